@@ -1,0 +1,35 @@
+package omnigraph.compiler.error;
+
+/** Why an operation failed. Only {@link #COMMIT_UNKNOWN} leaves open whether it changed anything. */
+public enum ErrorCode {
+    /** A schema or query that does not compile. Carries a {@link Diagnostic}. */
+    INVALID_SOURCE,
+    /** A malformed request, parameter, record or configuration. */
+    INVALID_INPUT,
+    /** A write that would break a rule of the schema. */
+    CONSTRAINT_VIOLATED,
+    API_CONTRACT_MISMATCH,
+    UNAUTHENTICATED,
+    FORBIDDEN,
+    ACTOR_MISMATCH,
+    NOT_FOUND,
+    METHOD_NOT_ALLOWED,
+    ALREADY_EXISTS,
+    KEY_CONFLICT,
+    BLOB_PRECONDITION_FAILED,
+    RANGE_NOT_SATISFIABLE,
+    UNSUPPORTED_MEDIA_TYPE,
+    LIMIT_EXCEEDED,
+    TIMED_OUT,
+    CANCELLED,
+    OVERLOADED,
+    UNAVAILABLE,
+    /** Stored by a release that this one cannot read. */
+    UNSUPPORTED_FORMAT,
+    /** Stored data fails its checksum or is missing. */
+    CORRUPT,
+    STORAGE_FAILED,
+    /** The commit may or may not have been published. */
+    COMMIT_UNKNOWN,
+    INTERNAL
+}

@@ -1,0 +1,29 @@
+package omnigraph.compiler.type;
+
+import java.util.List;
+
+/** A type, without its nullability. {@code toString} spells it as a schema does. */
+public sealed interface ValueType permits Scalar, ValueType.EnumOf, ValueType.ListOf, ValueType.VectorOf {
+
+    /** A String confined to {@code values}, which are sorted. */
+    record EnumOf(List<String> values) implements ValueType {
+        @Override
+        public String toString() {
+            return "enum(" + String.join(", ", values) + ")";
+        }
+    }
+
+    record ListOf(Scalar element) implements ValueType {
+        @Override
+        public String toString() {
+            return "[" + element + "]";
+        }
+    }
+
+    record VectorOf(int dimension) implements ValueType {
+        @Override
+        public String toString() {
+            return "Vector(" + dimension + ")";
+        }
+    }
+}
