@@ -1,0 +1,42 @@
+package omnigraph.storage.log;
+
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** A graph's entries, numbered from 1 without gaps. Any number of threads, handles and processes may share one log. */
+public interface CommitLog extends AutoCloseable {
+
+    enum Outcome {
+        /** The entry is durable. */
+        WON,
+        /** The sequence was taken, and nothing changed. */
+        LOST,
+        /** The entry may exist, now or after a restart. Never repeat the write, or remove what it refers to. */
+        UNKNOWN
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Each delivery owns its payload, and entries are not compared.
+    record Entry(long sequence, byte[] payload) {}
+
+    /** Opens the log of the graph at {@code root}, which is created if need be. */
+    static CommitLog local(Path root) {
+        return LocalCommitLog.open(root, LocalCommitLog.SEGMENT_BYTES);
+    }
+
+    /** Whether anything was ever published at {@code root}. Creates nothing. */
+    static boolean exists(Path root) {
+        return new Segments(root).holdAnything();
+    }
+
+    /** Creates an entry, at most one past the last. An exception means that nothing was published. */
+    Outcome publish(long sequence, byte[] payload);
+
+    /** Delivers the entries from {@code fromSequence} on, in order, including all acknowledged before this call. */
+    void read(long fromSequence, Consumer<Entry> each);
+
+    /** True only if no process has acknowledged or served a later entry. Never blocks, and makes no system call. */
+    boolean isKnownLatest(long sequence);
+
+    @Override
+    void close();
+}

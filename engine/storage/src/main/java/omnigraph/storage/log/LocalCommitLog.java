@@ -1,0 +1,209 @@
+package omnigraph.storage.log;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.NavigableSet;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.store.Failures;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One handle on a log of segment files. It follows the end of the log, and appends there under the file lock. */
+final class LocalCommitLog implements CommitLog {
+    /** Bounds what opening a log, or starting from an old entry, must read. */
+    static final int SEGMENT_BYTES = 4 << 20;
+
+    private final Segments segments;
+    private final int segmentBytes;
+    private final WriterLock writerLock;
+    private final Tip tip;
+    private final ReentrantLock mutex = new ReentrantLock();
+
+    /** The newest segment known. Every entry in its index is durable. */
+    private @Nullable Segment head;
+
+    private @Nullable IOException writeFailure;
+    private volatile boolean closed;
+
+    private LocalCommitLog(Segments segments, int segmentBytes) throws IOException {
+        this.segments = segments;
+        this.segmentBytes = segmentBytes;
+        this.tip = Tip.map(segments.tipFile());
+        this.writerLock = WriterLock.open(segments.lockFile());
+    }
+
+    static LocalCommitLog open(Path root, int segmentBytes) {
+        return open(new Segments(root), segmentBytes);
+    }
+
+    static LocalCommitLog open(Segments segments, int segmentBytes) {
+        try {
+            segments.createFolder();
+            LocalCommitLog log = new LocalCommitLog(segments, segmentBytes);
+            try (Closeable _ = log.writerLock.acquire()) {
+                log.findEnd();
+            } catch (IOException | RuntimeException e) {
+                log.close();
+                throw e;
+            }
+            return log;
+        } catch (IOException e) {
+            throw Failures.failed("open", segments, e);
+        }
+    }
+
+    @Override
+    public Outcome publish(long sequence, byte[] payload) {
+        mutex.lock();
+        try {
+            checkOpen();
+            if (writeFailure != null) {
+                throw Failures.failed("write, until the graph is reopened, to", segments, writeFailure);
+            }
+            return sequence <= tip.get() ? Outcome.LOST : contend(sequence, payload);
+        } finally {
+            mutex.unlock();
+        }
+    }
+
+    @Override
+    public void read(long fromSequence, Consumer<Entry> each) {
+        try {
+            long next = Math.max(fromSequence, 1);
+            long last;
+            Segment.Position start;
+            mutex.lock();
+            try {
+                checkOpen();
+                catchUp();
+                last = last();
+                start = head == null ? null : head.positionOf(next);
+            } finally {
+                mutex.unlock();
+            }
+            if (next <= last) {
+                segments.deliver(start == null ? segments.positionBefore(next) : start, next, last, each);
+            }
+        } catch (IOException e) {
+            throw Failures.failed("read", segments, e);
+        }
+    }
+
+    @Override
+    public boolean isKnownLatest(long sequence) {
+        return !closed && tip.get() == sequence;
+    }
+
+    @Override
+    public void close() {
+        mutex.lock();
+        try {
+            if (!closed) {
+                closed = true;
+                try (writerLock) {
+                    moveTo(null);
+                }
+            }
+        } catch (IOException e) {
+            throw Failures.failed("close", segments, e);
+        } finally {
+            mutex.unlock();
+        }
+    }
+
+    private Outcome contend(long sequence, byte[] payload) {
+        Outcome outcome = null;
+        try (Closeable _ = writerLock.acquire()) {
+            catchUp();
+            outcome = sequence <= last() ? Outcome.LOST : append(sequence, payload);
+        } catch (IOException e) {
+            if (outcome == null) {
+                throw Failures.failed("write", segments, e);
+            }
+            // Only the unlock failed, which does not change what happened to the entry.
+            writeFailure = e;
+        }
+        return outcome;
+    }
+
+    private Outcome append(long sequence, byte[] payload) throws IOException {
+        if (sequence != last() + 1) {
+            throw new IllegalArgumentException("entry %d cannot follow entry %d".formatted(sequence, last()));
+        }
+        Segment segment = head;
+        if (segment == null || segment.isFull()) {
+            segment = segments.create(sequence, segmentBytes);
+            moveTo(segment);
+        } else if (segment.endsInBrokenRecord()) {
+            segment.cutTornTail(tip.get());
+        }
+        segment.reserve(payload.length);
+        try {
+            segment.append(payload);
+        } catch (IOException e) {
+            writeFailure = e;
+            return Outcome.UNKNOWN;
+        }
+        tip.raise(sequence);
+        return Outcome.WON;
+    }
+
+    /** Needs the file lock. Trusts only the segments, since the tip may be from before a power loss or a restore. */
+    private void findEnd() throws IOException {
+        NavigableSet<Long> firsts = segments.list();
+        if (!firsts.isEmpty()) {
+            Segment newest = segments.openToAppend(firsts.last());
+            moveTo(newest);
+            newest.discover(Long.MAX_VALUE);
+            newest.cutTornTail(tip.get());
+        }
+        if (tip.get() > last()) {
+            LoggerFactory.getLogger(CommitLog.class)
+                    .warn("{} ends at entry {} but once reached {}: taken as a restore", segments, last(), tip.get());
+        }
+        tip.set(last());
+    }
+
+    /** Takes in what other handles appended. */
+    private void catchUp() throws IOException {
+        // Read first: whatever the tip names was complete before we looked at the segment.
+        long acknowledged = tip.get();
+        // After a failed sync the next one can succeed without writing anything, so ours no longer count.
+        long limit = writeFailure == null ? Long.MAX_VALUE : acknowledged;
+        while (true) {
+            if (head != null && !head.isFull()) {
+                head.discover(limit);
+            }
+            if ((head != null && !head.isFull()) || !segments.exists(last() + 1)) {
+                break;
+            }
+            moveTo(segments.openToAppend(last() + 1));
+        }
+        if (last() < acknowledged) {
+            throw Segment.lostEntry(segments, last() + 1);
+        }
+        tip.raise(last());
+    }
+
+    private long last() {
+        return head == null ? 0 : head.last();
+    }
+
+    private void moveTo(@Nullable Segment next) throws IOException {
+        Segment previous = head;
+        head = next;
+        if (previous != null) {
+            previous.close();
+        }
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new GraphException(ErrorCode.UNAVAILABLE, segments + " is closed");
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package omnigraph.storage.log;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileLock;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.store.DiskFile;
+
+/**
+ * The right to change a log, among threads and processes. Closing any descriptor of a file drops the process's lock on
+ * it, so all handles in a JVM share one.
+ */
+final class WriterLock implements Closeable {
+    private static final Duration MAX_WAIT = Duration.ofSeconds(30);
+    private static final Duration FIRST_PAUSE = Duration.ofNanos(20_000);
+    private static final Duration MAX_PAUSE = Duration.ofMillis(1);
+
+    /** By the file's identity, since many paths can lead to one file. */
+    private static final Map<Object, WriterLock> OPEN = new HashMap<>();
+
+    private final Object identity;
+    private final Path path;
+    private final DiskFile file;
+    private final ReentrantLock threads = new ReentrantLock(true);
+    private int handles;
+
+    private WriterLock(Object identity, Path path) throws IOException {
+        this.identity = identity;
+        this.path = path;
+        this.file = DiskFile.open(path, WRITE);
+    }
+
+    static WriterLock open(Path path) throws IOException {
+        synchronized (OPEN) {
+            try {
+                Files.createFile(path);
+            } catch (FileAlreadyExistsException _) {
+                // The usual case, and it opened no descriptor.
+            }
+            Object identity =
+                    Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+            WriterLock lock = OPEN.get(identity);
+            if (lock == null) {
+                lock = new WriterLock(identity, path);
+                OPEN.put(identity, lock);
+            }
+            lock.handles++;
+            return lock;
+        }
+    }
+
+    /** Waits for the lock. Closing the result releases it. */
+    Closeable acquire() throws IOException {
+        threads.lock();
+        try {
+            FileLock held = awaitOtherProcesses();
+            return () -> {
+                try {
+                    held.release();
+                } finally {
+                    threads.unlock();
+                }
+            };
+        } catch (IOException | RuntimeException e) {
+            threads.unlock();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        synchronized (OPEN) {
+            if (--handles == 0) {
+                OPEN.remove(identity);
+                file.close();
+            }
+        }
+    }
+
+    /** Polls: a blocking wait has no deadline, and the kernel calls two processes with two graphs a deadlock. */
+    private FileLock awaitOtherProcesses() throws IOException {
+        long start = System.nanoTime();
+        for (long pause = FIRST_PAUSE.toNanos(); ; pause = Math.min(2 * pause, MAX_PAUSE.toNanos())) {
+            FileLock held = file.tryLock();
+            if (held != null) {
+                return held;
+            }
+            if (System.nanoTime() - start > MAX_WAIT.toNanos()) {
+                throw new GraphException(
+                        ErrorCode.UNAVAILABLE,
+                        "another process has held %s for %d s".formatted(path, MAX_WAIT.toSeconds()));
+            }
+            LockSupport.parkNanos(pause);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package omnigraph.storage.store;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Immutable objects under keys such as {@code checkpoints/pages/x}. No part of a key is empty or starts with a dot. */
+public interface ObjectStore {
+
+    /** Touches the disk only when it is used. */
+    static ObjectStore local(Path root) {
+        return new LocalObjectStore(root);
+    }
+
+    /** The whole object, or null if there is none. */
+    byte @Nullable [] get(String key);
+
+    /** Up to {@code length} bytes, fewer if the object ends first, or null if there is no such object. */
+    byte @Nullable [] get(String key, long offset, int length);
+
+    /** False if the key is taken, in which case nothing changes. */
+    default boolean putIfAbsent(String key, byte[] bytes) {
+        try (Writer writer = create(key)) {
+            writer.write(ByteBuffer.wrap(bytes));
+            return writer.commit();
+        }
+    }
+
+    /** Starts an object of any size, which stays invisible until it is committed. */
+    Writer create(String key);
+
+    /** The keys that start with {@code prefix}, sorted. */
+    List<String> list(String prefix);
+
+    /** Does nothing if there is no such object. */
+    void delete(String key);
+
+    /** A file with the object's bytes, to be mapped or sent without copying. CORRUPT if the object is missing. */
+    Path localFile(String key);
+
+    /** An object being written, by one thread at a time. */
+    interface Writer extends AutoCloseable {
+        /** Appends all that remains of {@code bytes}. */
+        void write(ByteBuffer bytes);
+
+        /** Makes the object durable and visible. False if the key is taken, in which case nothing changes. */
+        boolean commit();
+
+        /** Drops whatever was not committed. */
+        @Override
+        void close();
+    }
+}
