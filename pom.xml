@@ -20,6 +20,7 @@
   <modules>
     <module>engine/compiler</module>
     <module>engine/storage</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -69,6 +70,11 @@
         <groupId>com.google.re2j</groupId>
         <artifactId>re2j</artifactId>
         <version>1.9</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>io.vavr</groupId>

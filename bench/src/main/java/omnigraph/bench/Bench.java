@@ -1,0 +1,23 @@
+package omnigraph.bench;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+        name = "bench",
+        description = "Measures OmniGraph beside its peers. Data, stores and logs are kept in bench/target/work.",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        scope = ScopeType.INHERIT,
+        subcommands = {})
+public final class Bench {
+    private Bench() {}
+
+    public static void main(String[] args) {
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroy)));
+        System.exit(new CommandLine(new Bench()).execute(args));
+    }
+}

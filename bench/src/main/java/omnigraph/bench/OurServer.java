@@ -1,0 +1,60 @@
+package omnigraph.bench;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** {@code bin/omnigraph serve} as it would be deployed: every request has its token and the policy checked. */
+public record OurServer(Child process, URI graph, String authorization) implements AutoCloseable {
+    private static final String POLICY = """
+            version: 1
+            groups: {clients: [default]}
+            rules:
+              - id: clients-read-and-write
+                allow: {actors: {group: clients}, actions: [read, change], branch_scope: any}
+            """;
+
+    /** The graph that {@link #init} makes in {@code folder}. */
+    public static Path store(Path folder) {
+        return folder.resolve("bench.omni");
+    }
+
+    public static void init(Path folder, String schema) throws IOException, InterruptedException {
+        Path file = Files.writeString(folder.resolve("schema.pg"), schema);
+        Child.run("omnigraph-init", omnigraph("init", store(folder), "--schema", file));
+    }
+
+    public static void load(Path folder, Path jsonl) throws IOException, InterruptedException {
+        Child.run("omnigraph-load", omnigraph("load", "--target", store(folder), "--data", jsonl, "--mode", "append"));
+    }
+
+    public static OurServer start(Path folder, Settings settings) throws IOException {
+        Path policy = Files.writeString(folder.resolve("policy.yaml"), POLICY);
+        String token = UUID.randomUUID().toString();
+        ProcessBuilder serve = omnigraph("serve", store(folder), "--bind", "127.0.0.1:0", "--policy", policy);
+        serve.environment().put("OMNIGRAPH_SERVER_BEARER_TOKEN", token);
+        serve.environment()
+                .merge("OMNIGRAPH_JAVA_OPTS", settings.recordingOptions("server"), (user, ours) -> user + " " + ours);
+        Child process = Child.conversing("omnigraph", serve);
+        String address = process.await("OMNIGRAPH_LISTEN_ADDR=");
+        return new OurServer(process, URI.create("http://" + address + "/graphs/bench/"), "Bearer " + token);
+    }
+
+    private static ProcessBuilder omnigraph(Object... args) {
+        var command = new ArrayList<>(
+                List.of(Workspace.PROJECT.resolve("bin/omnigraph").toString()));
+        for (Object arg : args) {
+            command.add(arg.toString());
+        }
+        return new ProcessBuilder(command);
+    }
+
+    @Override
+    public void close() {
+        process.close();
+    }
+}

@@ -1,0 +1,38 @@
+package omnigraph.bench;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Where benchmarks find the project and keep what they generate. */
+public final class Workspace {
+    public static final Path PROJECT = Path.of(System.getProperty("project.root"));
+    public static final Path WORK = PROJECT.resolve("bench/target/work");
+
+    private Workspace() {}
+
+    public interface Maker {
+        void make(Path folder) throws IOException, InterruptedException;
+    }
+
+    /** The folder {@code name}, filled by {@code maker} unless an earlier run finished doing so. */
+    public static Path cached(String name, Maker maker) throws IOException, InterruptedException {
+        Path folder = WORK.resolve(name);
+        Path ready = folder.resolve(".ready");
+        if (!Files.exists(ready)) {
+            System.err.println("preparing " + name);
+            Child.run("rm", new ProcessBuilder("rm", "-rf", folder.toString()));
+            maker.make(Files.createDirectories(folder));
+            Files.createFile(ready);
+        }
+        return folder;
+    }
+
+    public static int freePort() throws IOException {
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+}
