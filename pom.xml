@@ -21,6 +21,8 @@
     <module>engine/compiler</module>
     <module>engine/storage</module>
     <module>bench</module>
+    <module>engine/policy</module>
+    <module>admission</module>
   </modules>
 
   <properties>
@@ -57,6 +59,17 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>com.cedarpolicy</groupId>
+        <artifactId>cedar-java</artifactId>
+        <version>4.10.0</version>
+        <classifier>uber</classifier>
+      </dependency>
+      <dependency>
+        <groupId>com.fizzed</groupId>
+        <artifactId>jne</artifactId>
+        <version>4.5.3</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
@@ -75,6 +88,16 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.smallrye.reactive</groupId>
+        <artifactId>mutiny</artifactId>
+        <version>3.3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.7</version>
       </dependency>
       <dependency>
         <groupId>io.vavr</groupId>

@@ -1,0 +1,41 @@
+package omnigraph.admission;
+
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds one kind of work, waiting or running, by count and by the memory that it holds. */
+public final class Lane {
+    private final Budget places;
+    private final Budget memory;
+    private volatile boolean closed;
+
+    Lane(Limits limits, Limit count, Limit bytes) {
+        places = new Budget(limits, count);
+        memory = new Budget(limits, bytes);
+    }
+
+    /** Never waits: throws OVERLOADED if there is no room, or UNAVAILABLE during shutdown. */
+    public Permit admit(@Nullable String actor, long bytes) {
+        var permit = new Permit(places.of(actor), memory.of(actor));
+        try {
+            // Checked once the place is taken, so that a drain which sees an empty lane has missed nobody.
+            if (closed) {
+                throw new GraphException(ErrorCode.UNAVAILABLE, "the server is shutting down");
+            }
+            permit.resize(bytes);
+            return permit;
+        } catch (GraphException refusal) {
+            permit.release();
+            throw refusal;
+        }
+    }
+
+    public long inFlight() {
+        return places.taken();
+    }
+
+    void close() {
+        closed = true;
+    }
+}

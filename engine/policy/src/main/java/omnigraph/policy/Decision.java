@@ -1,0 +1,7 @@
+package omnigraph.policy;
+
+/** A gate's answer. */
+public enum Decision {
+    ALLOW,
+    DENY
+}
