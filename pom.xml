@@ -109,6 +109,23 @@
         <artifactId>fastutil-core</artifactId>
         <version>8.5.19</version>
       </dependency>
+      <!-- Lance's scanner implements two of its interfaces. Arrow 19 has no release of it. -->
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>arrow-dataset</artifactId>
+        <version>18.3.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.arrow</groupId>
+            <artifactId>arrow-memory-netty</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.lance</groupId>
+        <artifactId>lance-core</artifactId>
+        <version>7.0.0</version>
+      </dependency>
       <dependency>
         <groupId>org.roaringbitmap</groupId>
         <artifactId>RoaringBitmap</artifactId>

@@ -1,0 +1,97 @@
+package omnigraph.storage.lance;
+
+import java.util.List;
+import java.util.Map;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.compiler.type.Scalar;
+import omnigraph.compiler.type.ValueType;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * The Arrow form of a type's columns. Lance matches files to a schema by field id, so those are computed from property
+ * ids, and a file fits every later schema of its table.
+ */
+final class ArrowSchemas {
+    /** A property's fields: its leaves, which hold data, and before them the list or struct around them, if any. */
+    private static final int FIELD_IDS_PER_PROPERTY = 8;
+
+    private ArrowSchemas() {}
+
+    static Schema of(List<Property> columns) {
+        return new Schema(columns.stream().map(ArrowSchemas::field).toList());
+    }
+
+    /** How many of a file's physical columns a property takes. */
+    static int leaves(ValueType type) {
+        return type == Scalar.BLOB ? BlobField.values().length : 1;
+    }
+
+    static int leafId(int property, int leaf) {
+        return parentId(property) + 1 + leaf;
+    }
+
+    private static int parentId(int property) {
+        return Math.multiplyExact(property, FIELD_IDS_PER_PROPERTY);
+    }
+
+    private static Field field(Property property) {
+        int parent = parentId(property.id());
+        int leaf = leafId(property.id(), 0);
+        String name = property.name().replace("@", "__");
+        // The engine enforces required properties. To Lance all are nullable, since an old file may lack any.
+        boolean nullable = !property.isSystem();
+        return switch (property.type()) {
+            case Scalar scalar
+            when scalar == Scalar.BLOB -> field(name, parent, nullable, arrowType(scalar), blobFields(property.id()));
+            case Scalar scalar -> field(name, leaf, nullable, arrowType(scalar), List.of());
+            case ValueType.EnumOf _ -> field(name, leaf, nullable, arrowType(Scalar.STRING), List.of());
+            case ValueType.ListOf(Scalar element) ->
+                field(name, parent, nullable, new ArrowType.List(), List.of(child("item", leaf, element)));
+            // Lance stores a vector as one leaf, without a field for its elements.
+            case ValueType.VectorOf(int dimension) ->
+                field(
+                        name,
+                        leaf,
+                        nullable,
+                        new ArrowType.FixedSizeList(dimension),
+                        List.of(Field.nullable("item", arrowType(Scalar.F32))));
+        };
+    }
+
+    private static List<Field> blobFields(int property) {
+        return BlobField.ALL.stream()
+                .map(part -> child(part.fieldName(), leafId(property, part.position()), part.type()))
+                .toList();
+    }
+
+    private static Field child(String name, int id, Scalar type) {
+        return field(name, id, true, arrowType(type), List.of());
+    }
+
+    private static Field field(String name, int id, boolean nullable, ArrowType type, List<Field> children) {
+        return new Field(
+                name, new FieldType(nullable, type, null, Map.of("lance:field_id", Integer.toString(id))), children);
+    }
+
+    private static ArrowType arrowType(Scalar scalar) {
+        return switch (scalar) {
+            case STRING -> new ArrowType.Utf8();
+            case BOOL -> new ArrowType.Bool();
+            case I32 -> new ArrowType.Int(Integer.SIZE, true);
+            case I64 -> new ArrowType.Int(Long.SIZE, true);
+            case U32 -> new ArrowType.Int(Integer.SIZE, false);
+            case U64 -> new ArrowType.Int(Long.SIZE, false);
+            case F32 -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
+            case F64 -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+            case DATE -> new ArrowType.Date(DateUnit.DAY);
+            case DATE_TIME -> new ArrowType.Timestamp(TimeUnit.MILLISECOND, "UTC");
+            case BLOB -> new ArrowType.Struct();
+        };
+    }
+}

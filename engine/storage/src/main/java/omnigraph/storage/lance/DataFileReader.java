@@ -1,0 +1,183 @@
+package omnigraph.storage.lance;
+
+import static omnigraph.storage.lance.ArrowMemory.view;
+
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import omnigraph.compiler.type.Scalar;
+import omnigraph.compiler.type.ValueType;
+import omnigraph.storage.column.Column;
+import omnigraph.storage.column.DoubleColumn;
+import omnigraph.storage.column.LongColumn;
+import omnigraph.storage.column.ObjectColumn;
+import omnigraph.storage.column.TextColumn;
+import omnigraph.storage.store.Failures;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BitVectorHelper;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.complex.FixedSizeListVector;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.lance.file.LanceFileReader;
+
+/** Copies the Arrow batches of one column of a Lance file into arrays that are allocated once, at their final size. */
+final class DataFileReader {
+    private static final int MAX_BATCH_ROWS = 1 << 16;
+    private static final int MAX_BATCH_FLOATS = 2 << 20;
+
+    private final Column column;
+    private final int[] textOffsets;
+    private int filled;
+
+    private DataFileReader(ValueType type, int rows, int textBytes) {
+        Column kind = Column.of(type, 0);
+        this.textOffsets = new int[kind instanceof TextColumn ? rows + 1 : 0];
+        this.column = switch (kind) {
+            case LongColumn _ -> new LongColumn(type, new long[rows], rows);
+            case DoubleColumn _ -> new DoubleColumn(type, new double[rows], rows);
+            case TextColumn _ -> new TextColumn(type, new byte[textBytes], textOffsets, rows);
+            case ObjectColumn _ -> Column.of(type, rows);
+        };
+    }
+
+    static Column read(Path path, DataFile file, int position, ValueType type) throws Exception {
+        DataFileReader target = new DataFileReader(
+                type, file.rows(), file.columns().get(position).textBytes());
+        int batchRows = type instanceof ValueType.VectorOf(int dimension)
+                ? Math.clamp(MAX_BATCH_FLOATS / dimension, 1, MAX_BATCH_ROWS)
+                : MAX_BATCH_ROWS;
+        try (LanceFileReader reader = LanceFileReader.open(Lance.uri(path), ArrowMemory.ALLOCATOR)) {
+            String nameInFile = reader.schema().getFields().get(position).getName();
+            try (ArrowReader batches = reader.readAll(List.of(nameInFile), null, batchRows)) {
+                while (batches.loadNextBatch()) {
+                    target.append(batches.getVectorSchemaRoot().getVector(0));
+                }
+            }
+        }
+        if (target.filled != file.rows()) {
+            throw Failures.corrupt(path, "it has %d rows instead of %d".formatted(target.filled, file.rows()));
+        }
+        return target.column;
+    }
+
+    /** The whole of a list's or a struct's child. */
+    private static Column decode(FieldVector vector, Scalar type) {
+        int rows = vector.getValueCount();
+        int textBytes = vector instanceof VarCharVector text && rows > 0
+                ? text.getStartOffset(rows) - text.getStartOffset(0)
+                : 0;
+        DataFileReader target = new DataFileReader(type, rows, textBytes);
+        target.append(vector);
+        return target.column;
+    }
+
+    private void append(FieldVector vector) {
+        int count = vector.getValueCount();
+        if (count == 0) {
+            return;
+        }
+        switch (column) {
+            case LongColumn longs -> copyLongs((BaseFixedWidthVector) vector, longs.values(), count);
+            case DoubleColumn doubles -> copyDoubles(vector.getDataBuffer(), doubles.values(), count);
+            case TextColumn text -> copyText(vector, text.utf8(), count);
+            case ObjectColumn _ -> addObjects(vector, count);
+        }
+        if (vector.getNullCount() > 0) {
+            for (int row = 0; row < count; row++) {
+                if (vector.isNull(row)) {
+                    setNull(filled + row);
+                }
+            }
+        }
+        filled += count;
+    }
+
+    /** Arrow leaves the value under a null undefined; a column holds zero there. */
+    private void setNull(int row) {
+        column.setNull(row);
+        if (column instanceof LongColumn longs) {
+            longs.values()[row] = 0;
+        } else if (column instanceof DoubleColumn doubles) {
+            doubles.values()[row] = 0;
+        }
+    }
+
+    private void copyLongs(BaseFixedWidthVector vector, long[] values, int count) {
+        ArrowBuf data = vector.getDataBuffer();
+        if (column.type() == Scalar.BOOL) {
+            for (int row = 0; row < count; row++) {
+                values[filled + row] = BitVectorHelper.get(data, row);
+            }
+        } else if (vector.getTypeWidth() == Long.BYTES) {
+            view(data).asLongBuffer().get(values, filled, count);
+        } else {
+            IntBuffer in = view(data).asIntBuffer();
+            long mask = column.type() == Scalar.U32 ? 0xFFFF_FFFFL : -1;
+            for (int row = 0; row < count; row++) {
+                values[filled + row] = in.get(row) & mask;
+            }
+        }
+    }
+
+    private void copyDoubles(ArrowBuf data, double[] values, int count) {
+        if (column.type() == Scalar.F64) {
+            view(data).asDoubleBuffer().get(values, filled, count);
+        } else {
+            FloatBuffer in = view(data).asFloatBuffer();
+            for (int row = 0; row < count; row++) {
+                values[filled + row] = in.get(row);
+            }
+        }
+    }
+
+    private void copyText(FieldVector vector, byte[] utf8, int count) {
+        IntBuffer offsets = view(vector.getOffsetBuffer()).asIntBuffer();
+        int start = offsets.get(0);
+        int base = textOffsets[filled];
+        vector.getDataBuffer().getBytes(start, utf8, base, offsets.get(count) - start);
+        for (int row = 1; row <= count; row++) {
+            textOffsets[filled + row] = base + offsets.get(row) - start;
+        }
+    }
+
+    private void addObjects(FieldVector vector, int count) {
+        IntFunction<Object> values = switch (column.type()) {
+            case ValueType.ListOf(Scalar element) -> lists((ListVector) vector, element);
+            case ValueType.VectorOf(int dimension) -> vectors((FixedSizeListVector) vector, dimension);
+            case Scalar _, ValueType.EnumOf _ -> blobs(vector.getChildrenFromFields());
+        };
+        for (int row = 0; row < count; row++) {
+            column.add(vector.isNull(row) ? null : values.apply(row));
+        }
+    }
+
+    private static IntFunction<Object> lists(ListVector vector, Scalar element) {
+        Column elements = decode(vector.getDataVector(), element);
+        return row -> IntStream.range(vector.getElementStartIndex(row), vector.getElementEndIndex(row))
+                .mapToObj(index -> Objects.requireNonNull(elements.get(index)))
+                .toList();
+    }
+
+    private static IntFunction<Object> vectors(FixedSizeListVector vector, int dimension) {
+        FloatBuffer in = view(vector.getDataVector().getDataBuffer()).asFloatBuffer();
+        return row -> {
+            float[] values = new float[dimension];
+            in.get(row * dimension, values);
+            return values;
+        };
+    }
+
+    private static IntFunction<Object> blobs(List<FieldVector> children) {
+        Column[] fields = new Column[children.size()];
+        Arrays.setAll(fields, i -> decode(children.get(i), BlobField.ALL.get(i).type()));
+        return row -> BlobField.assemble(field -> fields[field.position()].get(row));
+    }
+}

@@ -1,0 +1,152 @@
+package omnigraph.storage.lance;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.storage.column.Column;
+import omnigraph.storage.lance.DataFile.StoredColumn;
+import omnigraph.storage.store.Failures;
+import omnigraph.storage.store.Folders;
+import omnigraph.storage.store.ObjectStore;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Tables under {@code tables/<type id>}. Lance neither syncs nor checksums what it writes, so this class does both. */
+final class LocalTableStore implements TableStore {
+    private static final int MAX_VERIFIED_FILES = 16_384;
+    private static final int CHECKSUM_BUFFER_BYTES = 64 << 10;
+
+    private final Path root;
+    private final ObjectStore store;
+    private final Folders folders;
+    private final Cache<DataFile, Path> verified =
+            Caffeine.newBuilder().maximumSize(MAX_VERIFIED_FILES).build();
+
+    LocalTableStore(Path root) {
+        this.root = root.toAbsolutePath();
+        this.store = ObjectStore.local(root);
+        this.folders = new Folders(root);
+    }
+
+    @Override
+    public DataFile write(EntityType type, List<Column> columns) {
+        checkShape(type, columns);
+        String name = UUID.randomUUID() + ".lance";
+        Path path = root.resolve(dataKey(type, name));
+        return Lance.call("write", path, () -> {
+            folders.createParent(path);
+            try {
+                List<StoredColumn> stored = DataFileWriter.write(path, type, columns);
+                Folders.sync(path);
+                Folders.syncParent(path);
+                DataFile file = new DataFile(name, columns.getFirst().size(), Files.size(path), checksum(path), stored);
+                verified.put(file, path);
+                return file;
+            } catch (Exception e) {
+                Files.deleteIfExists(path);
+                throw e;
+            }
+        });
+    }
+
+    @Override
+    public Column read(EntityType type, DataFile file, Property column) {
+        int position = file.position(column.id());
+        if (position < 0) {
+            Column nulls = Column.of(column.type(), 0);
+            for (int row = 0; row < file.rows(); row++) {
+                nulls.add(null);
+            }
+            return nulls;
+        }
+        String key = dataKey(type, file.name());
+        return Lance.call("read", root.resolve(key), () -> {
+            Path path = store.localFile(key);
+            verify(file, path);
+            return DataFileReader.read(path, file, position, column.type());
+        });
+    }
+
+    @Override
+    public TableVersion commit(EntityType type, @Nullable TableVersion base, List<Part> parts) {
+        Map<DataFile, Fragment> earlier = new HashMap<>();
+        if (base != null) {
+            base.fragments().forEach(fragment -> earlier.put(fragment.file(), fragment));
+        }
+        DeletionFiles deletions = new DeletionFiles(store, tableKey(type));
+        List<Fragment> fragments = new ArrayList<>();
+        int id = 0;
+        for (Part part : parts) {
+            // A version must not be made of a file that has been discarded.
+            store.localFile(dataKey(type, part.file().name()));
+            Fragment before = earlier.get(part.file());
+            // Lance orders fragments by id. One that can keep its id can keep its deletion file too.
+            id = Math.max(id + 1, before == null ? 0 : before.id());
+            fragments.add(deletions.fragment(id, part, before));
+        }
+        Path table = root.resolve(tableKey(type));
+        long version = Lance.call("commit to", table, () -> new Manifests(table).commit(type, fragments));
+        return new TableVersion(version, fragments);
+    }
+
+    @Override
+    public RoaringBitmap deleted(EntityType type, TableVersion version, Fragment fragment) {
+        return new DeletionFiles(store, tableKey(type)).read(fragment);
+    }
+
+    @Override
+    public void discard(EntityType type, DataFile file) {
+        store.delete(dataKey(type, file.name()));
+        verified.invalidate(file);
+    }
+
+    /** Given a damaged file, Lance may return wrong values or abort the process. */
+    private void verify(DataFile file, Path path) throws IOException {
+        if (Files.size(path) == file.bytes() && verified.getIfPresent(file) != null) {
+            return;
+        }
+        if (checksum(path) != file.checksum()) {
+            throw Failures.corrupt(path, "it fails its checksum");
+        }
+        verified.put(file, path);
+    }
+
+    private static int checksum(Path path) throws IOException {
+        CRC32C crc = new CRC32C();
+        byte[] buffer = new byte[CHECKSUM_BUFFER_BYTES];
+        try (InputStream in = Files.newInputStream(path)) {
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                crc.update(buffer, 0, count);
+            }
+        }
+        return (int) crc.getValue();
+    }
+
+    private static void checkShape(EntityType type, List<Column> columns) {
+        if (columns.size() != type.columns().size()
+                || columns.getFirst().size() == 0
+                || columns.stream().mapToInt(Column::size).distinct().count() != 1) {
+            throw new IllegalArgumentException("%s needs %d columns of one size, above zero"
+                    .formatted(type.name(), type.columns().size()));
+        }
+    }
+
+    private static String tableKey(EntityType type) {
+        return "tables/" + type.id();
+    }
+
+    private static String dataKey(EntityType type, String name) {
+        return tableKey(type) + "/data/" + name;
+    }
+}

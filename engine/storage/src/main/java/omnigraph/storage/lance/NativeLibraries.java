@@ -1,0 +1,84 @@
+package omnigraph.storage.lance;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.jar.JarEntry;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.store.ObjectStore;
+
+/** Loads Lance's native code from a copy that is unpacked once for each user and build of the library. */
+public final class NativeLibraries {
+    private static final String CACHE_VARIABLE = "OMNIGRAPH_CACHE_DIR";
+    private static final int COPY_BUFFER_BYTES = 256 << 10;
+
+    private static boolean loaded;
+
+    private NativeLibraries() {}
+
+    public static synchronized void loadLance() {
+        if (loaded) {
+            return;
+        }
+        String system =
+                System.getProperty("os.name").replace("Mac OS X", "darwin").replace("Linux", "linux");
+        String platform = system + "-" + System.getProperty("os.arch").replace("amd64", "x86-64");
+        String name = System.mapLibraryName("lance_jni");
+        URL resource = NativeLibraries.class.getResource("/nativelib/" + platform + "/" + name);
+        if (resource == null) {
+            throw new GraphException(ErrorCode.STORAGE_FAILED, "Lance has no native library for " + platform);
+        }
+        Path cache = cacheFolder();
+        try {
+            System.load(unpack(resource, name, cache).toString());
+        } catch (IOException | GraphException | UnsatisfiedLinkError e) {
+            throw new GraphException(
+                    ErrorCode.STORAGE_FAILED,
+                    "cannot load Lance's native library from %s; set %s to a private folder that allows execution: %s"
+                            .formatted(cache, CACHE_VARIABLE, e),
+                    e);
+        }
+        loaded = true;
+    }
+
+    /** The cached copy of a file in a jar, which is named after the checksum and size that the jar gives it. */
+    static Path unpack(URL resource, String name, Path cache) throws IOException {
+        Files.createDirectories(
+                cache, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        if (Files.getPosixFilePermissions(cache).contains(PosixFilePermission.OTHERS_WRITE)) {
+            throw new IOException("any user can write to it");
+        }
+        JarEntry entry = ((JarURLConnection) resource.openConnection()).getJarEntry();
+        String key = "native/" + Long.toHexString(entry.getCrc()) + "-" + entry.getSize() + "/" + name;
+        Path copy = cache.resolve(key);
+        if (!Files.exists(copy)) {
+            try (InputStream in = resource.openStream();
+                    ObjectStore.Writer writer = ObjectStore.local(cache).create(key)) {
+                byte[] buffer = new byte[COPY_BUFFER_BYTES];
+                for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+                    writer.write(ByteBuffer.wrap(buffer, 0, count));
+                }
+                writer.commit();
+            }
+        }
+        return copy;
+    }
+
+    private static Path cacheFolder() {
+        String chosen = System.getenv().getOrDefault(CACHE_VARIABLE, "");
+        if (!chosen.isEmpty()) {
+            return Path.of(chosen).toAbsolutePath();
+        }
+        Path caches = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
+        return (caches.isAbsolute() ? caches : Path.of(System.getProperty("user.home"), ".cache"))
+                .resolve("omnigraph")
+                .toAbsolutePath();
+    }
+}

@@ -1,0 +1,36 @@
+package omnigraph.storage.lance;
+
+import java.nio.file.Path;
+import java.util.List;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.storage.column.Column;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The tables of one graph. Every method blocks, and may be called from any thread of any number of processes. */
+public interface TableStore {
+
+    /** A data file, less the rows at the offsets in {@code deleted}. */
+    record Part(DataFile file, RoaringBitmap deleted) {}
+
+    /** Touches the disk only when it is used. */
+    static TableStore local(Path root) {
+        return new LocalTableStore(root);
+    }
+
+    /** Writes a file that belongs to no version yet. The columns are those of the type, in order, and not empty. */
+    DataFile write(EntityType type, List<Column> columns);
+
+    /** Every row of one column, deleted or not. All are null if the property is younger than the file. */
+    Column read(EntityType type, DataFile file, Property column);
+
+    /** Makes a version of exactly these parts, in this order. It shares what it can with {@code base}. */
+    TableVersion commit(EntityType type, @Nullable TableVersion base, List<Part> parts);
+
+    /** The offsets of a fragment's deleted rows, in a bitmap that the caller owns. */
+    RoaringBitmap deleted(EntityType type, TableVersion version, Fragment fragment);
+
+    /** Removes a file that will never be published. */
+    void discard(EntityType type, DataFile file);
+}
