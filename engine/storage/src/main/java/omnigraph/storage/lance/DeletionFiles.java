@@ -3,9 +3,8 @@ package omnigraph.storage.lance;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
-import java.util.zip.CRC32C;
-import omnigraph.storage.lance.TableStore.Part;
 import omnigraph.storage.store.Failures;
+import omnigraph.storage.store.Format;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -70,8 +69,6 @@ final class DeletionFiles {
     }
 
     private static int checksum(byte[] bytes) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes);
-        return (int) crc.getValue();
+        return Format.checksum(ByteBuffer.wrap(bytes));
     }
 }

@@ -14,7 +14,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.store.ObjectStore;
 
-/** Loads Lance's native code from a copy that is unpacked once for each user and build of the library. */
+/** Loads Lance's and Arrow's native code from copies that are unpacked once for each user and build. */
 public final class NativeLibraries {
     private static final String CACHE_VARIABLE = "OMNIGRAPH_CACHE_DIR";
     private static final int COPY_BUFFER_BYTES = 256 << 10;
@@ -29,15 +29,16 @@ public final class NativeLibraries {
         }
         String system =
                 System.getProperty("os.name").replace("Mac OS X", "darwin").replace("Linux", "linux");
-        String platform = system + "-" + System.getProperty("os.arch").replace("amd64", "x86-64");
-        String name = System.mapLibraryName("lance_jni");
-        URL resource = NativeLibraries.class.getResource("/nativelib/" + platform + "/" + name);
-        if (resource == null) {
-            throw new GraphException(ErrorCode.STORAGE_FAILED, "Lance has no native library for " + platform);
-        }
+        String processor = System.getProperty("os.arch");
         Path cache = cacheFolder();
         try {
-            System.load(unpack(resource, name, cache).toString());
+            Path lance =
+                    unpack("/nativelib/" + system + "-" + processor.replace("amd64", "x86-64"), "lance_jni", cache);
+            String arrowProcessor = processor.replace("amd64", "x86_64").replace("aarch64", "aarch_64");
+            Path arrow = unpack("/arrow_cdata_jni/" + arrowProcessor, "arrow_cdata_jni", cache);
+            // Arrow loads its own library, and would otherwise leave a copy in the temporary folder after each crash.
+            System.getProperties().putIfAbsent("arrow.cdata.library.path", String.valueOf(arrow.getParent()));
+            System.load(lance.toString());
         } catch (IOException | GraphException | UnsatisfiedLinkError e) {
             throw new GraphException(
                     ErrorCode.STORAGE_FAILED,
@@ -49,7 +50,13 @@ public final class NativeLibraries {
     }
 
     /** The cached copy of a file in a jar, which is named after the checksum and size that the jar gives it. */
-    static Path unpack(URL resource, String name, Path cache) throws IOException {
+    private static Path unpack(String folder, String library, Path cache) throws IOException {
+        String name = System.mapLibraryName(library);
+        URL resource = NativeLibraries.class.getResource(folder + "/" + name);
+        if (resource == null) {
+            throw new UnsupportedOperationException(
+                    "this platform is not supported: there is no " + folder + "/" + name);
+        }
         Files.createDirectories(
                 cache, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         if (Files.getPosixFilePermissions(cache).contains(PosixFilePermission.OTHERS_WRITE)) {

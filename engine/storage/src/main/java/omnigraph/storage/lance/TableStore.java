@@ -11,9 +11,6 @@ import org.roaringbitmap.RoaringBitmap;
 /** The tables of one graph. Every method blocks, and may be called from any thread of any number of processes. */
 public interface TableStore {
 
-    /** A data file, less the rows at the offsets in {@code deleted}. */
-    record Part(DataFile file, RoaringBitmap deleted) {}
-
     /** Touches the disk only when it is used. */
     static TableStore local(Path root) {
         return new LocalTableStore(root);

@@ -32,7 +32,12 @@ public interface CommitLog extends AutoCloseable {
     Outcome publish(long sequence, byte[] payload);
 
     /** Delivers the entries from {@code fromSequence} on, in order, including all acknowledged before this call. */
-    void read(long fromSequence, Consumer<Entry> each);
+    default void read(long fromSequence, Consumer<Entry> each) {
+        read(fromSequence, Long.MAX_VALUE, each);
+    }
+
+    /** The same, but stops after {@code toSequence} if the log goes on. */
+    void read(long fromSequence, long toSequence, Consumer<Entry> each);
 
     /** True only if no process has acknowledged or served a later entry. Never blocks, and makes no system call. */
     boolean isKnownLatest(long sequence);

@@ -71,7 +71,7 @@ final class LocalCommitLog implements CommitLog {
     }
 
     @Override
-    public void read(long fromSequence, Consumer<Entry> each) {
+    public void read(long fromSequence, long toSequence, Consumer<Entry> each) {
         try {
             long next = Math.max(fromSequence, 1);
             long last;
@@ -79,8 +79,10 @@ final class LocalCommitLog implements CommitLog {
             mutex.lock();
             try {
                 checkOpen();
-                catchUp();
-                last = last();
+                if (toSequence > last()) {
+                    catchUp();
+                }
+                last = Math.min(toSequence, last());
                 start = head == null ? null : head.positionOf(next);
             } finally {
                 mutex.unlock();

@@ -33,7 +33,13 @@ final class Segment implements Closeable {
     /** Where the record of entry {@code sequence} starts, in the segment whose first entry is {@code segment}. */
     record Position(long segment, long sequence, long offset) {}
 
+    /** How a segment is made durable. It is a parameter because no real disk fails on request. */
+    interface Sync {
+        void of(DiskFile file) throws IOException;
+    }
+
     private final DiskFile file;
+    private final Sync sync;
     private final Path path;
     private final long first;
     private final long fullAt;
@@ -43,7 +49,7 @@ final class Segment implements Closeable {
     private long allocated;
     private boolean endsInBrokenRecord;
 
-    private Segment(DiskFile file, Path path, long first) throws IOException {
+    private Segment(DiskFile file, Sync sync, Path path, long first) throws IOException {
         ByteBuffer envelope = ByteBuffer.allocate(HEADER_BYTES);
         file.read(envelope, 0);
         // A later format may have a header of another size, and is still to be recognised.
@@ -54,6 +60,7 @@ final class Segment implements Closeable {
             throw Failures.corrupt(path, "it is another segment under this one's name");
         }
         this.file = file;
+        this.sync = sync;
         this.path = path;
         this.first = first;
         this.fullAt = header.getLong();
@@ -62,9 +69,9 @@ final class Segment implements Closeable {
     }
 
     /** Takes over {@code file}. Knows no entries until it has discovered them. */
-    static Segment of(DiskFile file, Path path, long first) throws IOException {
+    static Segment of(DiskFile file, Sync sync, Path path, long first) throws IOException {
         try {
-            return new Segment(file, path, first);
+            return new Segment(file, sync, path, first);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
@@ -128,7 +135,7 @@ final class Segment implements Closeable {
         }
         endsInBrokenRecord = !reader.isAtBlank();
         if (!found.isEmpty()) {
-            file.sync();
+            sync.of(file);
             offsets.addAll(found);
             end = reader.offset();
         }
@@ -146,7 +153,7 @@ final class Segment implements Closeable {
             throw lostEntry(path, broken);
         }
         file.truncate(end);
-        file.sync();
+        sync.of(file);
         allocated = end;
     }
 
@@ -170,7 +177,7 @@ final class Segment implements Closeable {
         // The seal before the record goes with it, in case the writer of the last entry died before sealing it.
         ByteBuffer sealThenRecord = ByteBuffer.allocate(SEAL_BYTES + record.length);
         file.write(sealThenRecord.putLong(salt + sequence - 1).put(record).flip(), end - SEAL_BYTES);
-        file.sync();
+        sync.of(file);
         file.write(ByteBuffer.allocate(SEAL_BYTES).putLong(0, salt + sequence), next - SEAL_BYTES);
         offsets.add(Math.toIntExact(end));
         end = next;

@@ -27,8 +27,14 @@ final class Segments {
 
     private final Path root;
     private final ObjectStore store;
+    private final Segment.Sync sync;
 
     Segments(Path root) {
+        this(root, DiskFile::sync);
+    }
+
+    Segments(Path root, Segment.Sync sync) {
+        this.sync = sync;
         this.root = root.toAbsolutePath();
         this.store = ObjectStore.local(root);
     }
@@ -79,13 +85,13 @@ final class Segments {
         if (!store.putIfAbsent(key(first), Segment.header(first, segmentBytes))) {
             throw Failures.corrupt(path(first), "it appeared while this process held the log's lock");
         }
-        return Segment.of(DiskFile.open(path(first), READ, WRITE), path(first), first);
+        return Segment.of(DiskFile.open(path(first), READ, WRITE), sync, path(first), first);
     }
 
     Segment openToAppend(long first) throws IOException {
         // Its maker may have died between naming it and syncing the name.
         Folders.syncParent(path(first));
-        return Segment.of(DiskFile.open(path(first), READ, WRITE), path(first), first);
+        return Segment.of(DiskFile.open(path(first), READ, WRITE), sync, path(first), first);
     }
 
     /** The start of the segment that holds an entry. */
@@ -102,7 +108,7 @@ final class Segments {
         for (Segment.Position at = start; at.sequence() <= last; ) {
             Path path = path(at.segment());
             try (DiskFile file = DiskFile.open(path, READ);
-                    Segment segment = Segment.of(file, path, at.segment())) {
+                    Segment segment = Segment.of(file, sync, path, at.segment())) {
                 RecordReader reader = new RecordReader(file, path, at);
                 while (reader.sequence() <= last && !segment.isFullAt(reader.offset())) {
                     long sequence = reader.sequence();

@@ -75,7 +75,8 @@ public final class Format {
         return envelope.slice(HEADER_BYTES, envelope.limit() - OVERHEAD_BYTES);
     }
 
-    private static int checksum(ByteBuffer bytes) {
+    /** The CRC32C of all that remains of {@code bytes}. */
+    public static int checksum(ByteBuffer bytes) {
         CRC32C crc = new CRC32C();
         crc.update(bytes);
         return (int) crc.getValue();

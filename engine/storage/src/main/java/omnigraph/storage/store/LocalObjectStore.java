@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class LocalObjectStore implements ObjectStore {
     private static final String STAGING = ".staging";
 
+    /** Bounds the dirty pages of a large upload, and so the stall when it is committed. */
+    private static final long MAX_UNSYNCED_BYTES = 64 << 20;
+
     private final Path root;
     private final Folders folders;
 
@@ -123,6 +126,7 @@ final class LocalObjectStore implements ObjectStore {
         private final Path staged;
         private final DiskFile file;
         private long size;
+        private long synced;
 
         StagedFile(Path target) throws IOException {
             this.target = target;
@@ -135,6 +139,10 @@ final class LocalObjectStore implements ObjectStore {
         public void write(ByteBuffer bytes) {
             try {
                 size += file.write(bytes, size);
+                if (size - synced >= MAX_UNSYNCED_BYTES) {
+                    file.sync();
+                    synced = size;
+                }
             } catch (IOException e) {
                 throw Failures.failed("write", target, e);
             }

@@ -23,7 +23,6 @@ import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.ValueType;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.column.TextColumn;
-import omnigraph.storage.lance.TableStore.Part;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;

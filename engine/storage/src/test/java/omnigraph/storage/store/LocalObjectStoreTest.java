@@ -1,0 +1,28 @@
+package omnigraph.storage.store;
+
+import static omnigraph.storage.Faults.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import omnigraph.compiler.error.ErrorCode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LocalObjectStoreTest extends ObjectStoreContract {
+    @TempDir
+    Path folder;
+
+    @Override
+    ObjectStore open() {
+        return ObjectStore.local(folder.resolve("not/yet/there"));
+    }
+
+    @Test
+    void aFailedWriteNamesItsPlaceAndLeavesNothing() {
+        open().putIfAbsent("file", new byte[1]);
+
+        assertFails(ErrorCode.STORAGE_FAILED, () -> open().putIfAbsent("file/below", new byte[1]))
+                .withMessageContaining("file/below");
+        assertThat(folder.resolve("not/yet/there/.staging")).isEmptyDirectory();
+    }
+}

@@ -1,0 +1,82 @@
+package omnigraph.storage.store;
+
+import static omnigraph.storage.Faults.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Random;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.storage.Rivals;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+abstract class ObjectStoreContract {
+    /** Opens another handle on this test's root. */
+    abstract ObjectStore open();
+
+    @Test
+    void oneOfManyRacersCreatesAKey() throws Exception {
+        List<Boolean> created = Rivals.race(8, racer -> open().putIfAbsent("a/b/c", new byte[] {(byte) racer}));
+
+        assertThat(created).containsOnlyOnce(true);
+        assertThat(open().get("a/b/c")).containsExactly(created.indexOf(true));
+    }
+
+    @Test
+    void emptyIsNotAbsent() {
+        open().putIfAbsent("empty", new byte[0]);
+
+        assertThat(open().get("empty")).isEmpty();
+        assertThat(open().get("absent")).isNull();
+        assertFails(ErrorCode.CORRUPT, () -> open().localFile("absent"));
+    }
+
+    @Test
+    void aRangeStopsAtTheEnd() {
+        open().putIfAbsent("k", new byte[] {0, 1, 2, 3});
+
+        assertThat(open().get("k", 1, 2)).containsExactly(1, 2);
+        assertThat(open().get("k", 3, 9)).containsExactly(3);
+        assertThat(open().get("k", 9, 1)).isEmpty();
+    }
+
+    @Test
+    void aStreamedObjectAppearsOnlyWhenCommitted() {
+        byte[] bytes = new byte[1_000_003];
+        new Random(1).nextBytes(bytes);
+        try (ObjectStore.Writer kept = open().create("kept");
+                ObjectStore.Writer dropped = open().create("dropped")) {
+            kept.write(ByteBuffer.wrap(bytes, 0, 7));
+            kept.write(ByteBuffer.wrap(bytes, 7, bytes.length - 7));
+            dropped.write(ByteBuffer.wrap(bytes));
+            assertThat(open().list("")).isEmpty();
+            assertThat(kept.commit()).isTrue();
+        }
+
+        assertThat(open().list("")).containsExactly("kept");
+        assertThat(open().localFile("kept")).hasBinaryContent(bytes);
+    }
+
+    @Test
+    void listsByPrefixInOrder() {
+        ObjectStore store = open();
+        List.of("b", "a/z", "a/b/c", "ab", "a/bb", "a/gone").forEach(key -> store.putIfAbsent(key, new byte[1]));
+        store.delete("a/gone");
+        store.delete("a/gone");
+
+        assertThat(store.list("a")).containsExactly("a/b/c", "a/bb", "a/z", "ab");
+        assertThat(store.list("a/b")).containsExactly("a/b/c", "a/bb");
+        assertThat(store.list("a/b/")).containsExactly("a/b/c");
+        assertThat(store.list("none/")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "/a", "../a", "a/../../b", "a//b", "a/", ".staging/a"})
+    void aKeyCannotLeaveTheStore(String key) {
+        assertThatIllegalArgumentException().isThrownBy(() -> open().get(key));
+        assertThatIllegalArgumentException().isThrownBy(() -> open().putIfAbsent(key, new byte[1]));
+    }
+}
