@@ -22,6 +22,7 @@
     <module>engine/storage</module>
     <module>bench</module>
     <module>engine/policy</module>
+    <module>engine/graph</module>
     <module>admission</module>
   </modules>
 

@@ -1,0 +1,34 @@
+package omnigraph.graph.cache;
+
+import java.lang.ref.SoftReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operation's hold on a derived value, fetched on first use.
+ *
+ * <p>The hold is soft. An operation that needs more than the cache's budget keeps its values while the heap has room,
+ * and so does not reload them for every batch; when it has none, the operation gets slower rather than fail.
+ */
+public final class Pin<T> {
+    private final DerivedCache cache;
+    private final Derivation<T> derivation;
+    private final Blocking blocking;
+    private @Nullable SoftReference<T> held;
+
+    Pin(DerivedCache cache, Derivation<T> derivation, Blocking blocking) {
+        this.cache = cache;
+        this.derivation = derivation;
+        this.blocking = blocking;
+    }
+
+    public T get() {
+        T value = held == null ? null : held.get();
+        return value == null ? fetch() : value;
+    }
+
+    private T fetch() {
+        DerivedCache.Entry<T> entry = cache.entry(derivation, blocking);
+        held = entry.softly;
+        return entry.value;
+    }
+}

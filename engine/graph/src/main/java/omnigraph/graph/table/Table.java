@@ -1,0 +1,188 @@
+package omnigraph.graph.table;
+
+import io.vavr.collection.Vector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.type.Scalar;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.index.Key;
+import omnigraph.storage.lance.Fragment;
+import omnigraph.storage.lance.TableVersion;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The rows of one type in one state. */
+public final class Table {
+    public static final int NO_ROW = -1;
+    public static final List<Property> BY_ID = List.of(Property.ID);
+
+    private static final List<Property> BY_SOURCE = List.of(Property.SOURCE);
+    private static final List<Property> BY_TARGET = List.of(Property.TARGET);
+    /** Row numbers are ints, and the overlay needs some. */
+    private static final int MAX_FILE_ROWS = 2_000_000_000;
+
+    final DataFiles dataFiles;
+    final SharedFile[] files;
+    /** The first row of each file, and last that of the overlay. */
+    final int[] starts;
+
+    final RowSet dead;
+    final Overlay overlay;
+    private final EntityType type;
+
+    private Table(
+            EntityType type, DataFiles dataFiles, SharedFile[] files, int[] starts, RowSet dead, Overlay overlay) {
+        this.type = type;
+        this.dataFiles = dataFiles;
+        this.files = files;
+        this.starts = starts;
+        this.dead = dead;
+        this.overlay = overlay;
+    }
+
+    /** The rows of a Lance version; none, for a table that has never had one. */
+    public static Table open(EntityType type, @Nullable TableVersion version, DataFiles dataFiles) {
+        Table whole = of(type, dataFiles.share(version), dataFiles);
+        if (version == null) {
+            return whole;
+        }
+        List<Fragment> fragments = version.fragments();
+        RowSet.Builder dead = RowSet.EMPTY.toBuilder();
+        for (int file = 0; file < fragments.size(); file++) {
+            int start = whole.starts[file];
+            RoaringBitmap deleted = dataFiles.store().deleted(type, version, fragments.get(file));
+            deleted.forEach((int offset) -> dead.add(start + offset));
+        }
+        return whole.with(dead.build(), whole.overlay);
+    }
+
+    /** Every row of these files. */
+    public static Table of(EntityType type, List<SharedFile> files, DataFiles dataFiles) {
+        long rows = files.stream().mapToLong(file -> file.data().rows()).sum();
+        if (rows > MAX_FILE_ROWS) {
+            throw GraphException.limitExceeded("table_max_rows", MAX_FILE_ROWS, rows);
+        }
+        int[] starts = new int[files.size() + 1];
+        for (int file = 0; file < files.size(); file++) {
+            starts[file + 1] = starts[file] + files.get(file).data().rows();
+        }
+        return new Table(type, dataFiles, files.toArray(SharedFile[]::new), starts, RowSet.EMPTY, Overlay.empty(type));
+    }
+
+    /** The column that holds the near end of an edge, when it is walked in this direction. */
+    public static List<Property> byEnd(boolean forward) {
+        return forward ? BY_SOURCE : BY_TARGET;
+    }
+
+    /** A key of one String is the id, letter for letter, so the two share an index. */
+    static List<Property> canonical(EntityType type, List<Property> columns) {
+        boolean isId = columns.size() == 1
+                && columns.getFirst().type() == Scalar.STRING
+                && sameColumns(columns, type.constraints().key());
+        return isId ? BY_ID : columns;
+    }
+
+    static boolean sameColumns(List<Property> first, List<Property> second) {
+        boolean same = first.size() == second.size();
+        for (int i = 0; same && i < first.size(); i++) {
+            same = first.get(i).id() == second.get(i).id();
+        }
+        return same;
+    }
+
+    public EntityType type() {
+        return type;
+    }
+
+    /** Every row number is below this. */
+    public int rowLimit() {
+        return overlayStart() + overlay.size();
+    }
+
+    public int liveRows() {
+        return rowLimit() - dead.size();
+    }
+
+    public boolean isLive(int row) {
+        return !dead.contains(row);
+    }
+
+    public void forEachLive(IntConsumer action) {
+        forEachLive(0, rowLimit(), action);
+    }
+
+    void forEachLive(int from, int to, IntConsumer action) {
+        for (int row = from; row < to; row++) {
+            if (isLive(row)) {
+                action.accept(row);
+            }
+        }
+    }
+
+    public Vector<Change> changes() {
+        return overlay.changes();
+    }
+
+    public TableReader reader(Blocking blocking) {
+        return new TableReader(this, blocking);
+    }
+
+    /** This table after the changes. Its rows keep their numbers. */
+    public Table apply(Iterable<Change> changes) {
+        TableReader reader = reader(Blocking.ALLOWED);
+        int overlayStart = overlayStart();
+        RowSet.Builder nowDead = dead.toBuilder();
+        Overlay grown = overlay;
+        for (Change change : changes) {
+            if (change.kind() != Change.Kind.INSERT) {
+                Key id = Key.of(change.id());
+                int offset = grown.latest(id);
+                boolean inOverlay = offset != Overlay.ABSENT && !nowDead.contains(overlayStart + offset);
+                int previous = inOverlay ? overlayStart + offset : reader.findInFiles(id);
+                if (previous != NO_ROW) {
+                    nowDead.add(previous);
+                }
+            }
+            if (change.kind() == Change.Kind.DELETE) {
+                nowDead.add(overlayStart + grown.size());
+            }
+            grown = grown.append(change, offset -> nowDead.contains(overlayStart + offset));
+        }
+        return with(nowDead.build(), grown);
+    }
+
+    /** This table less some rows. Nothing in its overlay says so: it is fit only to be written as a Lance version. */
+    public Table without(RoaringBitmap rows) {
+        RowSet.Builder nowDead = dead.toBuilder();
+        rows.forEach((int row) -> nowDead.add(row));
+        return with(nowDead.build(), overlay);
+    }
+
+    /** This table and every row of more files, which move the overlay's rows up. Also fit only to be written. */
+    public Table withFiles(List<SharedFile> more) {
+        Table wider = of(type, Stream.concat(Stream.of(files), more.stream()).toList(), dataFiles);
+        int shift = wider.overlayStart() - overlayStart();
+        RowSet.Builder nowDead = RowSet.EMPTY.toBuilder();
+        dead.forEach(0, rowLimit(), row -> nowDead.add(row < overlayStart() ? row : row + shift));
+        return wider.with(nowDead.build(), overlay);
+    }
+
+    int overlayStart() {
+        return starts[files.length];
+    }
+
+    /** Which file holds the row; {@code files.length} for the overlay. */
+    int fileOf(int row) {
+        int found = Arrays.binarySearch(starts, row);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    private Table with(RowSet newDead, Overlay newOverlay) {
+        return new Table(type, dataFiles, files, starts, newDead, newOverlay);
+    }
+}

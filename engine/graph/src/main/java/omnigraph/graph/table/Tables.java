@@ -1,0 +1,9 @@
+package omnigraph.graph.table;
+
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.graph.cache.Blocking;
+
+/** One consistent state of every table: a commit, or a write in progress. */
+public interface Tables {
+    Table table(EntityType type, Blocking blocking);
+}

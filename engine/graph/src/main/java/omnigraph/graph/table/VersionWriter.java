@@ -1,0 +1,114 @@
+package omnigraph.graph.table;
+
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.storage.lance.Part;
+import omnigraph.storage.lance.TableVersion;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Stores a table's live rows as a Lance version, and compacts on the way.
+ *
+ * <p>The overlay's rows go to a new file, which swallows the files that are mostly dead, and as many of the smallest as
+ * it takes to leave each of the rest twice as large as all below it. So a table has few files, and a row is copied few
+ * times.
+ */
+public final class VersionWriter {
+    private static final int COPY_BATCH_ROWS = 256;
+
+    private final Table table;
+    private final TableReader reader;
+    private final FileBuilder rewritten;
+
+    private VersionWriter(Table table) {
+        this.table = table;
+        this.reader = table.reader(Blocking.ALLOWED);
+        this.rewritten = new FileBuilder(table.type(), table.dataFiles);
+    }
+
+    /** {@code base} is the version on which the table was built. The result is durable, but nothing names it yet. */
+    public static Written write(Table table, @Nullable TableVersion base) {
+        VersionWriter writer = new VersionWriter(table);
+        TableVersion version = table.dataFiles.store().commit(table.type(), base, writer.parts());
+        Written written = new Written(version, Table.open(table.type(), version, table.dataFiles));
+        // What is cached of the new files lasts only while something holds them.
+        Reference.reachabilityFence(writer);
+        return written;
+    }
+
+    public record Written(TableVersion version, Table table) {}
+
+    private List<Part> parts() {
+        List<Candidate> files = new ArrayList<>();
+        for (int file = 0; file < table.files.length; file++) {
+            int start = table.starts[file];
+            RoaringBitmap deleted = new RoaringBitmap();
+            table.dead.forEach(start, table.starts[file + 1], row -> deleted.add(row - start));
+            files.add(new Candidate(file, new Part(table.files[file].data(), deleted)));
+        }
+        List<Candidate> swallowed = swallowed(files, table.overlay.size());
+        List<Part> parts = new ArrayList<>();
+        for (Candidate file : files) {
+            if (swallowed.contains(file)) {
+                copyLive(table.starts[file.index], table.starts[file.index + 1]);
+            } else {
+                parts.add(file.part);
+            }
+        }
+        copyLive(table.overlayStart(), table.rowLimit());
+        rewritten.flush();
+        rewritten.files().forEach(file -> parts.add(new Part(file.data(), new RoaringBitmap())));
+        return parts;
+    }
+
+    private static List<Candidate> swallowed(List<Candidate> files, int overlayRows) {
+        List<Candidate> small = files.stream()
+                .filter(file -> !file.isMostlyDead() && !file.isFull())
+                .sorted(Comparator.comparingInt(Candidate::liveRows))
+                .toList();
+        int merged = 0;
+        long smallerRows = overlayRows;
+        for (int i = 0; i < small.size(); i++) {
+            if (small.get(i).liveRows() < 2 * smallerRows) {
+                merged = i + 1;
+            }
+            smallerRows += small.get(i).liveRows();
+        }
+        return Stream.concat(
+                        files.stream().filter(Candidate::isMostlyDead),
+                        small.stream().limit(merged))
+                .toList();
+    }
+
+    private void copyLive(int from, int to) {
+        int[] batch = new int[COPY_BATCH_ROWS];
+        for (int row = from; row < to; ) {
+            int count = 0;
+            for (; row < to && count < batch.length; row++) {
+                if (table.isLive(row)) {
+                    batch[count++] = row;
+                }
+            }
+            rewritten.addAll(reader, batch, count);
+        }
+    }
+
+    private record Candidate(int index, Part part) {
+        int liveRows() {
+            return part.file().rows() - part.deleted().getCardinality();
+        }
+
+        boolean isMostlyDead() {
+            return liveRows() < part.deleted().getCardinality();
+        }
+
+        boolean isFull() {
+            return FileBuilder.isNearlyFull(part.file().rows(), part.file().bytes());
+        }
+    }
+}
