@@ -90,7 +90,7 @@ public final class Key {
     }
 
     @Override
-    public boolean equals(Object other) {
+    public boolean equals(@Nullable Object other) {
         return other instanceof Key that
                 && hash == that.hash
                 && Arrays.equals(bytes, from, to, that.bytes, that.from, that.to);

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /** An immutable bit set in pages, so that a copy with a few more bits shares nearly all of its memory. */
+@SuppressWarnings("ReferenceEquality") // Whether two sets share a page is a question of identity.
 final class RowSet {
     private static final int PAGE_SHIFT = 13;
     private static final int PAGE_WORDS = (1 << PAGE_SHIFT) / Long.SIZE;

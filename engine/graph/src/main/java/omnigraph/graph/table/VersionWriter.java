@@ -34,11 +34,13 @@ public final class VersionWriter {
     /** {@code base} is the version on which the table was built. The result is durable, but nothing names it yet. */
     public static Written write(Table table, @Nullable TableVersion base) {
         VersionWriter writer = new VersionWriter(table);
-        TableVersion version = table.dataFiles.store().commit(table.type(), base, writer.parts());
-        Written written = new Written(version, Table.open(table.type(), version, table.dataFiles));
-        // What is cached of the new files lasts only while something holds them.
-        Reference.reachabilityFence(writer);
-        return written;
+        try {
+            TableVersion version = table.dataFiles.store().commit(table.type(), base, writer.parts());
+            return new Written(version, Table.open(table.type(), version, table.dataFiles));
+        } finally {
+            // What is cached of the new files lasts only while something holds them.
+            Reference.reachabilityFence(writer);
+        }
     }
 
     public record Written(TableVersion version, Table table) {}
