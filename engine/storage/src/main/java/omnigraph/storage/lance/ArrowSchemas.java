@@ -21,6 +21,8 @@ final class ArrowSchemas {
     /** A property's fields: its leaves, which hold data, and before them the list or struct around them, if any. */
     private static final int FIELD_IDS_PER_PROPERTY = 8;
 
+    private static final String FIELD_ID = "lance:field_id";
+
     private ArrowSchemas() {}
 
     static Schema of(List<Property> columns) {
@@ -43,7 +45,7 @@ final class ArrowSchemas {
     private static Field field(Property property) {
         int parent = parentId(property.id());
         int leaf = leafId(property.id(), 0);
-        String name = property.name().replace("@", "__");
+        String name = name(property);
         // The engine enforces required properties. To Lance all are nullable, since an old file may lack any.
         boolean nullable = !property.isSystem();
         return switch (property.type()) {
@@ -51,8 +53,7 @@ final class ArrowSchemas {
             when scalar == Scalar.BLOB -> field(name, parent, nullable, arrowType(scalar), blobFields(property.id()));
             case Scalar scalar -> field(name, leaf, nullable, arrowType(scalar), List.of());
             case ValueType.EnumOf _ -> field(name, leaf, nullable, arrowType(Scalar.STRING), List.of());
-            case ValueType.ListOf(Scalar element) ->
-                field(name, parent, nullable, new ArrowType.List(), List.of(child("item", leaf, element)));
+            case ValueType.ListOf(Scalar element) -> list(name, parent, child("item", leaf, element));
             // Lance stores a vector as one leaf, without a field for its elements.
             case ValueType.VectorOf(int dimension) ->
                 field(
@@ -64,10 +65,25 @@ final class ArrowSchemas {
         };
     }
 
+    /** A declared property may be spelled like a system column, but no declared name has a hyphen. */
+    private static String name(Property property) {
+        if (property.isSystem()) {
+            return property.name().replace("@", "__");
+        }
+        return property.name().startsWith("__") ? property.name() + "-" + property.id() : property.name();
+    }
+
     private static List<Field> blobFields(int property) {
         return BlobField.ALL.stream()
                 .map(part -> child(part.fieldName(), leafId(property, part.position()), part.type()))
                 .toList();
+    }
+
+    /** Lance's default layout writes a file that it cannot read when 65,536 null or empty lists precede full ones. */
+    private static Field list(String name, int id, Field item) {
+        Map<String, String> metadata =
+                Map.of(FIELD_ID, Integer.toString(id), "lance-encoding:structural-encoding", "fullzip");
+        return new Field(name, new FieldType(true, new ArrowType.List(), null, metadata), List.of(item));
     }
 
     private static Field child(String name, int id, Scalar type) {
@@ -75,8 +91,7 @@ final class ArrowSchemas {
     }
 
     private static Field field(String name, int id, boolean nullable, ArrowType type, List<Field> children) {
-        return new Field(
-                name, new FieldType(nullable, type, null, Map.of("lance:field_id", Integer.toString(id))), children);
+        return new Field(name, new FieldType(nullable, type, null, Map.of(FIELD_ID, Integer.toString(id))), children);
     }
 
     private static ArrowType arrowType(Scalar scalar) {

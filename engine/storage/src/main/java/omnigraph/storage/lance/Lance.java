@@ -11,8 +11,10 @@ import omnigraph.storage.store.Failures;
 
 /** The one way into Lance's native code. */
 final class Lance {
+    /** Format 2.2 decodes one text among many nulls by copying it to every row, which can pass Arrow's 2 GiB limit. */
     static final int FILE_FORMAT_MAJOR = 2;
-    static final int FILE_FORMAT_MINOR = 2;
+
+    static final int FILE_FORMAT_MINOR = 1;
     static final String FILE_FORMAT = FILE_FORMAT_MAJOR + "." + FILE_FORMAT_MINOR;
 
     /** Native code that overruns its stack kills the process. Only the pages it touches cost memory. */

@@ -2,6 +2,7 @@ package omnigraph.storage.lance;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -13,10 +14,13 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.ValueType;
 import omnigraph.storage.column.Column;
+import omnigraph.storage.column.ObjectColumn;
 
 /** Types and random rows for tests. */
 final class Rows {
     private static final List<String> WORDS = List.of("", "a", "naïve", "🙂\0", "it's", "long ".repeat(20));
+
+    private static final long MAX_STRETCH_BYTES = 8 << 20;
 
     private Rows() {}
 
@@ -59,6 +63,35 @@ final class Rows {
             columns.add(column);
         }
         return columns;
+    }
+
+    /** Long stretches of nulls, of one value and of many, as a table that has lived a while has them. */
+    static Column stretches(ValueType type, Random random) {
+        Column column = Column.of(type, 0);
+        for (int left = 1 + random.nextInt(5); left > 0; left--) {
+            int rows = 1 + random.nextInt(1 << random.nextInt(18));
+            double nullShare = List.of(0.0, 0.0, 0.5, 0.999, 1.0).get(random.nextInt(5));
+            int textLength = 1 << random.nextInt(18);
+            Object[] choices = new Object[Math.min(rows, 1 << random.nextInt(14))];
+            long heaviest = 1;
+            for (int i = 0; i < choices.length; i++) {
+                choices[i] = type == Scalar.STRING ? text(random.nextInt(textLength), random) : value(type, random);
+                heaviest = Math.max(heaviest, ObjectColumn.bytesOf(choices[i]));
+                if (i * heaviest > MAX_STRETCH_BYTES) {
+                    choices = Arrays.copyOf(choices, i + 1);
+                }
+            }
+            for (long start = column.bytes(); rows > 0 && column.bytes() - start < MAX_STRETCH_BYTES; rows--) {
+                column.add(random.nextDouble() < nullShare ? null : choices[random.nextInt(choices.length)]);
+            }
+        }
+        return column;
+    }
+
+    private static String text(int length, Random random) {
+        byte[] bytes = new byte[length];
+        random.nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes).substring(length);
     }
 
     /** In a form that {@code equals} compares by content. */

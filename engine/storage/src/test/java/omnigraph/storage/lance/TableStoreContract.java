@@ -5,6 +5,7 @@ import static omnigraph.storage.lance.Rows.node;
 import static omnigraph.storage.lance.Rows.property;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 import static org.roaringbitmap.RoaringBitmap.bitmapOf;
 
 import java.io.ByteArrayInputStream;
@@ -13,12 +14,16 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
+import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.ValueType;
 import omnigraph.storage.column.Column;
@@ -30,7 +35,9 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.util.Text;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.lance.Dataset;
 import org.lance.ReadOptions;
 import org.lance.ipc.LanceScanner;
@@ -63,6 +70,73 @@ abstract class TableStoreContract {
                 assertThat(text.utf8()).hasSize(text.start(rows));
             }
         }
+    }
+
+    /** Shapes that strain an encoder's pages and chunks. */
+    static Stream<Arguments> lopsidedColumns() {
+        Random random = new Random(1);
+        String huge = random.ints(12 << 20, 'a', 'z')
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
+        ValueType texts = new ValueType.ListOf(Scalar.STRING);
+        ValueType flags = new ValueType.ListOf(Scalar.BOOL);
+        ValueType numbers = new ValueType.ListOf(Scalar.I32);
+        List<Boolean> manyFlags =
+                Stream.generate(random::nextBoolean).limit(300_000).toList();
+        return Stream.of(
+                arguments(Scalar.STRING, "", huge),
+                arguments(Scalar.STRING, null, huge.substring(0, 40_000)),
+                arguments(Scalar.STRING, "same", "same"),
+                arguments(Scalar.STRING, "", ""),
+                arguments(Scalar.I64, null, Long.MIN_VALUE),
+                arguments(Scalar.F64, 0.0, -0.0),
+                arguments(Scalar.BLOB, null, new BlobValue.External(huge.substring(0, 70_000))),
+                arguments(texts, List.of(), List.of(huge, "")),
+                arguments(texts, null, List.of("a", "b")),
+                arguments(texts, List.of(), List.of()),
+                arguments(texts, null, List.of()),
+                arguments(flags, null, manyFlags),
+                arguments(flags, List.of(), List.of(true, false)),
+                arguments(
+                        numbers,
+                        null,
+                        random.ints(300_000).asLongStream().boxed().toList()),
+                arguments(numbers, null, List.of(1L, 2L)),
+                arguments(numbers, List.of(7L), Collections.nCopies(200_000, 7L)),
+                arguments(new ValueType.VectorOf(1), null, new float[] {1}),
+                arguments(new ValueType.VectorOf(128), null, new float[128]));
+    }
+
+    @ParameterizedTest(name = "{index}: {0}")
+    @MethodSource("lopsidedColumns")
+    void oneOddValueAmongManyComesBack(ValueType valueType, Object usual, Object odd) {
+        for (int rows : new int[] {1, 300, 150_000}) {
+            Column column = Column.of(valueType, rows);
+            IntStream.range(0, rows).forEach(row -> column.add(row == rows * 2 / 3 ? odd : usual));
+            assertComesBack(column, rows + " rows");
+        }
+    }
+
+    @Test
+    void stretchesOfAnyKindComeBack() {
+        List<Property> properties = Rows.ofEveryValueType().properties();
+        for (int seed = 0; seed < Integer.getInteger("seeds", 50); seed++) {
+            ValueType type = seed % 2 == 0
+                    ? Scalar.STRING
+                    : properties.get(seed / 2 % properties.size()).type();
+            assertComesBack(Rows.stretches(type, new Random(seed)), type + " from seed " + seed);
+        }
+    }
+
+    @Test
+    void aPropertyMayBeSpelledLikeASystemColumn() throws Exception {
+        Property lookalike = property(21, "__id", Scalar.I64);
+        EntityType type = node(lookalike);
+        List<Column> columns = Rows.random(type, "r", 2, 0);
+        DataFile file = open().write(type, columns);
+
+        assertThat(contents(open().read(type, file, lookalike))).isEqualTo(contents(columns.get(1)));
+        assertThat(ids(open().commit(type, null, List.of(whole(file))))).containsExactly("r0", "r1");
     }
 
     @Test
@@ -178,6 +252,17 @@ abstract class TableStoreContract {
         List<Part> parts = List.of(new Part(people("a", 3), bitmapOf(3)));
 
         assertThatIllegalArgumentException().isThrownBy(() -> open().commit(PERSON, null, parts));
+    }
+
+    private void assertComesBack(Column column, String description) {
+        Property property = property(21, "p", column.type());
+        Column ids = Rows.random(node(), "r", column.size(), 0).getFirst();
+
+        DataFile file = open().write(node(property), List.of(ids, column));
+
+        // Not isEqualTo, which on failure would print megabytes.
+        boolean same = contents(open().read(node(property), file, property)).equals(contents(column));
+        assertThat(same).as(description).isTrue();
     }
 
     DataFile people(String prefix, int rows) {
