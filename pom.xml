@@ -24,6 +24,8 @@
     <module>engine/policy</module>
     <module>engine/graph</module>
     <module>admission</module>
+    <module>engine-async</module>
+    <module>dataplane</module>
   </modules>
 
   <properties>

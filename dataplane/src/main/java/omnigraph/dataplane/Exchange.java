@@ -1,0 +1,242 @@
+package omnigraph.dataplane;
+
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.util.AsciiString;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.internal.ContextInternal;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import omnigraph.admission.Limit;
+import omnigraph.async.Engine;
+import omnigraph.async.wire.Problem;
+import omnigraph.async.wire.Wire;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.ErrorDetail;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.dataplane.Connection.State;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One request and its response. Only {@link #onLoop} may be called from another thread. */
+final class Exchange {
+    static final AsciiString JSON = AsciiString.cached("application/json");
+
+    private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
+    private static final String RETRY_AFTER_SECONDS = "1";
+
+    /** Reading this much of an unwanted body is cheaper for both sides than a new connection. */
+    private static final int DISCARD_MAX_BYTES = 64 << 10;
+
+    private final HttpServerRequest request;
+    private final Connection connection;
+    private final ContextInternal loop;
+    private final Engine engine;
+    private @Nullable String actor;
+    private @Nullable BodyReader reader;
+    private boolean continued;
+    private boolean lingering;
+
+    Exchange(HttpServerRequest request, Connection connection, ContextInternal loop, Engine engine) {
+        this.request = request;
+        this.connection = connection;
+        this.loop = loop;
+        this.engine = engine;
+        response().putHeader(Contract.HEADER, Contract.VERSION);
+    }
+
+    HttpServerRequest request() {
+        return request;
+    }
+
+    HttpServerResponse response() {
+        return request.response();
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    void authenticate() {
+        actor = connection.authenticator.actorOf(request);
+    }
+
+    @Nullable
+    String actor() {
+        return actor;
+    }
+
+    /** The query string. A name that is not among {@code known}, or that repeats, is refused. */
+    Map<String, String> parameters(String... known) {
+        String query = request.query();
+        if (query == null) {
+            return Map.of();
+        }
+        Map<String, List<String>> given;
+        try {
+            given = QueryStringDecoder.builder()
+                    .hasPath(false)
+                    .semicolonIsNormalChar(true)
+                    .build(query)
+                    .parameters();
+        } catch (IllegalArgumentException e) {
+            throw GraphException.invalidInput("the query string is malformed: " + e.getMessage());
+        }
+        Map<String, String> parameters = new HashMap<>();
+        given.forEach((name, values) -> {
+            if (!List.of(known).contains(name)) {
+                String takes = known.length == 0 ? "none" : String.join(", ", known);
+                throw GraphException.invalidInput("unknown query parameter '" + name + "'; this route takes " + takes);
+            }
+            if (values.size() > 1) {
+                throw GraphException.invalidInput("the query parameter '" + name + "' appears twice");
+            }
+            parameters.put(name, values.getFirst());
+        });
+        return parameters;
+    }
+
+    /** The length of the body, or -1 if it is sent in chunks. */
+    long declaredLength() {
+        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        if (length != null) {
+            return Long.parseLong(length);
+        }
+        return request.headers().contains(HttpHeaders.TRANSFER_ENCODING) ? -1 : 0;
+    }
+
+    /** Collects a small body whole. Call it before the route's handler returns. */
+    void readBody(Consumer<byte[]> then) {
+        var body = new BufferedBody(this, then);
+        reader = body;
+        body.start();
+    }
+
+    /** The body, read only as fast as it is requested. Call it before the route's handler returns. */
+    Multi<ByteBuffer> body() {
+        var body = new StreamedBody(this);
+        reader = body;
+        return Multi.createFrom().safePublisher(body);
+    }
+
+    /** Tells a client that asked first that its body is wanted. */
+    void inviteBody() {
+        if (awaitsInvitation()) {
+            continued = true;
+            response().writeContinue();
+        }
+    }
+
+    /** Hands the result to {@code reply} on the event loop. A client that leaves does not cancel the work. */
+    <T> void respond(Uni<T> result, Consumer<? super T> reply) {
+        result.subscribe().with(item -> onLoop(() -> reply.accept(item)), failure -> onLoop(() -> fail(failure)));
+    }
+
+    /**
+     * Writes each item once the one before it has gone out, then ends the response unless {@code write} did. A client
+     * that leaves cancels the stream.
+     */
+    <T> void stream(Multi<T> items, Function<T, Future<Void>> write) {
+        items.subscribe().withSubscriber(new ResponseStream<>(this, write));
+    }
+
+    void json(Wire body) {
+        response().putHeader(HttpHeaders.CONTENT_TYPE, JSON).end(Buffer.buffer(body.toJson()));
+    }
+
+    /** Sends the error body, or resets the connection if part of another answer has already gone. */
+    void fail(Throwable failure) {
+        Problem problem = Problem.of(failure);
+        if (problem.isInternal()) {
+            LOG.error("{} {} failed", request.method(), request.path(), failure);
+        }
+        if (response().ended() || response().closed()) {
+            return;
+        }
+        if (response().headWritten()) {
+            LOG.warn("{} {} was cut short: {}", request.method(), request.path(), problem.message());
+            abort();
+            return;
+        }
+        lingering = !request.isEnded() && (problem.code() == ErrorCode.TIMED_OUT || !isWorthDiscarding());
+        if (lingering) {
+            response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+        }
+        describe(problem);
+        json(problem.redacted());
+        if (!request.isEnded()) {
+            request.handler(null)
+                    .endHandler(lingering ? _ -> request.connection().close() : null)
+                    .resume();
+        }
+    }
+
+    void abort() {
+        connection.abort();
+    }
+
+    /** Runs now if this is the event loop, else soon. What it throws becomes the error response. */
+    void onLoop(Runnable step) {
+        if (!loop.nettyEventLoop().inEventLoop()) {
+            loop.runOnContext(_ -> onLoop(step));
+            return;
+        }
+        try {
+            step.run();
+        } catch (Throwable failure) {
+            fail(failure);
+        }
+    }
+
+    State state() {
+        if (response().ended()) {
+            return lingering ? State.LINGERING : State.IDLE;
+        }
+        return reader == null ? State.WORKING : reader.state();
+    }
+
+    void timeOut(Limit seconds) {
+        if (reader != null) {
+            String message = "waited %d s for the request body, which is all that %s allows"
+                    .formatted(engine.limits().get(seconds), seconds.setting());
+            reader.stop(new GraphException(ErrorCode.TIMED_OUT, message));
+        }
+    }
+
+    private void describe(Problem problem) {
+        int status = problem.status();
+        HttpServerResponse response = response().setStatusCode(status);
+        // A route may have begun to describe the answer that it meant to send.
+        response.headers().remove(HttpHeaders.CONTENT_LENGTH).remove(HttpHeaders.CONTENT_RANGE);
+        response.headers().remove(HttpHeaders.ETAG);
+        if (status == 429 || status == 503) {
+            response.putHeader(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
+        } else if (problem.detail() instanceof ErrorDetail.BlobPrecondition(String etag) && etag != null) {
+            response.putHeader(HttpHeaders.ETAG, '"' + etag + '"');
+        } else if (problem.detail() instanceof ErrorDetail.BlobRange range) {
+            response.putHeader(HttpHeaders.CONTENT_RANGE, "bytes */" + range.length());
+        }
+    }
+
+    private boolean isWorthDiscarding() {
+        if (request.decoderResult().isFailure() || awaitsInvitation()) {
+            return false;
+        }
+        long length = declaredLength();
+        return length >= 0 && length <= DISCARD_MAX_BYTES;
+    }
+
+    private boolean awaitsInvitation() {
+        return !continued && request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true);
+    }
+}

@@ -1,0 +1,31 @@
+package omnigraph.async;
+
+import omnigraph.admission.Admission;
+import omnigraph.admission.FairPool;
+import omnigraph.admission.Limit;
+import omnigraph.admission.Limits;
+
+/**
+ * What the graphs of one process share. The pools are separate so that no kind of work waits behind another: queries,
+ * loads, and the short file operations of Blobs and spools. Threads start when first needed.
+ */
+public record Engine(Limits limits, Admission admission, FairPool reads, FairPool writes, FairPool io)
+        implements AutoCloseable {
+
+    public Engine(Limits limits) {
+        this(
+                limits,
+                Admission.within(limits),
+                new FairPool("read", limits, Limit.READ_THREADS),
+                new FairPool("write", limits, Limit.WRITE_THREADS),
+                new FairPool("io", limits, Limit.IO_THREADS));
+    }
+
+    /** Does not wait for running work: drain the admission first for that. */
+    @Override
+    public void close() {
+        reads.close();
+        writes.close();
+        io.close();
+    }
+}

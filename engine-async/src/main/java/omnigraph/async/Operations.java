@@ -1,0 +1,28 @@
+package omnigraph.async;
+
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import omnigraph.async.wire.Change;
+import omnigraph.async.wire.ChangeRequest;
+import omnigraph.async.wire.Load;
+import omnigraph.async.wire.LoadRequest;
+import omnigraph.async.wire.ReadRequest;
+import omnigraph.async.wire.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What can be asked of one graph. Nothing happens until a result is subscribed to, and every failure arrives through
+ * it. The actor is null where nobody was authenticated.
+ */
+public interface Operations {
+    /** The result as one JSON object, made piece by piece on demand. Cancelling stops the query. */
+    Multi<Chunk> query(@Nullable String actor, ReadRequest request);
+
+    /** Once admitted, the write finishes even if the subscription is cancelled. */
+    Uni<Change> mutate(@Nullable String actor, ChangeRequest request);
+
+    /** One commit. The data is not touched unless the load is authorized and admitted. */
+    Uni<Load> load(@Nullable String actor, LoadRequest request, LoadData data);
+
+    Uni<Schema> schema(@Nullable String actor);
+}

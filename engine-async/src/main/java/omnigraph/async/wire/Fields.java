@@ -1,0 +1,47 @@
+package omnigraph.async.wire;
+
+import java.util.List;
+import java.util.Map;
+import omnigraph.compiler.error.GraphException;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of a request body. A key set to null is the same as one left out. */
+record Fields(Map<String, @Nullable Object> values) {
+
+    static Fields parse(byte[] body, List<String> known) {
+        Map<String, @Nullable Object> values = Json.parseObject(body, "the request body");
+        for (String key : values.keySet()) {
+            if (!known.contains(key)) {
+                throw GraphException.invalidInput(
+                        "the request body has the unknown key '" + key + "'; it takes " + String.join(", ", known));
+            }
+        }
+        return new Fields(values);
+    }
+
+    String requiredText(String key) {
+        String text = text(key);
+        if (text == null) {
+            throw GraphException.invalidInput("the request body needs the key '" + key + "'");
+        }
+        return text;
+    }
+
+    @Nullable
+    String text(String key) {
+        Object value = values.get(key);
+        if (value != null && !(value instanceof String)) {
+            throw GraphException.invalidInput("'" + key + "' must be a JSON string");
+        }
+        return (String) value;
+    }
+
+    @SuppressWarnings("unchecked") // The parser makes no other kind of map.
+    Map<String, @Nullable Object> object(String key) {
+        Object value = values.get(key);
+        if (value != null && !(value instanceof Map)) {
+            throw GraphException.invalidInput("'" + key + "' must be a JSON object");
+        }
+        return value == null ? Map.of() : (Map<String, @Nullable Object>) value;
+    }
+}

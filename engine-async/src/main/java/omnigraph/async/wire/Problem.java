@@ -1,0 +1,101 @@
+package omnigraph.async.wire;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.concurrent.CompletionException;
+import omnigraph.compiler.error.Diagnostic;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.ErrorDetail;
+import omnigraph.compiler.error.GraphException;
+import org.jspecify.annotations.Nullable;
+
+/** A failure as a caller sees it: an HTTP status, an exit code and the error body. */
+public record Problem(
+        ErrorCode code, String message, @Nullable ErrorDetail detail) implements Wire {
+
+    public static Problem of(Throwable failure) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return of(failure.getCause());
+        }
+        return failure instanceof GraphException e
+                ? new Problem(e.code(), e.getMessage(), e.detail())
+                : new Problem(ErrorCode.INTERNAL, "internal error: " + failure, null);
+    }
+
+    public int status() {
+        return Verdict.of(code).status();
+    }
+
+    public int exitCode() {
+        return Verdict.of(code).exitCode();
+    }
+
+    /** Whether the fault is the server's, so that its operator should hear of it. */
+    public boolean isInternal() {
+        return status() == 500;
+    }
+
+    /** For a remote caller. The text of an internal failure can name storage paths, so it belongs only in the log. */
+    public Problem redacted() {
+        if (!isInternal()) {
+            return this;
+        }
+        String what = Verdict.of(code).effectsUnknown()
+                ? "the write may or may not have been committed, so check before repeating it"
+                : "the server failed and nothing was changed";
+        return new Problem(code, what + "; the server's log has the cause", null);
+    }
+
+    @Override
+    public void writeFields(JsonGenerator json) throws IOException {
+        Verdict verdict = Verdict.of(code);
+        json.writeStringField("error", message);
+        json.writeStringField("code", verdict.code());
+        json.writeObjectFieldStart("disposition");
+        json.writeStringField("effects", verdict.effectsUnknown() ? "unknown" : "none");
+        json.writeStringField("action", verdict.action());
+        json.writeEndObject();
+        if (detail != null) {
+            writeDetail(json, detail);
+        }
+    }
+
+    private static void writeDetail(JsonGenerator json, ErrorDetail detail) throws IOException {
+        switch (detail) {
+            case Diagnostic diagnostic -> {
+                json.writeObjectFieldStart("diagnostic");
+                json.writeStringField("code", diagnostic.code());
+                json.writeStringField("expected", diagnostic.message());
+                json.writeObjectFieldStart("position");
+                json.writeNumberField("line", diagnostic.position().line());
+                json.writeNumberField("column", diagnostic.position().column());
+                json.writeNumberField("byte", diagnostic.position().byteOffset());
+                json.writeEndObject();
+                Wire.writeOptional(json, "fix", diagnostic.fix());
+            }
+            case ErrorDetail.KeyConflict(var entityKind, var typeName, var entityId) -> {
+                json.writeObjectFieldStart("key_conflict");
+                json.writeStringField("entity_kind", entityKind);
+                json.writeStringField("type_name", typeName);
+                json.writeStringField("entity_id", entityId);
+            }
+            case ErrorDetail.ResourceLimit(var resource, var limit, var actual) -> {
+                json.writeObjectFieldStart("resource_limit");
+                json.writeStringField("resource", resource);
+                json.writeNumberField("limit", limit);
+                json.writeNumberField("actual", actual);
+            }
+            case ErrorDetail.BlobPrecondition(var etag) -> {
+                json.writeObjectFieldStart("blob_precondition_failure");
+                Wire.writeOptional(json, "current_etag", etag == null ? null : '"' + etag + '"');
+            }
+            case ErrorDetail.BlobRange(var start, var end, var length) -> {
+                json.writeObjectFieldStart("blob_range");
+                json.writeNumberField("start", start);
+                json.writeNumberField("end", end);
+                json.writeNumberField("length", length);
+            }
+        }
+        json.writeEndObject();
+    }
+}

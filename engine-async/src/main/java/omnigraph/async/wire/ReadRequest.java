@@ -1,0 +1,13 @@
+package omnigraph.async.wire;
+
+import java.util.List;
+
+/** Asks for the rows of a read query. */
+public record ReadRequest(Statement statement, Target target) {
+    private static final List<String> KEYS = List.of("query", "name", "params", "branch", "snapshot", "settings");
+
+    public static ReadRequest parse(byte[] json) {
+        Fields body = Fields.parse(json, KEYS);
+        return new ReadRequest(Statement.of(body), Target.of(body.text("branch"), body.text("snapshot")));
+    }
+}

@@ -1,0 +1,38 @@
+package omnigraph.async.wire;
+
+import omnigraph.compiler.error.ErrorCode;
+
+/** The one table from an {@link ErrorCode} to what each door reports, and what the caller should do next. */
+record Verdict(int status, String code, String action, int exitCode) {
+    private static final int FAILED = 1;
+    private static final int EFFECTS_UNKNOWN = 2;
+    private static final int CONDITION_FAILED = 4;
+    private static final int TRY_AGAIN = 75;
+
+    static Verdict of(ErrorCode code) {
+        return switch (code) {
+            case INVALID_SOURCE, INVALID_INPUT, CONSTRAINT_VIOLATED -> new Verdict(400, "bad_request", "fix", FAILED);
+            case API_CONTRACT_MISMATCH -> new Verdict(400, "api_contract_mismatch", "fix", FAILED);
+            case UNAUTHENTICATED -> new Verdict(401, "unauthorized", "fix", FAILED);
+            case FORBIDDEN -> new Verdict(403, "forbidden", "refresh", FAILED);
+            case NOT_FOUND -> new Verdict(404, "not_found", "fix", FAILED);
+            case METHOD_NOT_ALLOWED -> new Verdict(405, "method_not_allowed", "fix", FAILED);
+            case TIMED_OUT -> new Verdict(408, "request_timeout", "retry", FAILED);
+            case ALREADY_EXISTS, KEY_CONFLICT -> new Verdict(409, "conflict", "refresh", FAILED);
+            case ACTOR_MISMATCH -> new Verdict(412, "actor_mismatch", "fix", CONDITION_FAILED);
+            case BLOB_PRECONDITION_FAILED -> new Verdict(412, "precondition_failed", "refresh", CONDITION_FAILED);
+            case LIMIT_EXCEEDED -> new Verdict(413, "payload_too_large", "fix", FAILED);
+            case UNSUPPORTED_MEDIA_TYPE -> new Verdict(415, "unsupported_media_type", "fix", FAILED);
+            case RANGE_NOT_SATISFIABLE -> new Verdict(416, "range_not_satisfiable", "fix", FAILED);
+            case OVERLOADED -> new Verdict(429, "too_many_requests", "retry", TRY_AGAIN);
+            case UNAVAILABLE, CANCELLED -> new Verdict(503, "service_unavailable", "retry", TRY_AGAIN);
+            case UNSUPPORTED_FORMAT, CORRUPT, STORAGE_FAILED, INTERNAL ->
+                new Verdict(500, "internal", "refresh", FAILED);
+            case COMMIT_UNKNOWN -> new Verdict(500, "outcome_unknown", "reconcile", EFFECTS_UNKNOWN);
+        };
+    }
+
+    boolean effectsUnknown() {
+        return exitCode == EFFECTS_UNKNOWN;
+    }
+}
