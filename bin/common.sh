@@ -105,15 +105,15 @@ make_build() {
   rm -rf "$build"
   mkdir "$build"
   mv "$copy/cli/target/omnigraph.jar" "$copy/cli/target/lib" "$build"
-  rm -rf "$copy"
   {
     sed -n 's:.*<jvm.flags>\(.*\)</jvm.flags>.*:\1:p' "$root/pom.xml"
     # By default the JVM writes its own messages to stdout, among the results.
     echo -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr
   } >"$build/jvm.flags"
   "$JAVA_HOME/bin/java" "@$build/jvm.flags" -XX:AOTCacheOutput="$build/omnigraph.aot" \
-    -cp "$build/omnigraph.jar" omnigraph.cli.Rehearsal >"$build/rehearsal.log" 2>&1 ||
+    -cp "$build/omnigraph.jar" omnigraph.cli.Rehearsal "$copy" >"$build/rehearsal.log" 2>&1 ||
     echo "omnigraph: commands will start more slowly; see $build/rehearsal.log"
+  rm -rf "$copy"
   touch "$build/ready"
 }
 

@@ -35,12 +35,9 @@ public final class Child implements AutoCloseable {
     }
 
     /** Runs a command to its end, and fails if it does. */
-    public static void run(String name, ProcessBuilder builder) throws IOException, InterruptedException {
+    public static void run(String name, ProcessBuilder builder) throws IOException {
         try (var child = new Child(name, builder.redirectErrorStream(true))) {
-            child.process.getOutputStream().close();
-            if (child.process.waitFor() != 0) {
-                throw child.failure("failed");
-            }
+            child.finish();
         }
     }
 
@@ -91,6 +88,18 @@ public final class Child implements AutoCloseable {
             }
         }
         throw failure("ended early");
+    }
+
+    /** Ends its input, and waits for it to succeed. */
+    public void finish() throws IOException {
+        process.getOutputStream().close();
+        if (process.onExit().join().exitValue() != 0) {
+            throw failure("failed");
+        }
+    }
+
+    public long pid() {
+        return process.pid();
     }
 
     /** User and system time so far, with that of its workers. */

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 public final class Workspace {
     public static final Path PROJECT = Path.of(System.getProperty("project.root"));
     public static final Path WORK = PROJECT.resolve("bench/target/work");
+    /** Where bin/bench compiles this harness. */
+    static final Path CLASSES = PROJECT.resolve("bench/target/launcher");
 
     private Workspace() {}
 
@@ -23,11 +25,17 @@ public final class Workspace {
         Path ready = folder.resolve(".ready");
         if (!Files.exists(ready)) {
             System.err.println("preparing " + name);
-            Child.run("rm", new ProcessBuilder("rm", "-rf", folder.toString()));
-            maker.make(Files.createDirectories(folder));
+            maker.make(fresh(name));
             Files.createFile(ready);
         }
         return folder;
+    }
+
+    /** The folder {@code name}, emptied. */
+    public static Path fresh(String name) throws IOException {
+        Path folder = WORK.resolve(name);
+        Child.run("rm", new ProcessBuilder("rm", "-rf", folder.toString()));
+        return Files.createDirectories(folder);
     }
 
     public static int freePort() throws IOException {
