@@ -5,8 +5,8 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Floats;
 import omnigraph.compiler.type.JsonStrings;
 import omnigraph.compiler.type.Scalar;
-import omnigraph.compiler.type.Temporals;
 import omnigraph.compiler.type.ValueType;
+import omnigraph.compiler.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The ids of keyed types: the text of the key's one value, or a JSON array of the texts of several. */
@@ -28,43 +28,66 @@ public final class EntityIds {
 
     /** Whether {@code id} is the derived id, or differs from it only in how it spells dates and floats. */
     public static boolean isSpellingOf(EntityType type, @Nullable Object[] row, String id) {
+        return derive(type, row).equals(canonical(type, id));
+    }
+
+    /** The id with its dates and floats spelled as {@link #derive} spells them. Any other text stays as it is. */
+    public static String canonical(EntityType type, String id) {
         List<Property> key = type.constraints().key();
-        if (key.size() == 1) {
-            return spells(id, text(type, row, key.getFirst()), key.getFirst().type());
+        if (!hasSpellings(key)) {
+            return id;
         }
+        if (key.size() == 1) {
+            return respell(id, key.getFirst().type());
+        }
+        var respelled = new StringBuilder();
         int at = 0;
         for (Property member : key) {
-            String text = text(type, row, member);
-            String opening = at == 0 ? "[" : ",";
-            String exact = opening + JsonStrings.quote(text);
-            if (id.startsWith(exact, at)) {
-                at += exact.length();
-                continue;
+            int start = id.indexOf('"', at) + 1;
+            int end = start == 0 ? -1 : closingQuote(id, start);
+            if (end < 0) {
+                return id;
             }
-            // No spelling of a date or a float needs an escape, so the next quote ends it.
-            int end = id.startsWith(opening + '"', at) ? id.indexOf('"', at + 2) : -1;
-            if (end < 0 || !respells(id.substring(at + 2, end), text, member.type())) {
-                return false;
-            }
+            // No spelling of a date or a float has an escape, so none needs decoding.
+            respelled
+                    .append(id, at, start)
+                    .append(respell(id.substring(start, end), member.type()))
+                    .append('"');
             at = end + 1;
         }
-        return id.substring(at).equals("]");
+        return respelled.append(id, at, id.length()).toString();
     }
 
-    private static boolean spells(String given, String derived, ValueType type) {
-        return given.equals(derived) || respells(given, derived, type);
+    private static boolean hasSpellings(List<Property> key) {
+        for (Property member : key) {
+            if (member.type() instanceof Scalar type
+                    && (type.isFloat() || type == Scalar.DATE || type == Scalar.DATE_TIME)) {
+                return true;
+            }
+        }
+        return false;
     }
 
-    private static boolean respells(String given, String derived, ValueType type) {
+    private static int closingQuote(String text, int from) {
+        for (int at = from; at < text.length(); at += text.charAt(at) == '\\' ? 2 : 1) {
+            if (text.charAt(at) == '"') {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    private static String respell(String text, ValueType type) {
         try {
             if (type instanceof Scalar scalar && scalar.isFloat()) {
-                double value = scalar == Scalar.F32 ? Float.parseFloat(given) : Double.parseDouble(given);
-                return derived.equals(Floats.plain(value, scalar));
+                return Floats.plain(scalar == Scalar.F32 ? Float.parseFloat(text) : Double.parseDouble(text), scalar);
             }
-            return (type == Scalar.DATE && Temporals.parseDate(given) == Long.parseLong(derived))
-                    || (type == Scalar.DATE_TIME && Temporals.parseDateTime(given) == Long.parseLong(derived));
+            boolean temporal = type == Scalar.DATE || type == Scalar.DATE_TIME;
+            return temporal && text.lastIndexOf('-') > 0
+                    ? Values.fromJson(text, type).toString()
+                    : text;
         } catch (GraphException | NumberFormatException _) {
-            return false;
+            return text;
         }
     }
 

@@ -11,4 +11,13 @@ import java.util.Map;
  * @param keyOrders for each keyed type's id, the ids of its key columns in the order fixed when it was created
  * @param nextId the first id that the graph has never used
  */
-public record Identities(Map<String, Integer> ids, Map<Integer, List<Integer>> keyOrders, int nextId) {}
+public record Identities(Map<String, Integer> ids, Map<Integer, List<Integer>> keyOrders, int nextId) {
+
+    public static String path(String kind, String type) {
+        return kind + ":" + type;
+    }
+
+    public static String path(String kind, String type, String property) {
+        return path(kind, type) + "." + property;
+    }
+}

@@ -17,6 +17,11 @@ public record Property(int id, String name, ValueType type, boolean nullable, Li
         return new Property(id, name, Scalar.STRING, false, List.of());
     }
 
+    /** The type as a schema spells it, with {@code ?} if it is nullable. */
+    public String spelledType() {
+        return type + (nullable ? "?" : "");
+    }
+
     public boolean isSystem() {
         return id < FIRST_DECLARED_ID;
     }
