@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import omnigraph.compiler.catalog.Catalog;
+import omnigraph.compiler.query.QueryCompiler;
 import omnigraph.compiler.schema.CompiledSchema;
 import omnigraph.compiler.schema.SchemaCompiler;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,5 +24,16 @@ class CookbookTest {
         Catalog catalog = SchemaCompiler.restore(schema.catalog().source(), schema.identities());
 
         assertThat(catalog.types()).isNotEmpty().isEqualTo(schema.catalog().types());
+        try (var files = Files.list(cookbook.resolve("queries"))) {
+            for (Path file : files.toList()) {
+                String text = Files.readString(file);
+                for (var query : omnigraph.compiler.syntax.QueryFile.parse(new omnigraph.compiler.syntax.Source(text))
+                        .queries()) {
+                    String queryName = query.name().text();
+                    assertThat(QueryCompiler.compile(catalog, text, queryName).name())
+                            .isEqualTo(queryName);
+                }
+            }
+        }
     }
 }

@@ -41,7 +41,7 @@ queryFile : (setting | query | statement)* EOF ;
 
 setting
     : 'set' name '=' (constant | value=name) ';'
-    | reset='reset' name ';'
+    | resets='reset' name ';'
     ;
 
 statement

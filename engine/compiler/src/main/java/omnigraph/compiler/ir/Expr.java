@@ -50,7 +50,7 @@ public sealed interface Expr
         }
     }
 
-    /** A number, or each number of a list, as another numeric type. Fails if it does not fit. */
+    /** The operand as another type, by {@link omnigraph.compiler.type.Values#convert}. Fails if it does not fit. */
     record Convert(Expr operand, ValueType type) implements Expr {}
 
     sealed interface Predicate extends Expr {
