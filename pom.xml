@@ -19,6 +19,7 @@
 
   <modules>
     <module>engine/compiler</module>
+    <module>engine/planner</module>
     <module>engine/storage</module>
     <module>bench</module>
     <module>engine/policy</module>

@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-planner</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>omnigraph</groupId>
       <artifactId>omnigraph-storage</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,9 +1,11 @@
 package omnigraph.graph.index;
 
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * The edges of one file in one direction, as compressed sparse rows.
+ * The edges of one file in one direction, as compressed sparse rows. The edges of a near end lie at the positions from
+ * {@link #start} up to {@link #end}, in order of the number of their far end, so parallel edges are side by side.
  *
  * <p>Edges name nodes by id, and the row of a node differs between versions. So each distinct far end has a
  * <i>hint</i>: the node file and offset where a reader last found it. Files never change, so a hint is right for every
@@ -11,40 +13,77 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * write has to rebuild anything.
  */
 public final class Adjacency {
-    private final KeyIndex near;
+    private final KeyDictionary nearIds;
     private final KeyDictionary farIds;
+    private final int[] starts;
+    private final int[] distinctFar;
     private final int[] farAtPosition;
+    private final int[] edgeAtPosition;
     private final AtomicLongArray hints;
 
     /** Both index the same rows, one by each end. */
     public Adjacency(KeyIndex near, KeyIndex far) {
-        this.near = near;
-        this.farIds = far.groups();
-        this.hints = new AtomicLongArray(farIds.size());
-        int[] farOfRow = new int[far.size()];
-        for (int group = 0; group < farIds.size(); group++) {
-            for (int position = far.start(group); position < far.end(group); position++) {
-                farOfRow[far.row(position)] = group;
+        nearIds = near.groups();
+        farIds = far.groups();
+        hints = new AtomicLongArray(farIds.size());
+        starts = new int[nearIds.size() + 1];
+        Arrays.setAll(starts, near::start);
+        int[] nearOfEdge = new int[near.size()];
+        for (int end = 0; end < nearIds.size(); end++) {
+            for (int position = starts[end]; position < starts[end + 1]; position++) {
+                nearOfEdge[near.row(position)] = end;
             }
         }
+        distinctFar = new int[nearIds.size()];
         farAtPosition = new int[near.size()];
-        for (int position = 0; position < farAtPosition.length; position++) {
-            farAtPosition[position] = farOfRow[near.row(position)];
+        edgeAtPosition = new int[near.size()];
+        int[] next = starts.clone();
+        for (int farEnd = 0; farEnd < farIds.size(); farEnd++) {
+            for (int i = far.start(farEnd); i < far.end(farEnd); i++) {
+                int nearEnd = nearOfEdge[far.row(i)];
+                int position = next[nearEnd]++;
+                if (position == starts[nearEnd] || farAtPosition[position - 1] != farEnd) {
+                    distinctFar[nearEnd]++;
+                }
+                farAtPosition[position] = farEnd;
+                edgeAtPosition[position] = far.row(i);
+            }
         }
     }
 
-    /** The edges, grouped by the id of their near end. */
-    public KeyIndex near() {
-        return near;
+    public KeyDictionary nearIds() {
+        return nearIds;
     }
 
-    /** The number of the far end of the edge at this position of {@link #near()}. */
+    public KeyDictionary farIds() {
+        return farIds;
+    }
+
+    public int start(int near) {
+        return starts[near];
+    }
+
+    public int end(int near) {
+        return starts[near + 1];
+    }
+
+    /** How many different far ends the near end has. */
+    public int neighbours(int near) {
+        return distinctFar[near];
+    }
+
+    /** The position of its first edge whose far end has at least this number. */
+    public int seek(int near, int far) {
+        return SortedIndex.firstNot(start(near), end(near), position -> farAtPosition[position] < far);
+    }
+
     public int far(int position) {
         return farAtPosition[position];
     }
 
-    public Key farId(int far) {
-        return farIds.key(far);
+    /** The edge's offset in its file. */
+    public int edge(int position) {
+        return edgeAtPosition[position];
     }
 
     /** Zero until someone leaves a hint. */
@@ -57,9 +96,9 @@ public final class Adjacency {
     }
 
     public long bytes() {
-        return near.bytes()
+        return nearIds.bytes()
                 + farIds.bytes()
-                + (long) Integer.BYTES * farAtPosition.length
+                + 2L * Integer.BYTES * ((long) starts.length + farAtPosition.length)
                 + (long) Long.BYTES * hints.length();
     }
 }

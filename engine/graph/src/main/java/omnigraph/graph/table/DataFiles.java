@@ -12,6 +12,7 @@ import omnigraph.graph.cache.Derivation;
 import omnigraph.graph.cache.DerivedCache;
 import omnigraph.graph.index.Adjacency;
 import omnigraph.graph.index.KeyIndex;
+import omnigraph.graph.index.SortedIndex;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.lance.DataFile;
 import omnigraph.storage.lance.TableStore;
@@ -105,6 +106,21 @@ public final class DataFiles {
         };
     }
 
+    Derivation<SortedIndex> sorted(EntityType type, SharedFile file, Property column) {
+        SharedFile untracked = untracked(file);
+        return new OfFile<>(file, Kind.SORTED, List.of(column)) {
+            @Override
+            public SortedIndex compute() {
+                return new SortedIndex(cache.get(column(type, untracked, column), Blocking.ALLOWED));
+            }
+
+            @Override
+            public long bytes(SortedIndex value) {
+                return value.bytes();
+            }
+        };
+    }
+
     Derivation<Adjacency> adjacency(EntityType type, SharedFile file, boolean forward) {
         SharedFile untracked = untracked(file);
         return new OfFile<>(file, Kind.ADJACENCY, Table.byEnd(forward)) {
@@ -134,6 +150,7 @@ public final class DataFiles {
     private enum Kind {
         COLUMN,
         INDEX,
+        SORTED,
         ADJACENCY
     }
 

@@ -1,6 +1,7 @@
 package omnigraph.graph.table;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.List;
 import omnigraph.compiler.catalog.Property;
@@ -8,12 +9,14 @@ import omnigraph.graph.cache.Pin;
 import omnigraph.graph.index.Adjacency;
 import omnigraph.graph.index.Key;
 import omnigraph.graph.index.KeyDictionary;
-import omnigraph.graph.index.KeyIndex;
 import org.jspecify.annotations.Nullable;
 
 /** One operation's way from nodes to their neighbours, along one edge type in one direction. Not thread-safe. */
 public final class Hop {
+    public static final int UNKNOWN = -1;
+
     private final TableReader edges;
+    private final Table table;
     private final boolean forward;
     private final TableReader near;
     private final TableReader far;
@@ -28,7 +31,7 @@ public final class Hop {
         this.forward = forward;
         this.near = near;
         this.far = far;
-        Table table = edges.table();
+        table = edges.table();
         adjacency = new ArrayList<>(table.files.length);
         for (SharedFile file : table.files) {
             adjacency.add(table.dataFiles
@@ -41,34 +44,117 @@ public final class Hop {
      * For each live edge at {@code node}, appends the node at its other end, and the edge itself if asked.
      *
      * <p>An edge whose other end is missing is skipped. Only a write in progress can hold one.
+     *
+     * @return true only if no node was appended twice
      */
-    public void expand(int node, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
-        Table table = edges.table();
+    public boolean expand(int node, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
         Key id = near.key(Property.ID, node);
-        boolean needsEdges = edgeRows != null || table.dead.size() > 0;
+        int sources = 0;
+        boolean parallel = false;
         for (int file = 0; file < adjacency.size(); file++) {
             Adjacency csr = adjacency.get(file).get();
-            KeyIndex index = csr.near();
-            int group = index.groups().find(id);
-            if (group == KeyDictionary.ABSENT) {
-                continue;
+            int end = csr.nearIds().find(id);
+            if (end != KeyDictionary.ABSENT) {
+                sources++;
+                parallel |= csr.neighbours(end) < csr.end(end) - csr.start(end);
+                expand(csr, end, table.starts[file], nodes, edgeRows);
             }
-            for (int position = index.start(group), end = index.end(group); position < end; position++) {
-                int edge = needsEdges ? table.starts[file] + index.row(position) : Table.NO_ROW;
-                if (!needsEdges || table.isLive(edge)) {
-                    add(resolve(csr, csr.far(position)), edge, nodes, edgeRows);
+        }
+        IntList recent = overlayEdges(id);
+        for (int i = 0; i < recent.size(); i++) {
+            add(far.find(farId(recent.getInt(i))), recent.getInt(i), nodes, edgeRows);
+        }
+        return !parallel && sources + recent.size() <= 1;
+    }
+
+    private void expand(Adjacency csr, int end, int firstEdge, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
+        int from = csr.start(end);
+        int to = csr.end(end);
+        edges.expect(to - from);
+        nodes.ensureCapacity(nodes.isEmpty() ? to - from : 0);
+        boolean needsEdges = edgeRows != null || table.dead.size() > 0;
+        for (int position = from; position < to; position++) {
+            int edge = needsEdges ? firstEdge + csr.edge(position) : Table.NO_ROW;
+            if (!needsEdges || table.isLive(edge)) {
+                add(resolve(csr, csr.far(position)), edge, nodes, edgeRows);
+            }
+        }
+    }
+
+    /** Appends the live edges that lead from {@code node} to {@code other}. It searches, so a hub costs little more. */
+    public void between(int node, int other, IntArrayList edgeRows) {
+        Key id = near.key(Property.ID, node);
+        Key otherId = far.key(Property.ID, other);
+        for (int file = 0; file < adjacency.size(); file++) {
+            Adjacency csr = adjacency.get(file).get();
+            int end = csr.nearIds().find(id);
+            int farEnd = end == KeyDictionary.ABSENT ? end : csr.farIds().find(otherId);
+            if (farEnd != KeyDictionary.ABSENT) {
+                for (int at = csr.seek(end, farEnd); at < csr.end(end) && csr.far(at) == farEnd; at++) {
+                    edges.addIfLive(table.starts[file] + csr.edge(at), edgeRows);
                 }
             }
         }
-        if (table.overlay.size() > 0) {
-            Property farEnd = Table.byEnd(!forward).getFirst();
-            table.overlay.lookup(Table.byEnd(forward), id, offset -> {
-                int edge = table.overlayStart() + offset;
-                if (table.isLive(edge)) {
-                    add(far.find(edges.key(farEnd, edge)), edge, nodes, edgeRows);
-                }
-            });
+        IntList recent = overlayEdges(id);
+        for (int i = 0; i < recent.size(); i++) {
+            if (farId(recent.getInt(i)).equals(otherId)) {
+                edgeRows.add(recent.getInt(i));
+            }
         }
+    }
+
+    /** How many live edges the node has. Like {@link #countNeighbours}, it takes every other end to exist. */
+    public int countEdges(int node) {
+        return count(node, false);
+    }
+
+    /** How many different nodes they lead to; or {@link #UNKNOWN}, if only listing them would tell. */
+    public int countNeighbours(int node) {
+        return count(node, true);
+    }
+
+    private int count(int node, boolean distinct) {
+        Key id = near.key(Property.ID, node);
+        int count = overlayEdges(id).size();
+        int sources = count;
+        for (int file = 0; file < adjacency.size(); file++) {
+            Adjacency csr = adjacency.get(file).get();
+            int end = csr.nearIds().find(id);
+            if (end != KeyDictionary.ABSENT) {
+                sources++;
+                count += count(csr, end, table.starts[file], distinct);
+            }
+        }
+        return distinct && sources > 1 ? UNKNOWN : count;
+    }
+
+    private int count(Adjacency csr, int end, int firstEdge, boolean distinct) {
+        if (table.dead.size() == 0) {
+            return distinct ? csr.neighbours(end) : csr.end(end) - csr.start(end);
+        }
+        edges.expect(csr.end(end) - csr.start(end));
+        int count = 0;
+        int previous = KeyDictionary.ABSENT;
+        for (int position = csr.start(end); position < csr.end(end); position++) {
+            if (table.isLive(firstEdge + csr.edge(position)) && !(distinct && csr.far(position) == previous)) {
+                previous = csr.far(position);
+                count++;
+            }
+        }
+        return count;
+    }
+
+    private IntList overlayEdges(Key id) {
+        if (table.overlay.size() == 0) {
+            return IntList.of();
+        }
+        IntArrayList rows = new IntArrayList(0);
+        table.overlay.lookup(Table.byEnd(forward), id, offset -> edges.addIfLive(table.overlayStart() + offset, rows));
+        return rows;
+    }
+
+    private Key farId(int edge) {
+        return edges.key(Table.byEnd(!forward).getFirst(), edge);
     }
 
     private static void add(int node, int edge, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
@@ -106,7 +192,7 @@ public final class Hop {
 
     private int resolveById(Adjacency csr, int farEnd) {
         Table nodes = far.table();
-        int row = far.find(csr.farId(farEnd));
+        int row = far.find(csr.farIds().key(farEnd));
         if (row != Table.NO_ROW && row < nodes.overlayStart()) {
             int file = nodes.fileOf(row);
             csr.hint(farEnd, (long) nodes.files[file].serial() << Integer.SIZE | (row - nodes.starts[file]));

@@ -1,6 +1,7 @@
 package omnigraph.graph.table;
 
 import io.vavr.collection.Vector;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -110,6 +111,25 @@ public final class Table {
 
     public boolean isLive(int row) {
         return !dead.contains(row);
+    }
+
+    /** Appends the live rows from {@code from} up to {@code to}. */
+    public void addLive(int from, int to, IntArrayList out) {
+        int size = out.size();
+        out.size(size + to - from);
+        int[] rows = out.elements();
+        if (dead.size() == 0) {
+            for (int i = 0; i < to - from; i++) {
+                rows[size + i] = from + i;
+            }
+            return;
+        }
+        for (int row = from; row < to; row++) {
+            if (isLive(row)) {
+                rows[size++] = row;
+            }
+        }
+        out.size(size);
     }
 
     public void forEachLive(IntConsumer action) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One operation's way into a table. It fetches columns and indexes on first use and holds them. Not thread-safe. */
 public final class TableReader {
+    private static final int MAX_ROWS_WITHOUT_BLOCKING = 16_384;
+
     final Blocking blocking;
     private final Table table;
     /** By column position, then file. */
@@ -51,6 +53,26 @@ public final class TableReader {
                 out.gather(column(file, position), rows, from, to, start);
             }
         }
+    }
+
+    /** A file's whole column, whose first value belongs to the table's row {@code firstRow}. */
+    public record FileColumn(Column values, int firstRow) {}
+
+    /** The column to read in place, if the first {@code count} of {@code rows} are all in one file. */
+    public @Nullable FileColumn inOneFile(Property column, int[] rows, int count) {
+        int file = table.fileOf(rows[0]);
+        if (file == table.files.length) {
+            return null;
+        }
+        int first = table.starts[file];
+        int last = table.starts[file + 1] - 1;
+        int outside = 0;
+        if (last - first + 1 < table.rowLimit()) {
+            for (int i = 0; i < count; i++) {
+                outside |= (rows[i] - first) | (last - rows[i]);
+            }
+        }
+        return outside < 0 ? null : new FileColumn(column(file, table.type().position(column)), first);
     }
 
     public @Nullable Object value(Property column, int row) {
@@ -103,6 +125,7 @@ public final class TableReader {
             KeyIndex index = byKey.of(file);
             int group = index.groups().find(key);
             if (group != KeyDictionary.ABSENT) {
+                expect(index.end(group) - index.start(group));
                 for (int position = index.start(group); position < index.end(group); position++) {
                     addIfLive(table.starts[file] + index.row(position), out);
                 }
@@ -138,7 +161,14 @@ public final class TableReader {
         return Table.NO_ROW;
     }
 
-    private void addIfLive(int row, IntArrayList out) {
+    /** Comes before listing so many rows in one go. */
+    void expect(int rows) {
+        if (rows > MAX_ROWS_WITHOUT_BLOCKING) {
+            blocking.check();
+        }
+    }
+
+    void addIfLive(int row, IntArrayList out) {
         if (table.isLive(row)) {
             out.add(row);
         }
@@ -152,7 +182,7 @@ public final class TableReader {
                 : column(file, position).get(offset);
     }
 
-    private Column column(int file, int position) {
+    Column column(int file, int position) {
         int at = position * table.files.length + file;
         Pin<?> pin = columns[at];
         if (pin == null) {

@@ -1,0 +1,79 @@
+package omnigraph.graph.exec;
+
+import java.util.Arrays;
+import omnigraph.compiler.ir.Expr;
+import omnigraph.graph.index.ValueOrder;
+import omnigraph.storage.column.TextColumn;
+
+/** The six comparisons. Each common kind of operand has a loop of its own. */
+final class Comparison extends Condition.Binary {
+    private static final int LESS = TRUE;
+    private static final int EQUAL = TRUE << 2;
+    private static final int GREATER = TRUE << 4;
+
+    private final ValueOrder order;
+    /** The answers when left is less, equal and greater, two bits each, so that no loop branches on the data. */
+    private final int answers;
+
+    Comparison(Execution execution, Evaluator left, Evaluator right, Expr.Comparison operator, ValueOrder order) {
+        super(execution, left, right);
+        this.order = order;
+        this.answers = switch (operator) {
+            case EQUAL -> EQUAL;
+            case NOT_EQUAL -> LESS | GREATER;
+            case LESS -> LESS;
+            case LESS_OR_EQUAL -> LESS | EQUAL;
+            case GREATER -> GREATER;
+            case GREATER_OR_EQUAL -> GREATER | EQUAL;
+        };
+    }
+
+    @Override
+    void test(View left, View right, int count, byte[] out) {
+        if (order == ValueOrder.SIGNED) {
+            testLongs(left, right, count, out);
+        } else if (order == ValueOrder.FLOAT) {
+            testDoubles(left, right, count, out);
+        } else if (order == ValueOrder.TEXT && answer(-1) == answer(1)) {
+            testTextEquality(left, right, count, out);
+        } else {
+            for (int i = 0; i < count; i++) {
+                out[i] = answer(order.compare(left.column(), left.at(i), right.column(), right.at(i)));
+            }
+        }
+    }
+
+    private void testLongs(View left, View right, int count, byte[] out) {
+        long[] a = left.longs();
+        long[] b = right.longs();
+        for (int i = 0; i < count; i++) {
+            long first = a[left.at(i)];
+            long second = b[right.at(i)];
+            out[i] = answer((first > second ? 1 : 0) - (first < second ? 1 : 0));
+        }
+    }
+
+    private void testDoubles(View left, View right, int count, byte[] out) {
+        double[] a = left.doubles();
+        double[] b = right.doubles();
+        for (int i = 0; i < count; i++) {
+            out[i] = answer(ValueOrder.compare(a[left.at(i)], b[right.at(i)]));
+        }
+    }
+
+    private void testTextEquality(View left, View right, int count, byte[] out) {
+        TextColumn a = left.text();
+        TextColumn b = right.text();
+        for (int i = 0; i < count; i++) {
+            int first = left.at(i);
+            int second = right.at(i);
+            boolean equal =
+                    Arrays.equals(a.utf8(), a.start(first), a.end(first), b.utf8(), b.start(second), b.end(second));
+            out[i] = answer(equal ? 0 : 1);
+        }
+    }
+
+    private byte answer(int sign) {
+        return (byte) (answers >> (2 * sign + 2) & 3);
+    }
+}

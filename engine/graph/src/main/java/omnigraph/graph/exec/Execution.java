@@ -1,0 +1,146 @@
+package omnigraph.graph.exec;
+
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.ir.Expr;
+import omnigraph.compiler.ir.Variable;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.table.TableReader;
+import omnigraph.graph.table.Tables;
+import omnigraph.planner.Costs;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a plan: its inputs, and what it has used of its limits. */
+final class Execution {
+    /**
+     * The work between two looks at the limits, in the units of {@link Costs}: about 150 microseconds. It is also all
+     * that a query may do on an event loop.
+     */
+    private static final long WORK_SLICE = 30_000;
+    /** Estimates are rough, so only a plan that is expected to take many slices is not even tried there. */
+    private static final double HOPELESS_COST = 10.0 * WORK_SLICE;
+
+    private static final TableReader[] NO_READERS = {};
+
+    private final Tables tables;
+    private final @Nullable Object[] parameters;
+    private final long now;
+    private final QueryControl control;
+    private TableReader[] readers = NO_READERS;
+
+    private long workLeft = WORK_SLICE;
+    private long memoryBytes;
+    private long nanosLeft;
+    private long resumedAt;
+
+    Execution(Tables tables, @Nullable Object[] parameters, long now, QueryControl control) {
+        this.tables = tables;
+        this.parameters = parameters;
+        this.now = now;
+        this.control = control;
+        this.nanosLeft = TimeUnit.NANOSECONDS.convert(control.timeout());
+    }
+
+    /** The value of an expression that names no variable. */
+    @Nullable
+    Object constant(Expr expression) {
+        return Constants.evaluate(expression, parameters, now);
+    }
+
+    TableReader reader(EntityType type) {
+        for (TableReader reader : readers) {
+            if (reader.table().type().id() == type.id()) {
+                return reader;
+            }
+        }
+        TableReader reader = tables.table(type, control.blocking()).reader(control.blocking());
+        TableReader[] more = Arrays.copyOf(readers, readers.length + 1);
+        more[readers.length] = reader;
+        readers = more;
+        return reader;
+    }
+
+    /** A variable of several types numbers the rows of their tables one after another. This is where each starts. */
+    int[] firstRows(Variable variable) {
+        int[] firsts = new int[variable.types().size() + 1];
+        for (int i = 1; i < firsts.length; i++) {
+            long end = (long) firsts[i - 1]
+                    + reader(variable.types().get(i - 1)).table().rowLimit();
+            if (end > Integer.MAX_VALUE) {
+                throw GraphException.limitExceeded("edge_variable_max_rows", Integer.MAX_VALUE, end);
+            }
+            firsts[i] = (int) end;
+        }
+        return firsts;
+    }
+
+    void expect(double cost) {
+        if (cost > HOPELESS_COST) {
+            control.blocking().check();
+        }
+    }
+
+    /** Starts the clock. An event loop needs none, since it does only one slice of work. */
+    void resume() {
+        checkCancelled();
+        if (control.blocking() == Blocking.ALLOWED) {
+            resumedAt = System.nanoTime();
+            checkTime(0);
+        }
+    }
+
+    void pause() {
+        if (control.blocking() == Blocking.ALLOWED) {
+            nanosLeft -= System.nanoTime() - resumedAt;
+        }
+    }
+
+    /** Records work, and stops the query if it must stop. */
+    void work(long units) {
+        workLeft -= units;
+        if (workLeft < 0) {
+            endSlice();
+        }
+    }
+
+    /** Records that the query holds so many more bytes, or fewer. */
+    void allocate(long bytes) {
+        memoryBytes += bytes;
+        if (memoryBytes > control.memoryBytes()) {
+            throw GraphException.limitExceeded("query_memory_bytes", control.memoryBytes(), memoryBytes);
+        }
+    }
+
+    long memoryBytes() {
+        return memoryBytes;
+    }
+
+    long freeMemoryBytes() {
+        return control.memoryBytes() - memoryBytes;
+    }
+
+    private void endSlice() {
+        control.blocking().check();
+        checkCancelled();
+        checkTime(System.nanoTime() - resumedAt);
+        workLeft = WORK_SLICE;
+    }
+
+    private void checkCancelled() {
+        if (control.isCancelled()) {
+            throw new GraphException(ErrorCode.CANCELLED, "the query was cancelled");
+        }
+    }
+
+    private void checkTime(long sinceResumed) {
+        if (sinceResumed >= nanosLeft) {
+            throw new GraphException(
+                    ErrorCode.TIMED_OUT,
+                    "the query ran for its whole timeout of "
+                            + control.timeout().toMillis() + " ms");
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package omnigraph.graph.result;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a read, computed as they are pulled, and once only.
+ *
+ * <p>Between pulls it holds memory but no thread, lock or file, so there is nothing to close. Different threads may pull
+ * one after another. Once a pull has failed, every later one fails in the same way.
+ */
+public final class Rows {
+    private final ResultShape shape;
+    private @Nullable Source source;
+    private @Nullable RuntimeException failure;
+
+    public interface Source {
+        /** Null at the end, after which it is not called again. */
+        @Nullable
+        RowBatch next();
+
+        default long memoryBytes() {
+            return 0;
+        }
+    }
+
+    public Rows(ResultShape shape, Source source) {
+        this.shape = shape;
+        this.source = source;
+    }
+
+    public String queryName() {
+        return shape.queryName;
+    }
+
+    public List<ResultColumn> columns() {
+        return shape.columns;
+    }
+
+    public List<String> columnNames() {
+        return shape.columnNames;
+    }
+
+    /** How much of its memory budget the query is using. */
+    public long memoryBytes() {
+        return source == null ? 0 : source.memoryBytes();
+    }
+
+    /** The next rows, or null when there are no more. */
+    public @Nullable RowBatch next() {
+        if (failure != null) {
+            throw failure;
+        }
+        Source running = source;
+        source = null;
+        try {
+            RowBatch batch = running == null ? null : running.next();
+            source = batch == null ? null : running;
+            return batch;
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        }
+    }
+
+    /**
+     * The remaining rows, each a map from column name to value, in column order. A node is such a map too.
+     *
+     * <p>A value is null, or a String, Boolean, Integer (I32), Long (I64, U32), BigInteger (U64), Float, Double,
+     * LocalDate, Instant, List of those, or {@code float[]}.
+     */
+    public List<Map<String, @Nullable Object>> toList() {
+        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+        for (RowBatch batch = next(); batch != null; batch = next()) {
+            for (int row = 0; row < batch.size(); row++) {
+                rows.add(JavaValues.row(batch, row));
+            }
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,120 @@
+package omnigraph.planner;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.ir.Expr;
+import omnigraph.compiler.ir.Relation;
+import omnigraph.compiler.ir.Relation.Aggregation;
+import omnigraph.compiler.ir.Relation.Traversal;
+import omnigraph.compiler.ir.Variable;
+import omnigraph.planner.Logical.Clause;
+
+/** Turns IR into a {@link Logical} tree that is the same for every order of the same clauses. */
+final class Normalizer {
+    /** These bound the time spent planning and the depth of a running query's stack. */
+    private static final int MAX_VARIABLES = 256;
+
+    private static final int MAX_CLAUSES = 1024;
+
+    private int variablesSeen;
+    private int clausesSeen;
+
+    Logical normalize(Relation relation) {
+        return switch (relation) {
+            case Relation.Pattern _, Relation.Edges _, Relation.Filter _, Relation.Apply _ -> match(relation);
+            case Relation.Aggregate(var input, var entityKeys, var valueKeys, var aggregations) ->
+                new Logical.Group(
+                        normalize(input),
+                        new Operation.Aggregate(
+                                entityKeys,
+                                valueKeys,
+                                aggregations.stream().map(Normalizer::simplify).toList()));
+            case Relation.Sort(var input, var keys) when keys.isEmpty() -> normalize(input);
+            case Relation.Sort(var input, var keys) ->
+                new Logical.Order(normalize(input), new Operation.Sort(keys, Operation.Sort.ALL));
+            case Relation.Limit(Relation.Sort(var input, var keys), long rows)
+            when rows > 0 && !keys.isEmpty() -> new Logical.Order(normalize(input), new Operation.Sort(keys, rows));
+            case Relation.Limit(var input, long rows) -> new Logical.Limit(normalize(input), rows);
+            case Relation.Rank _ -> throw Planner.searchUnavailable();
+        };
+    }
+
+    private Logical match(Relation top) {
+        List<Clause> clauses = new ArrayList<>();
+        Relation relation = top;
+        while (true) {
+            if (relation instanceof Relation.Filter(var input, var predicate)) {
+                addConjuncts(predicate, clauses);
+                relation = input;
+            } else if (relation instanceof Relation.Apply(var input, var subquery, var kind)) {
+                add(new Clause.Block(normalize(subquery), kind), clauses);
+                relation = input;
+            } else if (relation instanceof Relation.Pattern(var nodes, var traversals)) {
+                traversals.forEach(traversal -> add(new Clause.Path(withTightBounds(traversal)), clauses));
+                return new Logical.Match(null, sortedVariables(nodes), sorted(clauses));
+            } else if (relation instanceof Relation.Edges(var edge)) {
+                return new Logical.Match(null, List.of(edge), sorted(clauses));
+            } else {
+                return new Logical.Match(normalize(relation), List.of(), sorted(clauses));
+            }
+        }
+    }
+
+    private void addConjuncts(Expr predicate, List<Clause> clauses) {
+        if (predicate instanceof Expr.And(var operands)) {
+            operands.forEach(operand -> addConjuncts(operand, clauses));
+        } else if (predicate instanceof Expr.Not(Expr.Or(var operands))) {
+            operands.forEach(operand -> addConjuncts(new Expr.Not(operand), clauses));
+        } else if (predicate instanceof Expr.Not(Expr.Not(var operand))) {
+            addConjuncts(operand, clauses);
+        } else {
+            add(new Clause.Test(predicate), clauses);
+        }
+    }
+
+    private void add(Clause clause, List<Clause> clauses) {
+        if (++clausesSeen > MAX_CLAUSES) {
+            throw GraphException.limitExceeded("query_max_clauses", MAX_CLAUSES, clausesSeen);
+        }
+        clauses.add(clause);
+    }
+
+    private List<Variable> sortedVariables(List<Variable> variables) {
+        variablesSeen += variables.size();
+        if (variablesSeen > MAX_VARIABLES) {
+            throw GraphException.limitExceeded("query_max_variables", MAX_VARIABLES, variablesSeen);
+        }
+        return variables.stream().sorted(Comparator.comparing(Spelling::typed)).toList();
+    }
+
+    private static List<Clause> sorted(List<Clause> clauses) {
+        return clauses.stream()
+                .map(clause -> Map.entry(Explain.spell(clause), clause))
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    /** No path between two different node types is longer than one edge. */
+    private static Traversal withTightBounds(Traversal path) {
+        boolean oneType = path.from().types().getFirst().id()
+                == path.to().types().getFirst().id();
+        return oneType || path.minHops() > 1
+                ? path
+                : new Traversal(path.from(), path.to(), path.edge(), path.steps(), 1, 1);
+    }
+
+    /** To count what is never null is to count rows, which reads no column. */
+    private static Aggregation simplify(Aggregation aggregation) {
+        Expr argument = aggregation.argument();
+        boolean neverNull = argument instanceof Expr.Identity
+                || argument instanceof Expr.TypeName
+                || (argument instanceof Expr.Field field && !field.nullable());
+        return aggregation.function() == Aggregation.Function.COUNT && neverNull
+                ? new Aggregation(Aggregation.Function.COUNT, null, aggregation.slot())
+                : aggregation;
+    }
+}
