@@ -1,0 +1,4 @@
+package omnigraph.graph.blob;
+
+/** Names one cell. {@code kind} is "node" or "edge". */
+public record BlobSelector(String kind, String type, String id, String property) {}

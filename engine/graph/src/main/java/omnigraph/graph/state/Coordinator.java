@@ -1,0 +1,80 @@
+package omnigraph.graph.state;
+
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.storage.log.CommitLog;
+
+/** Remembers the newest state that this process has seen. The log decides what that is. */
+public final class Coordinator {
+    private final CommitLog log;
+    private final AtomicReference<GraphState> state;
+    private final Object probing = new Object();
+    private volatile long probesStarted;
+    private long lastProbeFinished;
+
+    public Coordinator(CommitLog log, Checkpoints checkpoints) {
+        this.log = log;
+        this.state = new AtomicReference<>(checkpoints.restoreBefore(Long.MAX_VALUE));
+        probe();
+    }
+
+    /** May lack the commits of other processes. */
+    public GraphState current() {
+        return state.get();
+    }
+
+    /** Holds every commit that any process acknowledged before this call. */
+    public GraphState fresh(Blocking blocking) {
+        GraphState known = current();
+        if (log.isKnownLatest(known.sequence())) {
+            return known;
+        }
+        blocking.check();
+        return probe();
+    }
+
+    /** Reads the end of the log. Callers who wait together share the first probe that starts after they arrived. */
+    public GraphState probe() {
+        long startedBeforeArrival = probesStarted;
+        synchronized (probing) {
+            if (lastProbeFinished <= startedBeforeArrival) {
+                long probe = probesStarted + 1;
+                probesStarted = probe;
+                log.read(current().sequence() + 1, this::follow);
+                lastProbeFinished = probe;
+            }
+        }
+        return current();
+    }
+
+    /** Tries to make {@code next} the graph's state. {@code entry} is what leads to it from the state before. */
+    public CommitLog.Outcome publish(GraphState next, byte[] entry) {
+        CommitLog.Outcome outcome = log.publish(next.sequence(), entry);
+        if (outcome == CommitLog.Outcome.WON) {
+            install(next);
+        }
+        return outcome;
+    }
+
+    private void follow(CommitLog.Entry entry) {
+        GraphState before = current();
+        // Our own writer may have installed this entry meanwhile.
+        if (entry.sequence() == before.sequence() + 1) {
+            install(replay(before, entry));
+        }
+    }
+
+    static GraphState replay(GraphState before, CommitLog.Entry entry) {
+        GraphState after = before;
+        for (Event event : Decoder.entry(entry.payload())) {
+            after = after.apply(event, Map.of());
+        }
+        return after.entered(entry.payload().length);
+    }
+
+    private void install(GraphState next) {
+        // A slow probe can finish after a newer commit and must not hide it.
+        state.updateAndGet(now -> next.sequence() > now.sequence() ? next : now);
+    }
+}

@@ -1,0 +1,137 @@
+package omnigraph.graph.write;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import omnigraph.compiler.catalog.EntityIds;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.ir.Parameters;
+import omnigraph.compiler.ir.Query;
+import omnigraph.compiler.ir.Query.Assignment;
+import omnigraph.compiler.ir.Relation;
+import omnigraph.compiler.ir.Variable;
+import omnigraph.compiler.type.Scalar;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.exec.Constants;
+import omnigraph.graph.exec.PreparedMatch;
+import omnigraph.graph.exec.QueryControl;
+import omnigraph.graph.state.Head;
+import omnigraph.graph.table.Tables;
+import omnigraph.storage.blob.BlobPack;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** A compiled mutation, with the plans of its {@code where} clauses. Shared by all who run it. */
+public final class PreparedMutation {
+    private final Query.Mutation query;
+    private final List<Function<Arguments, Statement>> statements = new ArrayList<>();
+    private boolean setsBlobs;
+
+    public PreparedMutation(Query.Mutation query) {
+        this.query = query;
+        query.writes().forEach(write -> statements.add(prepare(write)));
+    }
+
+    /** Whether {@link #bind} may have to store bytes. */
+    public boolean setsBlobs() {
+        return setsBlobs;
+    }
+
+    /** Fixes every value, so that running again after a lost race gives the same ids and the same {@code now()}. */
+    public Write<MutationResult> bind(
+            Author author, Map<String, ?> params, long nowMillis, BlobPack blobs, WriteLimits limits) {
+        Arguments arguments = new Arguments(Parameters.bind(query.parameters(), params), nowMillis, blobs);
+        List<Statement> bound = new ArrayList<>(statements.size());
+        statements.forEach(statement -> bound.add(statement.apply(arguments)));
+        return state -> {
+            Head head = state.head(author.branch());
+            Draft draft = new Draft(head, limits);
+            Statement.Affected affected = new Statement.Affected();
+            bound.forEach(statement -> statement.run(draft, affected));
+            Validator.check(draft);
+            return draft.seal()
+                    .commit(
+                            head,
+                            author,
+                            commit -> new MutationResult(query.name(), affected.nodes, affected.edges, commit));
+        };
+    }
+
+    private Function<Arguments, Statement> prepare(Query.Write write) {
+        return switch (write) {
+            case Query.Write.Insert(var type, var assignments) -> {
+                noteBlobs(assignments);
+                yield arguments -> insert(type, arguments.cells(type, assignments));
+            }
+            case Query.Write.Update(var rows, var target, var assignments) -> {
+                noteBlobs(assignments);
+                Where where = new Where(rows, target);
+                yield arguments -> new Statement.Update(
+                        where.type(), where.given(arguments), arguments.cells(where.type(), assignments));
+            }
+            case Query.Write.Delete(var rows, var target) -> {
+                Where where = new Where(rows, target);
+                yield arguments -> new Statement.Delete(where.type(), where.given(arguments));
+            }
+        };
+    }
+
+    private void noteBlobs(List<Assignment> assignments) {
+        setsBlobs |= assignments.stream().anyMatch(set -> set.column().type() == Scalar.BLOB);
+    }
+
+    private static Statement insert(EntityType type, List<Statement.Cell> cells) {
+        @Nullable Object[] row = new Object[type.columns().size()];
+        cells.forEach(cell -> row[cell.position()] = cell.value());
+        row[0] = type.constraints().key().isEmpty() ? NewIds.next() : EntityIds.derive(type, row);
+        return new Statement.Insert(type, row);
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Arguments(@Nullable Object[] values, long nowMillis, BlobPack blobs) {
+        List<Statement.Cell> cells(EntityType type, List<Assignment> assignments) {
+            List<Statement.Cell> cells = new ArrayList<>(assignments.size());
+            for (Assignment assignment : assignments) {
+                Object value = Constants.evaluate(assignment.value(), values, nowMillis);
+                cells.add(new Statement.Cell(type.position(assignment.column()), InlineBlobs.store(value, blobs)));
+            }
+            return cells;
+        }
+    }
+
+    private static final class Where {
+        private final Relation rows;
+        private final Variable target;
+        private volatile @Nullable PreparedMatch plan;
+
+        Where(Relation rows, Variable target) {
+            this.rows = rows;
+            this.target = target;
+        }
+
+        EntityType type() {
+            return target.types().getFirst();
+        }
+
+        Function<Tables, RoaringBitmap> given(Arguments arguments) {
+            return tables -> {
+                IntArrayList matches =
+                        plan(tables).rows(tables, arguments.values, arguments.nowMillis, QueryControl.defaults());
+                RoaringBitmap set = new RoaringBitmap();
+                set.addN(matches.elements(), 0, matches.size());
+                return set;
+            };
+        }
+
+        private PreparedMatch plan(Tables tables) {
+            PreparedMatch known = plan;
+            if (known == null || known.isStale(tables, Blocking.ALLOWED)) {
+                known = PreparedMatch.of(rows, target, tables);
+                plan = known;
+            }
+            return known;
+        }
+    }
+}

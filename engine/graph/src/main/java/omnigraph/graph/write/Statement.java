@@ -1,0 +1,102 @@
+package omnigraph.graph.write;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
+import java.util.function.Function;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.catalog.EntityType.EdgeType;
+import omnigraph.compiler.catalog.EntityType.NodeType;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.graph.index.Key;
+import omnigraph.graph.table.Table;
+import omnigraph.graph.table.TableReader;
+import omnigraph.graph.table.Tables;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** One statement of a mutation, with all its values known. */
+sealed interface Statement {
+
+    void run(Draft draft, Affected affected);
+
+    /** How many entities a mutation has touched so far. */
+    final class Affected {
+        long nodes;
+        long edges;
+
+        void add(EntityType type, int entities) {
+            if (type instanceof NodeType) {
+                nodes += entities;
+            } else {
+                edges += entities;
+            }
+        }
+    }
+
+    record Cell(int position, @Nullable Object value) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // The row goes into the table as it is.
+    record Insert(EntityType type, @Nullable Object[] row) implements Statement {
+        @Override
+        public void run(Draft draft, Affected affected) {
+            if (type.constraints().key().isEmpty()) {
+                draft.insert(type, row);
+            } else {
+                draft.replace(type, row);
+            }
+            affected.add(type, 1);
+        }
+    }
+
+    record Update(EntityType type, Function<Tables, RoaringBitmap> where, List<Cell> cells) implements Statement {
+        @Override
+        public void run(Draft draft, Affected affected) {
+            RoaringBitmap matches = where.apply(draft);
+            TableReader reader = draft.reader(type);
+            RowBuffer updated = draft.newRows(type);
+            matches.forEach((int match) -> {
+                @Nullable Object[] row = reader.row(match);
+                cells.forEach(cell -> row[cell.position] = cell.value);
+                updated.add(row);
+            });
+            draft.put(updated, matches);
+            affected.add(type, matches.getCardinality());
+        }
+    }
+
+    record Delete(EntityType type, Function<Tables, RoaringBitmap> where) implements Statement {
+        @Override
+        public void run(Draft draft, Affected affected) {
+            RoaringBitmap matches = where.apply(draft);
+            for (EdgeType edge : draft.catalog().edges()) {
+                RoaringBitmap incident = new RoaringBitmap();
+                if (edge.source().id() == type.id()) {
+                    addIncident(draft, matches, edge, true, incident);
+                }
+                if (edge.target().id() == type.id()) {
+                    addIncident(draft, matches, edge, false, incident);
+                }
+                delete(draft, edge, incident, affected);
+            }
+            delete(draft, type, matches, affected);
+        }
+
+        private void addIncident(Draft draft, RoaringBitmap nodes, EdgeType edge, boolean outgoing, RoaringBitmap out) {
+            TableReader nodeReader = draft.reader(type);
+            TableReader edgeReader = draft.reader(edge);
+            IntArrayList edges = new IntArrayList();
+            nodes.forEach((int node) -> {
+                Key id = nodeReader.key(Property.ID, node);
+                edgeReader.lookup(Table.byEnd(outgoing), id, edges);
+            });
+            out.addN(edges.elements(), 0, edges.size());
+        }
+
+        private static void delete(Draft draft, EntityType type, RoaringBitmap rows, Affected affected) {
+            if (!rows.isEmpty()) {
+                draft.delete(type, rows);
+                affected.add(type, rows.getCardinality());
+            }
+        }
+    }
+}
