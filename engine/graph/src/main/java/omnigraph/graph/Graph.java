@@ -134,7 +134,8 @@ public final class Graph implements AutoCloseable {
                         coordinator.fresh(blocking).head(branch);
                     case ReadTarget.AtCommit(String id) -> history.at(id, blocking);
                 },
-                queries);
+                queries,
+                options);
     }
 
     /** Runs a mutation as one commit, or not at all. */

@@ -8,6 +8,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.ir.Setting;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.state.Coordinator;
@@ -79,13 +80,16 @@ final class Mutations implements AutoCloseable {
 
     private Write<MutationResult> bind(
             Author author, QueryRequest request, long now, Catalog catalog, Blocking blocking) {
-        PreparedMutation mutation = queries.mutation(catalog, request, blocking);
+        CompiledRequest compiled = queries.compile(catalog, request, blocking);
+        PreparedMutation mutation = compiled.mutation();
+        long maxBytes = compiled.settings(request).limit(Setting.WRITE_MAX_BYTES, limits.writeMaxBytes());
         if (mutation.setsBlobs()) {
             blocking.check();
         }
         BlobPack pack = blobs.newPack();
         try {
-            Write<MutationResult> write = mutation.bind(author, request.params(), now, pack, limits);
+            Write<MutationResult> write = mutation.bind(
+                    author, request.params(), now, pack, new WriteLimits(limits.overlayBytes(), maxBytes));
             pack.finish();
             return write;
         } finally {

@@ -1,6 +1,7 @@
 package omnigraph.graph;
 
 import java.util.Map;
+import omnigraph.compiler.ir.Setting;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,8 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name needed only if the source holds several queries
  * @param params by name, without the {@code $}, as JSON would give them
+ * @param settings as {@link Setting#check} returns them. The source's own take precedence
  */
-public record QueryRequest(String source, @Nullable String name, Map<String, ?> params) {
+public record QueryRequest(String source, @Nullable String name, Map<String, ?> params, Map<Setting, Object> settings) {
+
+    public QueryRequest(String source, @Nullable String name, Map<String, ?> params) {
+        this(source, name, params, Map.of());
+    }
 
     public static QueryRequest of(String source) {
         return of(source, Map.of());

@@ -1,6 +1,11 @@
 package omnigraph.graph;
 
+import java.util.Map;
 import omnigraph.compiler.catalog.Catalog;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.ir.Query;
+import omnigraph.compiler.ir.Setting;
+import omnigraph.compiler.ir.Statement;
 import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.CellAddress;
@@ -14,8 +19,10 @@ import omnigraph.graph.state.Head;
 public final class Snapshot {
     private final Head head;
     private final QueryCache queries;
+    private final GraphOptions options;
 
-    Snapshot(Head head, QueryCache queries) {
+    Snapshot(Head head, QueryCache queries, GraphOptions options) {
+        this.options = options;
         this.head = head;
         this.queries = queries;
     }
@@ -32,12 +39,33 @@ public final class Snapshot {
         return head.catalog();
     }
 
+    /** Runs a read, an {@code explain} or a {@code show}. */
     public Rows query(QueryRequest request) {
         return query(request, QueryControl.defaults());
     }
 
     public Rows query(QueryRequest request, QueryControl control) {
-        return queries.read(head, request, control.blocking()).run(head, request.params(), control);
+        CompiledRequest compiled = queries.compile(head.catalog(), request, control.blocking());
+        RequestSettings settings = compiled.settings(request);
+        return switch (compiled.statement()) {
+            case Statement.Run(Query.Read read) -> {
+                long memoryBytes = settings.limit(Setting.QUERY_MEMORY_BYTES, control.memoryBytes());
+                yield compiled.plan(read, head, control.blocking())
+                        .run(head, request.params(), control.withMemoryBytes(memoryBytes));
+            }
+            case Statement.Explain(var read) ->
+                compiled.plan(read, head, control.blocking()).explain();
+            case Statement.Show(var shown) ->
+                settings.show(
+                        shown,
+                        Map.of(
+                                Setting.QUERY_MEMORY_BYTES,
+                                control.memoryBytes(),
+                                Setting.WRITE_MAX_BYTES,
+                                options.writeMaxBytes()));
+            case Statement.Run _, Statement.Stage _, Statement.Branchless _, Statement.LoadCsv _, Statement.History _ ->
+                throw GraphException.invalidInput("this is a mutation; run it with mutate, not query");
+        };
     }
 
     /** Fails if there is no such entity. A cell that is null comes back without a value. */

@@ -1,10 +1,8 @@
 package omnigraph.graph.exec;
 
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Gatherers;
 import omnigraph.compiler.ir.Expr;
 import omnigraph.compiler.ir.Parameters;
 import omnigraph.compiler.ir.Query;
@@ -14,7 +12,6 @@ import omnigraph.compiler.type.ValueType;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.result.ResultColumn;
 import omnigraph.graph.result.ResultShape;
-import omnigraph.graph.result.RowBatch;
 import omnigraph.graph.result.Rows;
 import omnigraph.graph.table.Tables;
 import omnigraph.planner.Bindings;
@@ -22,7 +19,7 @@ import omnigraph.planner.Costs;
 import omnigraph.planner.Explain;
 import omnigraph.planner.Plan;
 import omnigraph.planner.Planner;
-import omnigraph.storage.column.Column;
+import org.jspecify.annotations.Nullable;
 
 /** A read, planned and compiled. Immutable. It can run against any tables of the catalog that it was checked with. */
 public final class PreparedRead {
@@ -97,25 +94,16 @@ public final class PreparedRead {
     }
 
     public Rows explain() {
-        ResultShape explained = new ResultShape(query.name(), List.copyOf(EXPLAIN_COLUMNS));
-        Iterator<RowBatch> batches = Explain.of(query.rows(), plan).stream()
-                .gather(Gatherers.windowFixed(Batch.MAX_ROWS))
-                .map(lines -> new RowBatch(explained, columns(lines)))
-                .iterator();
-        return new Rows(explained, () -> batches.hasNext() ? batches.next() : null);
+        return Rows.of(
+                query.name(),
+                EXPLAIN_COLUMNS,
+                Explain.of(query.rows(), plan).stream().map(PreparedRead::row).toList());
     }
 
-    private static Column[] columns(List<Explain.Line> lines) {
-        Column[] columns = EXPLAIN_COLUMNS.stream()
-                .map(column -> Column.of(column.type(), lines.size()))
-                .toArray(Column[]::new);
-        for (Explain.Line line : lines) {
-            Integer depth = line.depth();
-            columns[0].add(line.tree());
-            columns[1].add(depth == null ? null : (Object) depth.longValue());
-            columns[2].add(line.node());
-            columns[3].add(line.detail());
-        }
-        return columns;
+    private static @Nullable Object[] row(Explain.Line line) {
+        Integer depth = line.depth();
+        return new @Nullable Object[] {
+            line.tree(), depth == null ? null : (Object) depth.longValue(), line.node(), line.detail()
+        };
     }
 }

@@ -43,6 +43,11 @@ public final class QueryControl {
         return new QueryControl(other, timeout, memoryBytes, cancelled);
     }
 
+    /** The same with another budget. Cancelling either cancels both. */
+    public QueryControl withMemoryBytes(long bytes) {
+        return new QueryControl(blocking, timeout, bytes, cancelled);
+    }
+
     public Blocking blocking() {
         return blocking;
     }

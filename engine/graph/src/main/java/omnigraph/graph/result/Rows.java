@@ -1,8 +1,10 @@
 package omnigraph.graph.result;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import omnigraph.storage.column.Column;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,20 @@ public final class Rows {
     public Rows(ResultShape shape, Source source) {
         this.shape = shape;
         this.source = source;
+    }
+
+    /** Rows that are already known, each as the stored values of these columns. */
+    public static Rows of(String name, List<ResultColumn.Value> columns, List<@Nullable Object[]> rows) {
+        ResultShape shape = new ResultShape(name, List.copyOf(columns));
+        Column[] values = new Column[columns.size()];
+        for (int position = 0; position < values.length; position++) {
+            values[position] = Column.of(columns.get(position).type(), rows.size());
+            for (@Nullable Object[] row : rows) {
+                values[position].add(row[position]);
+            }
+        }
+        Iterator<RowBatch> once = List.of(new RowBatch(shape, values)).iterator();
+        return new Rows(shape, () -> once.hasNext() ? once.next() : null);
     }
 
     public String queryName() {

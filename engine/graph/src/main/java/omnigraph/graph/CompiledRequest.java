@@ -1,0 +1,56 @@
+package omnigraph.graph;
+
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.ir.Query;
+import omnigraph.compiler.ir.Request;
+import omnigraph.compiler.ir.Statement;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.exec.PreparedRead;
+import omnigraph.graph.table.Tables;
+import omnigraph.graph.write.PreparedMutation;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled file and its plans, shared by all who send the same text under the same schema. */
+final class CompiledRequest {
+    private final Request file;
+    private final @Nullable PreparedMutation mutation;
+    private volatile @Nullable PreparedRead plan;
+
+    CompiledRequest(Request file) {
+        this.file = file;
+        this.mutation = switch (file.statement()) {
+            case Statement.Run(Query.Mutation writes) -> new PreparedMutation(writes);
+            case Statement.Run _, Statement.Explain _, Statement.Show _ -> null;
+            case Statement.Stage _, Statement.Branchless _, Statement.History _ ->
+                throw GraphException.invalidInput("branches and unpublished commits are not available in this release");
+            case Statement.LoadCsv _ ->
+                throw GraphException.invalidInput("load csv is not available in this release; load JSONL instead");
+        };
+    }
+
+    Statement statement() {
+        return file.statement();
+    }
+
+    RequestSettings settings(QueryRequest request) {
+        return new RequestSettings(file, request.settings());
+    }
+
+    /** The plan of this file's read, made anew when the tables have outgrown it. */
+    PreparedRead plan(Query.Read read, Tables tables, Blocking blocking) {
+        PreparedRead known = plan;
+        if (known == null || known.isStale(tables, blocking)) {
+            blocking.check();
+            known = PreparedRead.of(read, tables);
+            plan = known;
+        }
+        return known;
+    }
+
+    PreparedMutation mutation() {
+        if (mutation == null) {
+            throw GraphException.invalidInput("this only reads; run it with query, not mutate");
+        }
+        return mutation;
+    }
+}
