@@ -3,6 +3,7 @@ package omnigraph.compiler.catalog;
 import com.google.re2j.Pattern;
 import java.math.BigDecimal;
 import java.util.List;
+import omnigraph.compiler.type.JsonStrings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,18 @@ public record Constraints(
     public record Range(
             Property property,
             @Nullable BigDecimal min,
-            @Nullable BigDecimal max) {}
+            @Nullable BigDecimal max) {
+        @Override
+        public String toString() {
+            return "@range(%s, %s..%s)".formatted(property.name(), min == null ? "" : min, max == null ? "" : max);
+        }
+    }
 
     /** {@code pattern} is {@code source} in the dialect of RE2/J. It may match anywhere in the value. */
-    public record Check(Property property, String source, Pattern pattern) {}
+    public record Check(Property property, String source, Pattern pattern) {
+        @Override
+        public String toString() {
+            return "@check(%s, %s)".formatted(property.name(), JsonStrings.quote(source));
+        }
+    }
 }

@@ -45,10 +45,7 @@ public final class ValueRules {
         for (Check check : type.constraints().checks()) {
             if (row[type.position(check.property())] instanceof String text
                     && !check.pattern().matcher(text).find()) {
-                throw violation(
-                        type,
-                        check.property(),
-                        "is " + Values.describe(text) + ", which does not match @check " + check.source());
+                throw violation(type, check.property(), "is " + Values.describe(text) + ", which fails " + check);
             }
         }
     }
@@ -62,11 +59,7 @@ public final class ValueRules {
         BigDecimal max = range.max();
         if ((min != null && compare(number, scalar, min) < 0) || (max != null && compare(number, scalar, max) > 0)) {
             Object shown = number instanceof Double real ? Floats.format(real, scalar) : Numbers.exact(number, scalar);
-            throw violation(
-                    type,
-                    range.property(),
-                    "is %s, which is outside @range %s..%s"
-                            .formatted(shown, min == null ? "" : min, max == null ? "" : max));
+            throw violation(type, range.property(), "is " + shown + ", which is outside " + range);
         }
     }
 
