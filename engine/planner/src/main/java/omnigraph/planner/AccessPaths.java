@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.ir.Variable;
-import omnigraph.compiler.type.ValueType;
 
 /** The ways to bind one variable without following an edge. */
 final class AccessPaths {
@@ -104,7 +103,7 @@ final class AccessPaths {
         List<Restriction> bounds = usable.stream()
                 .filter(each -> each.isOn(column.name()) && !each.isMembership())
                 .toList();
-        if (bounds.isEmpty() || column.type() instanceof ValueType.ListOf) {
+        if (bounds.isEmpty() || !column.type().isComparable()) {
             return Optional.empty();
         }
         double matches = estimates.rows(type);

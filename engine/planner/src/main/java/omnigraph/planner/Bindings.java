@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import omnigraph.compiler.ir.Expr;
+import omnigraph.compiler.ir.Expressions;
 import omnigraph.compiler.ir.Slot;
 import omnigraph.compiler.ir.Variable;
 import org.jspecify.annotations.Nullable;
@@ -38,16 +39,7 @@ public final class Bindings {
             case Expr.Field field -> of(field.variable());
             case Expr.TypeName(var variable) -> of(variable);
             case Expr.Identity(var variable) -> of(variable);
-            case Expr.Convert(var operand, var _) -> usedBy(operand);
-            case Expr.IsNull(var operand) -> usedBy(operand);
-            case Expr.Not(var operand) -> usedBy(operand);
-            case Expr.Compare(var _, var left, var right) -> usedBy(List.of(left, right));
-            case Expr.Member(var element, var list) -> usedBy(List.of(element, list));
-            case Expr.Contains(var text, var part) -> usedBy(List.of(text, part));
-            case Expr.StartsWith(var text, var prefix) -> usedBy(List.of(text, prefix));
-            case Expr.And(var operands) -> usedBy(operands);
-            case Expr.Or(var operands) -> usedBy(operands);
-            case Expr.TextMatch(var field, var query, var edits) -> usedBy(List.of(field, query, edits));
+            case Expr.Convert _, Expr.Predicate _ -> usedBy(Expressions.operands(expression));
         };
     }
 

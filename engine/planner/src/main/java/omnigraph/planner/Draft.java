@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param settled the clauses of the current match that already hold, by position. Never changed
  */
 record Draft(@Nullable Link last, Bindings bound, BitSet settled, double rows, double cost) {
-    /** Keeps products of estimates finite and comparable. */
-    private static final double MAX_ESTIMATE = 1e100;
+    /** Keeps products of estimates finite, so that the next step can still be chosen by its cost. */
+    private static final double MAX_ROWS = 1e18;
 
     private static final double MIN_ROWS = 1e-9;
 
@@ -25,8 +25,8 @@ record Draft(@Nullable Link last, Bindings bound, BitSet settled, double rows, d
     }
 
     Draft then(Operation operation, double rowsOut, double work) {
-        double newRows = Math.clamp(rowsOut, MIN_ROWS, MAX_ESTIMATE);
-        double newCost = Math.min(cost + work, MAX_ESTIMATE);
+        double newRows = Math.clamp(rowsOut, MIN_ROWS, MAX_ROWS);
+        double newCost = cost + work;
         Link link = new Link(last, operation, newRows, newCost);
         return new Draft(link, bound.plus(operation.binds()), settled, newRows, newCost);
     }

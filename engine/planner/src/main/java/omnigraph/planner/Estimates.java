@@ -120,7 +120,8 @@ final class Estimates {
         }
         double guess =
                 columns.stream().mapToDouble(column -> guess(type, column)).reduce(1, (all, next) -> all * next);
-        boolean indexed = type.constraints().indexes().contains(columns);
+        boolean indexed = type.constraints().indexes().contains(columns)
+                && columns.stream().allMatch(column -> column.type().isComparable());
         return Math.clamp(indexed ? statistics.distinctKeys(type, columns).orElse(guess) : guess, 1, rows);
     }
 

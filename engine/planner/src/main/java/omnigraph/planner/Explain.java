@@ -98,7 +98,7 @@ public final class Explain {
         return String.format(Locale.ROOT, "rows %.0f, cost %.0f", Math.ceil(rows), Math.ceil(cost));
     }
 
-    private static String name(Operation operation) {
+    static String name(Operation operation) {
         if (operation instanceof Operation.Sort sort && sort.limit() != Operation.Sort.ALL) {
             return "TopK";
         }

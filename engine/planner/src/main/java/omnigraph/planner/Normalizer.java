@@ -6,20 +6,17 @@ import java.util.List;
 import java.util.Map;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Expr;
+import omnigraph.compiler.ir.Expressions;
 import omnigraph.compiler.ir.Relation;
 import omnigraph.compiler.ir.Relation.Aggregation;
-import omnigraph.compiler.ir.Relation.Traversal;
 import omnigraph.compiler.ir.Variable;
 import omnigraph.planner.Logical.Clause;
 
 /** Turns IR into a {@link Logical} tree that is the same for every order of the same clauses. */
 final class Normalizer {
-    /** These bound the time spent planning and the depth of a running query's stack. */
-    private static final int MAX_VARIABLES = 256;
-
+    /** Bounds the time spent planning, and the depth of a running query's stack. */
     private static final int MAX_CLAUSES = 1024;
 
-    private int variablesSeen;
     private int clausesSeen;
 
     Logical normalize(Relation relation) {
@@ -53,7 +50,7 @@ final class Normalizer {
                 add(new Clause.Block(normalize(subquery), kind), clauses);
                 relation = input;
             } else if (relation instanceof Relation.Pattern(var nodes, var traversals)) {
-                traversals.forEach(traversal -> add(new Clause.Path(withTightBounds(traversal)), clauses));
+                traversals.forEach(traversal -> add(new Clause.Path(traversal), clauses));
                 return new Logical.Match(null, sortedVariables(nodes), sorted(clauses));
             } else if (relation instanceof Relation.Edges(var edge)) {
                 return new Logical.Match(null, List.of(edge), sorted(clauses));
@@ -82,11 +79,7 @@ final class Normalizer {
         clauses.add(clause);
     }
 
-    private List<Variable> sortedVariables(List<Variable> variables) {
-        variablesSeen += variables.size();
-        if (variablesSeen > MAX_VARIABLES) {
-            throw GraphException.limitExceeded("query_max_variables", MAX_VARIABLES, variablesSeen);
-        }
+    private static List<Variable> sortedVariables(List<Variable> variables) {
         return variables.stream().sorted(Comparator.comparing(Spelling::typed)).toList();
     }
 
@@ -98,21 +91,10 @@ final class Normalizer {
                 .toList();
     }
 
-    /** No path between two different node types is longer than one edge. */
-    private static Traversal withTightBounds(Traversal path) {
-        boolean oneType = path.from().types().getFirst().id()
-                == path.to().types().getFirst().id();
-        return oneType || path.minHops() > 1
-                ? path
-                : new Traversal(path.from(), path.to(), path.edge(), path.steps(), 1, 1);
-    }
-
     /** To count what is never null is to count rows, which reads no column. */
     private static Aggregation simplify(Aggregation aggregation) {
         Expr argument = aggregation.argument();
-        boolean neverNull = argument instanceof Expr.Identity
-                || argument instanceof Expr.TypeName
-                || (argument instanceof Expr.Field field && !field.nullable());
+        boolean neverNull = argument != null && !Expressions.isNullable(argument);
         return aggregation.function() == Aggregation.Function.COUNT && neverNull
                 ? new Aggregation(Aggregation.Function.COUNT, null, aggregation.slot())
                 : aggregation;

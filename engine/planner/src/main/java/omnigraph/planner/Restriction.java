@@ -32,17 +32,11 @@ record Restriction(
 
     private static Restriction of(
             int clause, Expr predicate, Expr subject, Comparison operator, Expr value, boolean prefix) {
-        // An F32 is held widened, so its index answers for the F64 too.
-        Expr plain = subject instanceof Expr.Convert(var operand, var type)
-                        && operand.type() == Scalar.F32
-                        && type == Scalar.F64
-                ? operand
-                : subject;
         return new Restriction(
                 clause,
                 predicate,
-                plain,
-                Bindings.usedBy(plain),
+                subject,
+                Bindings.usedBy(subject),
                 new Operation.Bound(operator, value, prefix),
                 Bindings.usedBy(value));
     }

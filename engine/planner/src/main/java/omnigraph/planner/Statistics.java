@@ -9,6 +9,6 @@ import omnigraph.compiler.catalog.Property;
 public interface Statistics {
     long rows(EntityType type);
 
-    /** About how many different keys an index holds. Asked only of the columns of a declared {@code @index}. */
+    /** About how many different keys an index holds. Asked only of a declared {@code @index} on scalars. */
     OptionalDouble distinctKeys(EntityType type, List<Property> columns);
 }

@@ -48,7 +48,7 @@ final class Aggregate extends Operator {
             Bindings gives = plan.binds()
                     .plus(Bindings.usedBy(keys.subList(0, plan.entityKeys().size())));
             return new Compiled(
-                    plan, keys, Expressions.values(keys), Expressions.values(arguments), new Layout(gives, gives));
+                    plan, keys, Evaluators.values(keys), Evaluators.values(arguments), new Layout(gives, gives));
         }
     }
 

@@ -33,6 +33,6 @@ public final class Constants {
         execution.resume();
         Batch oneRow = new Batch(new Layout(Bindings.NONE));
         oneRow.resize(1);
-        return Expressions.value(expression).create(execution).evaluate(oneRow).get(0);
+        return Evaluators.value(expression).create(execution).evaluate(oneRow).get(0);
     }
 }

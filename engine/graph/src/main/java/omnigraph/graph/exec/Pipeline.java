@@ -47,7 +47,7 @@ final class Pipeline {
                         variable,
                         run -> new ScanFinder(reader(run, variable).table()));
             case Operation.Lookup(var variable, var columns, var keys) -> {
-                var values = Expressions.values(keys);
+                var values = Evaluators.values(keys);
                 yield fanOut(
                         layout,
                         variable,
@@ -69,7 +69,7 @@ final class Pipeline {
                 yield input -> new Collapse(input, merged, variable.id());
             }
             case Operation.Filter(var predicate) -> {
-                Recipe<Condition> condition = Expressions.condition(predicate);
+                Recipe<Condition> condition = Evaluators.condition(predicate);
                 yield input -> new Filter(input, layout, condition.create(input.execution));
             }
             case Operation.Apply(var subquery, var kind) -> {
@@ -83,8 +83,7 @@ final class Pipeline {
             }
             case Operation.Sort(var keys, long limit) -> {
                 Layout kept = new Layout(stage.keeps().plus(operation.reads()));
-                var values =
-                        Expressions.values(keys.stream().map(SortKey::value).toList());
+                var values = Evaluators.values(keys.stream().map(SortKey::value).toList());
                 yield input -> new Sort(input, kept, keys, Evaluator.createAll(values, input.execution), limit);
             }
             case Operation.Limit(long rows) -> input -> new Limit(input, rows);
@@ -96,7 +95,7 @@ final class Pipeline {
     }
 
     private static Recipe<Finder> range(Operation.Range range) {
-        var values = Expressions.values(
+        var values = Evaluators.values(
                 range.bounds().stream().map(Operation.Bound::value).toList());
         return run -> new RangeFinder(
                 run, reader(run, range.variable()), range.column(), range.bounds(), Evaluator.createAll(values, run));
@@ -104,8 +103,8 @@ final class Pipeline {
 
     private static Recipe<Finder> join(Operation.Join join) {
         Pipeline build = new Pipeline(join.build());
-        var buildKeys = Expressions.values(join.buildKeys());
-        var probeKeys = Expressions.values(join.probeKeys());
+        var buildKeys = Evaluators.values(join.buildKeys());
+        var probeKeys = Evaluators.values(join.probeKeys());
         return run -> new JoinFinder(
                 build.open(run),
                 join.variable().id(),

@@ -63,7 +63,7 @@ public final class PreparedRead {
         sizes = statistics.sizes();
         pipeline = new Pipeline(plan);
         shape = new ResultShape(query.name(), columns);
-        values = Expressions.values(returned);
+        values = Evaluators.values(returned);
         types = returned.stream().map(Expr::type).toList();
     }
 

@@ -3,7 +3,6 @@ package omnigraph.graph.exec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import omnigraph.graph.index.Key;
 import omnigraph.graph.index.KeyDictionary;
 import omnigraph.storage.column.DoubleColumn;
@@ -88,13 +87,8 @@ final class ValueNumbering {
         }
     }
 
-    /** A list or vector in a form whose {@code equals} is that of the language. */
+    /** A list in a form whose {@code equals} is that of the language. */
     private static Object comparable(Object value) {
-        if (value instanceof float[] vector) {
-            return IntStream.range(0, vector.length)
-                    .mapToObj(i -> vector[i] + 0.0)
-                    .toList();
-        }
         if (value instanceof List<?> list && !list.isEmpty() && list.getFirst() instanceof Double) {
             return list.stream().map(element -> (Double) element + 0.0).toList();
         }

@@ -18,7 +18,7 @@ public enum ValueOrder {
     TEXT;
 
     public static ValueOrder of(ValueType left, ValueType right) {
-        if (left == Scalar.STRING || left instanceof ValueType.EnumOf) {
+        if (left.isText()) {
             return TEXT;
         }
         if (left instanceof Scalar scalar && scalar.isFloat()) {

@@ -19,11 +19,11 @@ import omnigraph.storage.column.LongColumn;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles expressions. */
-final class Expressions {
-    private Expressions() {}
+final class Evaluators {
+    private Evaluators() {}
 
     static List<Recipe<Evaluator>> values(List<Expr> expressions) {
-        return expressions.stream().map(Expressions::value).toList();
+        return expressions.stream().map(Evaluators::value).toList();
     }
 
     static Recipe<Evaluator> value(Expr expression) {
@@ -89,7 +89,7 @@ final class Expressions {
 
     private static Recipe<Condition> junction(List<Expr> operands, byte neutral) {
         List<Recipe<Condition>> recipes =
-                operands.stream().map(Expressions::condition).toList();
+                operands.stream().map(Evaluators::condition).toList();
         return execution -> new Logic.Junction(
                 execution, recipes.stream().map(each -> each.create(execution)).toList(), neutral);
     }
@@ -134,9 +134,6 @@ final class Expressions {
     private static Recipe<Evaluator> convert(Expr.Convert convert) {
         Recipe<Evaluator> operand = value(convert.operand());
         ValueType from = convert.operand().type();
-        if (from == Scalar.F32 && convert.type() == Scalar.F64) {
-            return operand;
-        }
         return execution -> {
             Evaluator input = operand.create(execution);
             Column out = Column.of(convert.type(), 0);
