@@ -19,6 +19,9 @@ import omnigraph.graph.cache.DerivedCache;
 import omnigraph.graph.load.Load;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
+import omnigraph.graph.schema.DataLoss;
+import omnigraph.graph.schema.SchemaChange;
+import omnigraph.graph.schema.SchemaResult;
 import omnigraph.graph.state.Checkpoints;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Coordinator;
@@ -162,6 +165,13 @@ public final class Graph implements AutoCloseable {
             }
             throw failure;
         }
+    }
+
+    /** Makes {@code source} the branch's schema, as one commit or not at all. See {@link Snapshot#planSchema}. */
+    public SchemaResult applySchema(Author author, String source, DataLoss dataLoss) {
+        SchemaChange change = new SchemaChange(author, source, dataLoss);
+        change.attempt(coordinator.fresh(Blocking.ALLOWED));
+        return CommitQueue.await(queue.submit(change));
     }
 
     /** Where the bytes of Blobs are uploaded and read. */

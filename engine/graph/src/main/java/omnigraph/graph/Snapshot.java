@@ -6,12 +6,14 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Query;
 import omnigraph.compiler.ir.Setting;
 import omnigraph.compiler.ir.Statement;
+import omnigraph.compiler.migration.MigrationPlan;
 import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.CellAddress;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.result.Rows;
+import omnigraph.graph.schema.SchemaChange;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Head;
 
@@ -66,6 +68,11 @@ public final class Snapshot {
             case Statement.Run _, Statement.Stage _, Statement.Branchless _, Statement.LoadCsv _, Statement.History _ ->
                 throw GraphException.invalidInput("this is a mutation; run it with mutate, not query");
         };
+    }
+
+    /** How this {@code .pg} text differs from the schema. It looks at no rows. */
+    public MigrationPlan planSchema(String source) {
+        return SchemaChange.plan(head, source);
     }
 
     /** Fails if there is no such entity. A cell that is null comes back without a value. */

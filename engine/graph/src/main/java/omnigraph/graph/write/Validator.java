@@ -1,9 +1,6 @@
 package omnigraph.graph.write;
 
-import static java.util.stream.Collectors.joining;
-
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.List;
 import java.util.Set;
 import java.util.function.IntConsumer;
 import omnigraph.compiler.catalog.Cardinality;
@@ -11,12 +8,10 @@ import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.EdgeType;
 import omnigraph.compiler.catalog.EntityType.NodeType;
 import omnigraph.compiler.catalog.Property;
-import omnigraph.compiler.catalog.ValueRules;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.cache.Blocking;
-import omnigraph.graph.index.Key;
 import omnigraph.graph.index.KeyDictionary;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableEdit;
@@ -27,11 +22,6 @@ import omnigraph.graph.table.TableReader;
  * break one, and only they are looked at.
  */
 public final class Validator {
-
-    /** Adds to a failure where its entity came from. */
-    public interface Blame {
-        GraphException locate(GraphException failure, EntityType type, String id);
-    }
 
     private final Draft draft;
     private final Blame blame;
@@ -44,11 +34,8 @@ public final class Validator {
 
     /** Checks every rule. */
     static void check(Draft draft) {
-        for (TableEdit edit : draft.changed()) {
-            TableReader rows = edit.after().reader(Blocking.ALLOWED);
-            edit.forEachAdded(row -> ValueRules.check(edit.after().type(), rows.row(row)));
-        }
-        checkRelations(draft, (failure, _, _) -> failure);
+        draft.changed().forEach(edit -> RowRules.checkValues(edit.after(), edit::forEachAdded));
+        checkRelations(draft, Blame.NOBODY);
     }
 
     /** Checks the rules that concern more than one row, for a writer that has checked each row's values. */
@@ -56,27 +43,12 @@ public final class Validator {
         Validator validator = new Validator(draft, blame);
         for (TableEdit edit : draft.changed()) {
             EntityType type = edit.after().type();
-            type.constraints().uniques().forEach(columns -> validator.unique(edit, columns));
+            RowRules.checkUniques(edit.after(), edit::forEachAdded, blame);
             switch (type) {
                 case NodeType node -> validator.nodes(edit, node);
                 case EdgeType edge -> validator.edges(edit, edge);
             }
         }
-    }
-
-    private void unique(TableEdit edit, List<Property> columns) {
-        TableReader rows = edit.after().reader(Blocking.ALLOWED);
-        edit.forEachAdded(row -> {
-            Key key = rows.key(columns, row);
-            if (key != null && lookup(rows, columns, key) > 1) {
-                int other = found.getInt(found.getInt(0) == row ? 1 : 0);
-                String names = columns.stream().map(Property::name).collect(joining(", "));
-                throw violation(
-                        rows,
-                        row,
-                        "breaks @unique(%s): %s has the same value".formatted(names, Values.describe(rows.id(other))));
-            }
-        });
     }
 
     private void nodes(TableEdit edit, NodeType type) {
@@ -131,7 +103,7 @@ public final class Validator {
         return row -> {
             if (nodes.find(edges.key(end, row)) == Table.NO_ROW) {
                 String side = end.equals(Property.SOURCE) ? "from" : "to";
-                throw violation(
+                throw blame.violation(
                         edges,
                         row,
                         "leads %s %s %s, which does not exist"
@@ -141,7 +113,9 @@ public final class Validator {
     }
 
     private void cardinality(EdgeType type, TableReader edges, TableReader nodes, int node) {
-        int count = lookup(edges, Table.byEnd(true), nodes.key(Property.ID, node));
+        found.clear();
+        edges.lookup(Table.byEnd(true), nodes.key(Property.ID, node), found);
+        int count = found.size();
         if (!type.cardinality().allows(count)) {
             GraphException failure = new GraphException(
                     ErrorCode.CONSTRAINT_VIOLATED,
@@ -157,26 +131,5 @@ public final class Validator {
                             failure, type, edges.id(found.intStream().max().orElseThrow()))
                     : blame.locate(failure, type.source(), nodes.id(node));
         }
-    }
-
-    private int lookup(TableReader rows, List<Property> columns, Key key) {
-        found.clear();
-        rows.lookup(columns, key, found);
-        return found.size();
-    }
-
-    private GraphException violation(TableReader rows, int row, String problem) {
-        EntityType type = rows.table().type();
-        // An edge's id is usually generated, and tells its author nothing.
-        String entity = type instanceof NodeType
-                ? Values.describe(rows.id(row))
-                : "edge %s -> %s"
-                        .formatted(
-                                Values.describe(rows.value(Property.SOURCE, row)),
-                                Values.describe(rows.value(Property.TARGET, row)));
-        return blame.locate(
-                new GraphException(ErrorCode.CONSTRAINT_VIOLATED, type.name() + " " + entity + " " + problem),
-                type,
-                rows.id(row));
     }
 }

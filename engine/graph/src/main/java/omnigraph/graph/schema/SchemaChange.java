@@ -1,0 +1,87 @@
+package omnigraph.graph.schema;
+
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.migration.MigrationPlan;
+import omnigraph.compiler.migration.MigrationPlanner;
+import omnigraph.compiler.migration.MigrationStep;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.state.Commit;
+import omnigraph.graph.state.Event;
+import omnigraph.graph.state.GraphState;
+import omnigraph.graph.state.Head;
+import omnigraph.graph.state.TableState;
+import omnigraph.graph.table.Table;
+import omnigraph.graph.table.TableReader;
+import omnigraph.graph.write.Author;
+import omnigraph.graph.write.Proposal;
+import omnigraph.graph.write.RowRules;
+import omnigraph.graph.write.Write;
+
+/** One migration. Attempt it once before queueing it, and the queue checks only the tables that change meanwhile. */
+public final class SchemaChange implements Write<SchemaResult> {
+    private final Author author;
+    private final String source;
+    private final DataLoss dataLoss;
+    private final Set<TableState> passed = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    public SchemaChange(Author author, String source, DataLoss dataLoss) {
+        this.author = author;
+        this.source = source;
+        this.dataLoss = dataLoss;
+    }
+
+    public static MigrationPlan plan(Head head, String source) {
+        return MigrationPlanner.plan(head.catalog(), head.schema().identities(), source);
+    }
+
+    @Override
+    public Attempt<SchemaResult> attempt(GraphState state) {
+        Head before = state.head(author.branch());
+        MigrationPlan plan = plan(before, source);
+        plan.requireSupported();
+        if (source.equals(before.catalog().source())) {
+            return new Attempt<>(null, new SchemaResult(plan, null));
+        }
+        if (dataLoss == DataLoss.REFUSED) {
+            plan.steps().forEach(step -> checkLosesNothing(before, step));
+        }
+        Commit commit = before.commit().child(author.actor());
+        var schema = new Event.Schema(plan.schema().catalog(), plan.schema().identities());
+        var event = new Event.Committed(commit, schema, List.of());
+        Head after = state.apply(event, Map.of()).head(author.branch());
+        for (MigrationStep step : plan.rowChecks()) {
+            if (!passed.contains(before.state(step.type()))) {
+                RowRules.checkAll(after.table(step.type(), Blocking.ALLOWED));
+                passed.add(before.state(step.type()));
+            }
+        }
+        return new Attempt<>(Proposal.of(event), new SchemaResult(plan, commit));
+    }
+
+    private static void checkLosesNothing(Head head, MigrationStep step) {
+        long lost = 0;
+        if (step instanceof MigrationStep.DropType(EntityType type)) {
+            lost = head.table(type, Blocking.ALLOWED).liveRows();
+        } else if (step instanceof MigrationStep.DropProperty(var type, var property)) {
+            Table table = head.table(type, Blocking.ALLOWED);
+            TableReader reader = table.reader(Blocking.ALLOWED);
+            lost = IntStream.range(0, table.rowLimit())
+                    .filter(row -> table.isLive(row) && reader.value(property, row) != null)
+                    .count();
+        }
+        if (lost > 0) {
+            throw new GraphException(
+                    ErrorCode.CONSTRAINT_VIOLATED,
+                    "this would %s, losing the data of %d %s; allow data loss to go ahead, or rename it with @rename_from"
+                            .formatted(step.describe(), lost, lost == 1 ? "entity" : "entities"));
+        }
+    }
+}
