@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import omnigraph.compiler.catalog.Catalog;
-import omnigraph.compiler.query.QueryCompiler;
+import omnigraph.compiler.lint.LintReport;
+import omnigraph.compiler.lint.Linter;
+import omnigraph.compiler.migration.MigrationPlanner;
 import omnigraph.compiler.schema.CompiledSchema;
 import omnigraph.compiler.schema.SchemaCompiler;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,15 +26,19 @@ class CookbookTest {
         Catalog catalog = SchemaCompiler.restore(schema.catalog().source(), schema.identities());
 
         assertThat(catalog.types()).isNotEmpty().isEqualTo(schema.catalog().types());
+        assertThat(MigrationPlanner.plan(catalog, schema.identities(), catalog.source())
+                        .steps())
+                .isEmpty();
         try (var files = Files.list(cookbook.resolve("queries"))) {
             for (Path file : files.toList()) {
                 String text = Files.readString(file);
-                for (var query : omnigraph.compiler.syntax.QueryFile.parse(new omnigraph.compiler.syntax.Source(text))
-                        .queries()) {
-                    String queryName = query.name().text();
-                    assertThat(QueryCompiler.compile(catalog, text, queryName).name())
-                            .isEqualTo(queryName);
-                }
+                LintReport report = Linter.lint(catalog, text);
+
+                assertThat(report.hasErrors())
+                        .as("%s: %s", file, report.findings())
+                        .isFalse();
+                assertThat(report.queries()).hasSize((int)
+                        text.lines().filter(line -> line.startsWith("query ")).count());
             }
         }
     }

@@ -40,7 +40,7 @@ record Traversals(Context context, Scope scope) {
             while (next < pending.size() && !isDetermined(pending.get(next))) {
                 next++;
             }
-            Labelled labelled = pending.remove(next % pending.size());
+            Labelled labelled = pending.remove(next < pending.size() ? next : 0);
             byPosition.put(labelled.clause().at(), traversal(labelled.clause(), labelled.edges()));
         }
         return List.copyOf(byPosition.values());
