@@ -19,7 +19,7 @@ public record GraphOptions(
         int writeQueueCapacity) {
 
     public static GraphOptions defaults() {
-        return new GraphOptions(Runtime.getRuntime().maxMemory() / 3, 4L << 20, 4L << 20, 64L << 20, 64L << 20, 8192);
+        return new GraphOptions(Runtime.getRuntime().maxMemory() / 3, 4L << 20, 4L << 20, 32L << 20, 64L << 20, 8192);
     }
 
     public GraphOptions withCacheBytes(long bytes) {

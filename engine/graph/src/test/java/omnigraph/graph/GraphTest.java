@@ -9,11 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.exec.QueryControl;
+import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.write.Author;
 import omnigraph.graph.write.MutationResult;
@@ -171,6 +173,24 @@ class GraphTest extends GraphFixture {
         create(SCHEMA, GraphOptions.defaults().withLimits(1000, 1000, 10));
 
         refused(ErrorCode.LIMIT_EXCEEDED, "write_max_bytes", () -> mutate("insert Item { name: \"a\" } ".repeat(9)));
+    }
+
+    @Test
+    void statementsThatChangeManyRowsHoldNoneOfThem() {
+        create(SCHEMA, GraphOptions.defaults().withLimits(200_000, 1000, 10));
+        load(
+                LoadMode.APPEND,
+                IntStream.range(0, 300)
+                        .mapToObj("{'type':'Item','data':{'name':'i%d'}}"::formatted)
+                        .collect(Collectors.joining()));
+
+        var result = graph.mutate(
+                Author.ANONYMOUS,
+                QueryRequest.of("query m($none: I64?) { "
+                        + "update Item set { slot: $none } where name != \"\" ".repeat(5) + "}"));
+
+        assertThat(result.affectedNodes()).isEqualTo(1500);
+        assertThat(rows(COUNT)).containsExactly("300");
     }
 
     @Test

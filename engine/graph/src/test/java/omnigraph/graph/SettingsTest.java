@@ -54,7 +54,7 @@ class SettingsTest extends GraphFixture {
                 .contains(
                         "[engine, v2, null, file, ignored]",
                         "[query_memory_bytes, 1, 157286400, request, request]",
-                        "[write_max_bytes, 67108864, 67108864, default, request]");
+                        "[write_max_bytes, 33554432, 33554432, default, request]");
     }
 
     @Test

@@ -23,6 +23,11 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** The tables of a head as one write is changing them. It checks nothing: see {@link Validator}. */
 public final class Draft implements Tables {
+    /** About what one delete holds in an overlay. */
+    private static final int DELETE_BYTES = 256;
+    /** Fewer rows than this are never worth a file just to save memory. */
+    private static final int FEW_ROWS = 256;
+
     private final Head head;
     private final WriteLimits limits;
     private final long generation;
@@ -66,7 +71,7 @@ public final class Draft implements Tables {
 
     /** Adds rows with distinct ids. {@code replaced} is exactly the live rows that have any of those ids. */
     public void put(RowBuffer rows, RoaringBitmap replaced) {
-        if (rows.isSmall()) {
+        if (rows.isSmall() && suitsOverlay(rows.rows().size(), rows.bufferedBytes())) {
             Change.Kind kind = replaced.isEmpty() ? Change.Kind.INSERT : Change.Kind.REPLACE;
             List<Change> changes = new ArrayList<>(rows.rows().size());
             rows.rows().forEach(row -> changes.add(new Change(kind, generation, row)));
@@ -80,7 +85,7 @@ public final class Draft implements Tables {
     /** Deletes these live rows, and nothing that refers to them. */
     public void delete(EntityType type, RoaringBitmap rows) {
         Edit edit = edit(type);
-        if (rows.getCardinality() > limits.overlayDeletes()) {
+        if (!suitsOverlay(rows.getCardinality(), (long) rows.getCardinality() * DELETE_BYTES)) {
             edit.rewrite(edit.table.without(rows));
         } else {
             TableReader reader = reader(type);
@@ -131,6 +136,12 @@ public final class Draft implements Tables {
             }
         });
         return new Sealed(head.catalog(), premises, changes, tables, overlayBytes);
+    }
+
+    /** A write of many sizeable steps moves to files too, well before it would be refused. */
+    private boolean suitsOverlay(int rows, long bytes) {
+        return bytes <= limits.overlayBytes()
+                && (rows < FEW_ROWS || overlayBytes + bytes <= limits.writeMaxBytes() / 2);
     }
 
     private void apply(EntityType type, List<Change> changes) {

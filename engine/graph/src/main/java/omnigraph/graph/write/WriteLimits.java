@@ -13,9 +13,4 @@ public record WriteLimits(long overlayBytes, long writeMaxBytes) {
     long overdueBytes() {
         return OVERLAY_HEADROOM * overlayBytes;
     }
-
-    /** About how many deletes fill an overlay. */
-    long overlayDeletes() {
-        return overlayBytes / 256;
-    }
 }
