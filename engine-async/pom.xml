@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-graph</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>omnigraph</groupId>
       <artifactId>omnigraph-admission</artifactId>
       <version>${project.version}</version>
     </dependency>

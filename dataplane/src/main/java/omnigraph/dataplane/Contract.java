@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The headers of the OmniGraph HTTP contract that apply to every route. */
 final class Contract {
     static final AsciiString HEADER = AsciiString.cached("Omnigraph-Http-Api");
-    static final AsciiString VERSION = AsciiString.cached("0.14");
+    static final AsciiString VERSION = AsciiString.cached(Release.HTTP_CONTRACT);
 
     private static final AsciiString IF_ACTOR = AsciiString.cached("Omnigraph-If-Actor");
 
@@ -22,7 +22,7 @@ final class Contract {
     private Contract() {}
 
     static void check(MultiMap headers, @Nullable String actor) {
-        if (headers.contains(HEADER) && !headers.getAll(HEADER).equals(List.of(VERSION.toString()))) {
+        if (headers.contains(HEADER) && !headers.getAll(HEADER).equals(List.of(Release.HTTP_CONTRACT))) {
             throw new GraphException(
                     ErrorCode.API_CONTRACT_MISMATCH,
                     "this server speaks contract %s: send '%s: %1$s' once, or leave it out".formatted(VERSION, HEADER));

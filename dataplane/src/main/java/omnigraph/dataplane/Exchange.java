@@ -159,6 +159,8 @@ final class Exchange {
         Problem problem = Problem.of(failure);
         if (problem.isInternal()) {
             LOG.error("{} {} failed", request.method(), request.path(), failure);
+        } else if (problem.code() == ErrorCode.UNAVAILABLE) {
+            LOG.warn("{} {} was refused: {}", request.method(), request.path(), problem.message());
         }
         if (response().ended() || response().closed()) {
             return;
@@ -166,14 +168,19 @@ final class Exchange {
         if (response().headWritten()) {
             LOG.warn("{} {} was cut short: {}", request.method(), request.path(), problem.message());
             abort();
-            return;
+        } else {
+            refuse(problem.redacted());
         }
+    }
+
+    /** Sends the error body as it is, and disposes of whatever is left of the request. */
+    void refuse(Problem problem) {
         lingering = !request.isEnded() && (problem.code() == ErrorCode.TIMED_OUT || !isWorthDiscarding());
         if (lingering) {
             response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
         }
         describe(problem);
-        json(problem.redacted());
+        json(problem);
         if (!request.isEnded()) {
             request.handler(null)
                     .endHandler(lingering ? _ -> request.connection().close() : null)

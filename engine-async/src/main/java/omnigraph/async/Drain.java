@@ -5,6 +5,8 @@ import io.smallrye.mutiny.subscription.MultiSubscriber;
 import io.smallrye.mutiny.subscription.UniEmitter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The subscriber behind {@link Chunks#drain}. */
 final class Drain<R> extends Stepper implements MultiSubscriber<ByteBuffer> {
-    /** Enough pieces that receiving and writing overlap. */
+    /** The pieces of one batch. The next batch arrives while this one is written. */
     private static final int WINDOW = 4;
 
     private final Chunks.Sink<R> sink;
@@ -76,17 +78,19 @@ final class Drain<R> extends Stepper implements MultiSubscriber<ByteBuffer> {
     private Next write() throws IOException {
         // Read before the queue, since completion follows the last piece.
         boolean nothingFollows = complete;
-        int written = 0;
+        List<ByteBuffer> batch = new ArrayList<>(WINDOW);
         for (ByteBuffer bytes = arrived.poll(); bytes != null; bytes = arrived.poll()) {
+            batch.add(bytes);
+        }
+        if (!nothingFollows && !batch.isEmpty()) {
+            body.request(batch.size());
+        }
+        for (ByteBuffer bytes : batch) {
             sink.write(bytes);
-            written++;
         }
         if (nothingFollows) {
             result.complete(sink.finish());
             return Next.STOP;
-        }
-        if (written > 0) {
-            body.request(written);
         }
         return Next.WAIT;
     }

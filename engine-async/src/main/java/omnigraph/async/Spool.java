@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import omnigraph.admission.Limit;
@@ -43,7 +44,7 @@ final class Spool implements Chunks.Sink<InputStream> {
         size += bytes.remaining();
         limits.check(Limit.LOAD_SOURCE_MAX_BYTES, size);
         if (file == null && size > MEMORY_MAX_BYTES) {
-            Path path = folder.resolve("load-" + UUID.randomUUID());
+            Path path = Files.createDirectories(folder).resolve("load-" + UUID.randomUUID());
             file = FileChannel.open(path, CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
             OutputStream start = Channels.newOutputStream(file);
             memory.writeTo(start);

@@ -35,8 +35,11 @@ public record Problem(
         return status() == 500;
     }
 
-    /** For a remote caller. The text of an internal failure can name storage paths, so it belongs only in the log. */
+    /** For a remote caller. The text of a failure in storage can name paths, so it belongs only in the log. */
     public Problem redacted() {
+        if (code == ErrorCode.UNAVAILABLE) {
+            return new Problem(code, "the graph is busy or shutting down; retry shortly", null);
+        }
         if (!isInternal()) {
             return this;
         }

@@ -36,6 +36,7 @@ class ProblemTest {
     void aRemoteCallerNeverSeesAPath() {
         for (Throwable failure : new Throwable[] {
             new NoSuchFileException("/srv/graph/log"),
+            new GraphException(ErrorCode.UNAVAILABLE, "/srv/graph/log is closed"),
             new GraphException(ErrorCode.CORRUPT, "/srv/graph/log is damaged"),
             new GraphException(ErrorCode.COMMIT_UNKNOWN, "cannot sync /srv/graph/log")
         }) {

@@ -1,0 +1,120 @@
+package omnigraph.dataplane;
+
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.net.SocketAddress;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Consumer;
+import omnigraph.admission.Deadline;
+import omnigraph.async.Engine;
+import omnigraph.compiler.error.GraphException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One event loop's share of the server's connections. */
+final class Listener extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+    private static final int SWEEP_MILLIS = 1_000;
+    private static final int QUIET_POLL_MILLIS = 10;
+    private static final int HEAD_MAX_BYTES = 16 << 10;
+    private static final int BODY_PIECE_BYTES = 64 << 10;
+
+    /** Thousands of clients may connect at once. The kernel lowers this to its own limit. */
+    private static final int ACCEPT_BACKLOG = 16_384;
+
+    private final SocketAddress address;
+    private final Consumer<Exchange> pipeline;
+    private final Credentials credentials;
+    private final Engine engine;
+    private final IdentityHashMap<HttpConnection, Connection> connections = new IdentityHashMap<>();
+    private volatile int port;
+
+    Listener(SocketAddress address, Consumer<Exchange> pipeline, Credentials credentials, Engine engine) {
+        this.address = address;
+        this.pipeline = pipeline;
+        this.credentials = credentials;
+        this.engine = engine;
+    }
+
+    @Override
+    public Future<?> start() {
+        vertx.setPeriodic(SWEEP_MILLIS, _ -> open().forEach(connection -> connection.sweep(engine.limits())));
+        return vertx.createHttpServer(options())
+                .connectionHandler(this::accept)
+                .requestHandler(request -> serve(request, pipeline))
+                .invalidRequestHandler(request -> serve(request, Listener::refuseMalformed))
+                .listen(address)
+                .onSuccess(server -> port = server.actualPort());
+    }
+
+    int port() {
+        return port;
+    }
+
+    /** Closes every connection once all answers have gone out. The result is false if the deadline came first. */
+    Future<Boolean> hangUp(Deadline deadline) {
+        Promise<Boolean> finished = Promise.promise();
+        context.runOnContext(_ -> hangUp(deadline, finished));
+        return finished.future();
+    }
+
+    private void hangUp(Deadline deadline, Promise<Boolean> finished) {
+        boolean quiet = connections.values().stream().noneMatch(Connection::isBusy);
+        if (quiet || deadline.hasPassed()) {
+            open().stream().filter(Connection::isBusy).forEach(Connection::abort);
+            open().forEach(Connection::closeNow);
+            finished.complete(quiet);
+        } else {
+            vertx.setTimer(QUIET_POLL_MILLIS, _ -> hangUp(deadline, finished));
+        }
+    }
+
+    private void accept(HttpConnection http) {
+        connections.put(http, new Connection(http, new Authenticator(credentials)));
+        http.closeHandler(_ -> connections.remove(http));
+        http.exceptionHandler(failure -> LOG.debug("The connection from {} broke", http.remoteAddress(), failure));
+    }
+
+    private void serve(HttpServerRequest request, Consumer<Exchange> handler) {
+        Connection connection = connections.get(request.connection());
+        if (connection == null) {
+            // Pipelined behind another request by a client that has since left.
+            return;
+        }
+        var exchange = new Exchange(request, connection, (ContextInternal) context, engine);
+        connection.begin(exchange);
+        try {
+            handler.accept(exchange);
+        } catch (Throwable failure) {
+            exchange.fail(failure);
+        }
+    }
+
+    /** A copy, since closing one removes it. */
+    private List<Connection> open() {
+        return List.copyOf(connections.values());
+    }
+
+    private static void refuseMalformed(Exchange exchange) {
+        throw GraphException.invalidInput("the request is not valid HTTP: "
+                + exchange.request().decoderResult().cause().getMessage());
+    }
+
+    /** Each feature that is off is also a handler fewer between the socket and the route. */
+    private static HttpServerOptions options() {
+        return new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false)
+                .setPerFrameWebSocketCompressionSupported(false)
+                .setPerMessageWebSocketCompressionSupported(false)
+                .setMaxInitialLineLength(HEAD_MAX_BYTES)
+                .setMaxHeaderSize(HEAD_MAX_BYTES)
+                .setMaxChunkSize(BODY_PIECE_BYTES)
+                .setAcceptBacklog(ACCEPT_BACKLOG);
+    }
+}

@@ -1,0 +1,84 @@
+package omnigraph.async;
+
+import io.smallrye.mutiny.Uni;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import omnigraph.async.wire.Target;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.Graph;
+import omnigraph.graph.ReadTarget;
+import omnigraph.graph.Snapshot;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.policy.Access;
+import omnigraph.policy.Action;
+import omnigraph.policy.Decision;
+import omnigraph.policy.Gate;
+import org.jspecify.annotations.Nullable;
+
+/** An open graph behind its gate: the steps that all operations share. Whoever opened the graph closes it. */
+public record HostedGraph(Graph graph, Gate gate, Engine engine) {
+
+    /** Fails with FORBIDDEN unless the gate allows it. Only the first question of its kind needs a worker. */
+    public Uni<Void> authorize(Access access) {
+        return Uni.createFrom().deferred(() -> {
+            if (gate.cached(access) == null) {
+                return Tasks.run(engine.io().shareOf(access.actor()), () -> gate.decide(access))
+                        .chain(() -> authorize(access));
+            }
+            check(access, Blocking.FORBIDDEN);
+            return Uni.createFrom().voidItem();
+        });
+    }
+
+    public void check(Access access, Blocking blocking) {
+        Decision decision = gate.cached(access);
+        if (decision == null) {
+            blocking.check();
+            decision = gate.decide(access);
+        }
+        if (decision == Decision.DENY) {
+            String where = access.branch() == null ? "this graph" : "the branch '" + access.branch() + "'";
+            throw new GraphException(
+                    ErrorCode.FORBIDDEN,
+                    "the policy does not allow '%s' the action %s on %s"
+                            .formatted(access.actor(), access.action().word(), where));
+        }
+    }
+
+    /** The snapshot, if the actor may read it. A commit is read under the rules of the branch that wrote it. */
+    public Snapshot readable(@Nullable String actor, Target target, Blocking blocking) {
+        return switch (target) {
+            case Target.Head(String branch) -> {
+                check(Access.of(actor, Action.READ, branch), blocking);
+                yield graph.snapshot(ReadTarget.branch(branch), blocking);
+            }
+            case Target.Pinned(String commitId) -> {
+                Snapshot snapshot = graph.snapshot(ReadTarget.commit(commitId), blocking);
+                check(Access.of(actor, Action.READ, snapshot.commit().branch()), blocking);
+                yield snapshot;
+            }
+        };
+    }
+
+    /** Authorizes a short read and runs it as {@link #inlineOrOnPool} does. */
+    public <T> Uni<T> read(@Nullable String actor, Target target, BiFunction<Snapshot, Blocking, T> read) {
+        return inlineOrOnPool(actor, blocking -> read.apply(readable(actor, target, blocking), blocking));
+    }
+
+    /** Tries a read on the calling thread, where it holds nothing and needs no permit, and else on the read pool. */
+    <T> Uni<T> inlineOrOnPool(@Nullable String actor, Function<Blocking, T> read) {
+        return Uni.createFrom().deferred(() -> {
+            try {
+                return Uni.createFrom().item(read.apply(Blocking.FORBIDDEN));
+            } catch (WouldBlockException _) {
+                return Tasks.admitted(
+                        engine.admission().reads(),
+                        actor,
+                        0,
+                        () -> Tasks.run(engine.reads().shareOf(actor), () -> read.apply(Blocking.ALLOWED)));
+            }
+        });
+    }
+}

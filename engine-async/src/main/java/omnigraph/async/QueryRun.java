@@ -1,0 +1,117 @@
+package omnigraph.async;
+
+import io.smallrye.mutiny.Multi;
+import java.io.IOException;
+import omnigraph.admission.Deadline;
+import omnigraph.admission.Limit;
+import omnigraph.admission.Limits;
+import omnigraph.admission.Permit;
+import omnigraph.async.wire.ReadRequest;
+import omnigraph.async.wire.Statement;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.QueryRequest;
+import omnigraph.graph.Snapshot;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.graph.exec.QueryControl;
+import org.jspecify.annotations.Nullable;
+
+/** One read query. It is tried on the caller's thread, and starts over on the read pool if that is not enough. */
+final class QueryRun {
+    private final HostedGraph host;
+    private final @Nullable String actor;
+    private final ReadRequest request;
+
+    QueryRun(HostedGraph host, @Nullable String actor, ReadRequest request) {
+        this.host = host;
+        this.actor = actor;
+        this.request = request;
+    }
+
+    static QueryRequest toEngine(Statement statement) {
+        return new QueryRequest(statement.source(), statement.name(), statement.params());
+    }
+
+    Multi<Chunk> start() {
+        Engine engine = host.engine();
+        Limits limits = request.statement().settings().within(engine.limits());
+        var control = new QueryControl(
+                Blocking.FORBIDDEN, limits.duration(Limit.QUERY_TIMEOUT_SECONDS), limits.get(Limit.QUERY_MEMORY_BYTES));
+        try {
+            Chunk first = open(control).next();
+            if (first.last()) {
+                return Multi.createFrom().item(first);
+            }
+        } catch (WouldBlockException _) {
+            // It had no effect, and the pool repeats it.
+        } catch (IOException e) {
+            return Multi.createFrom().failure(e);
+        }
+        Permit permit =
+                engine.admission().reads().admit(actor, request.statement().bytes());
+        return Chunks.produce(
+                engine.reads().shareOf(actor), new Pieces(control.withBlocking(Blocking.ALLOWED), permit));
+    }
+
+    private ResultJson open(QueryControl control) throws IOException {
+        Snapshot snapshot = host.readable(actor, request.target(), control.blocking());
+        return new ResultJson(
+                snapshot.query(toEngine(request.statement()), control),
+                request.target(),
+                snapshot.commit().id());
+    }
+
+    private final class Pieces implements Chunks.Source<Chunk> {
+        /** The piece being sent, the socket's copy, and the buffer that it was written in. */
+        private static final int COPIES_OF_A_PIECE = 3;
+
+        private final QueryControl control;
+        private final Permit permit;
+        private final Deadline startBy;
+        private @Nullable ResultJson result;
+        private boolean exhausted;
+
+        Pieces(QueryControl control, Permit permit) {
+            this.control = control;
+            this.permit = permit;
+            this.startBy = Deadline.after(control.timeout());
+        }
+
+        @Override
+        public Chunk next() throws IOException {
+            Chunk piece = result == null ? first() : result.next();
+            exhausted = piece.last();
+            return piece;
+        }
+
+        private Chunk first() throws IOException {
+            if (startBy.hasPassed()) {
+                throw new GraphException(
+                        ErrorCode.OVERLOADED, "no thread was free within query_timeout_seconds; retry shortly");
+            }
+            result = open(control);
+            Chunk piece = result.next();
+            if (!piece.last()) {
+                // What a slow client will keep alive. Nothing has been sent, so a refusal is still a clean one.
+                permit.resize(result.queryMemoryBytes() + (long) COPIES_OF_A_PIECE * piece.bytes().length);
+            }
+            return piece;
+        }
+
+        @Override
+        public boolean exhausted() {
+            return exhausted;
+        }
+
+        @Override
+        public void cancel() {
+            control.cancel();
+        }
+
+        @Override
+        public void close() {
+            permit.release();
+        }
+    }
+}
