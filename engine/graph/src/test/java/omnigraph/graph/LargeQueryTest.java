@@ -127,7 +127,31 @@ class LargeQueryTest {
     void mergesPathsInPartsWhenMemoryIsShort() {
         String read = "match { $a knows $b $b knows $c $c knows $d $a.age > 0 } return { sum($d.age) }";
 
-        assertThat(column(query(read, withMemory(1_000_000)))).isEqualTo(column(query(read)));
+        assertThat(column(query(read, withMemory(900_000)))).isEqualTo(column(query(read)));
+    }
+
+    @Test
+    void aHubOrACommonKeyIsReadOnlyAsFarAsNeeded() {
+        // Listing all of either would be more work than an event loop may do.
+        for (String read : List.of(
+                "match { $a: P { n: 0 } $a knows $b } return { $b.n } limit 1",
+                "match { $a: P { n: 0 } exists { $a <knows> $_ } } return { $a.n }",
+                "match { $a: P { n: 0 } exists { $a knows{1,} $b $b.age != 3 } } return { $a.n }",
+                "match { $a: P { n: 0 } $b: P { n: 19999 } $a knows $b } return { $b.n }",
+                "match { $a $e:knows $b $e.@src = \"0\" } return { $e.@dst } limit 1")) {
+            query(read).toList();
+
+            assertThat(query(read, QueryControl.of(Blocking.FORBIDDEN)).toList())
+                    .as(read)
+                    .hasSize(1);
+        }
+    }
+
+    @Test
+    void aLookupSpansBatchesAndFiles() {
+        assertThat(column(query(
+                        "match { $a $e:knows $b $e.@src in [\"0\", \"77\"] } return { count(distinct $e.@dst) }")))
+                .containsExactly((long) KNOWS.get(0).size());
     }
 
     @Test

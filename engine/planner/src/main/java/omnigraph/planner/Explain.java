@@ -126,7 +126,7 @@ public final class Explain {
             case Operation.Endpoint(var edge, var end, var node) -> node + " at " + edge + "." + end.name();
             case Operation.Expand(var path) -> Spelling.of(path);
             case Operation.Connect(var path) -> Spelling.of(path);
-            case Operation.CountNeighbours(var path) -> Spelling.of(path);
+            case Operation.CountNeighbours(var path, var _) -> Spelling.of(path);
             case Operation.Filter(var predicate) -> Spelling.of(predicate);
             case Operation.Apply(var _, var kind) -> Spelling.lower(kind);
             case Operation.Aggregate(var entityKeys, var valueKeys, var aggregations) ->

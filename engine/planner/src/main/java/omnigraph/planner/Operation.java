@@ -43,8 +43,8 @@ public sealed interface Operation {
     /** Tests a traversal whose ends are both bound, and binds its edge. */
     record Connect(Traversal traversal) implements Operation {}
 
-    /** Multiplies the row's weight by the number of rows that an {@link Expand} would give. */
-    record CountNeighbours(Traversal traversal) implements Operation {}
+    /** Multiplies the row's weight by the number of rows that an {@link Expand} would give, or by at least {@code enough}. */
+    record CountNeighbours(Traversal traversal, long enough) implements Operation {}
 
     /** Multiplies the row's weight by the number of rows that a {@link Scan} would give. */
     record CountEntities(Variable variable) implements Operation {}
@@ -77,7 +77,7 @@ public sealed interface Operation {
             case Join join -> Bindings.usedBy(join.probeKeys());
             case Endpoint endpoint -> Bindings.of(endpoint.edge());
             case Expand(var path) -> Bindings.of(path.from());
-            case CountNeighbours(var path) -> Bindings.of(path.from());
+            case CountNeighbours(var path, var _) -> Bindings.of(path.from());
             case Connect(var path) -> Bindings.of(path.from()).plus(Bindings.of(path.to()));
             case Collapse(var variable) -> Bindings.of(variable);
             case Filter(var predicate) -> Bindings.usedBy(predicate);

@@ -26,6 +26,8 @@ final class PatternSearch {
     private static final int EFFORT = 25_200;
     /** Fewer rows than this are followed as they come, rather than merged first. */
     private static final int MIN_ROWS_TO_COLLAPSE = 50;
+    /** An average degree hides hubs. This makes a lookup and a test, whose cost is sure, win over listing few edges. */
+    private static final int HUB_RISK = 2 * Costs.SEEK;
     /** How many outer rows a subquery is taken to have. */
     private static final double SUBQUERY_RUNS = 100;
 
@@ -192,11 +194,15 @@ final class PatternSearch {
         if (countable && isIdle(path.to()) && isUnused(path.edge())) {
             double counting = oneHop && path.steps().size() == 1 ? Costs.SEEK : walkCost(estimates, path);
             return collapsed(draft, path.from(), oneHop ? estimates.rows(path.from()) / 2 : 0)
-                    .thenEach(new Operation.CountNeighbours(path), Math.min(1, fanOut), counting, 0)
+                    .thenEach(
+                            new Operation.CountNeighbours(path, demand == Demand.EXISTENCE ? 1 : Long.MAX_VALUE),
+                            Math.min(1, fanOut),
+                            counting,
+                            0)
                     .skipping(Bindings.of(path.to()).plus(Bindings.of(path.edge())));
         }
         return collapsed(draft, path.from(), 0)
-                .thenEach(new Operation.Expand(path), fanOut, walkCost(estimates, path), Costs.ROW);
+                .thenEach(new Operation.Expand(path), fanOut, walkCost(estimates, path) + HUB_RISK, Costs.ROW);
     }
 
     /** Merges the rows that have reached the same node, if nothing else about them matters any more. */

@@ -197,10 +197,10 @@ class PlannerTest {
                         "logical 1 Match $p: Person, $q: Person",
                         "logical 2 Path $p Knows-> $q",
                         "logical 2 Test $p.name = $s",
-                        "physical 0 Limit 3 (rows 3, cost 19)",
-                        "physical 1 Expand $p Knows-> $q (rows 10, cost 63)",
+                        "physical 0 Limit 3 (rows 3, cost 29)",
+                        "physical 1 Expand $p Knows-> $q (rows 10, cost 95)",
                         "physical 2 Lookup $p: Person by @key(name) for $s (rows 1, cost 17)",
-                        "plan null Estimate rows 3, cost 19",
+                        "plan null Estimate rows 3, cost 29",
                         "plan null Index Person @key(name), hash");
     }
 

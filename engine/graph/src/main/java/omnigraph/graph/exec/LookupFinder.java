@@ -1,7 +1,7 @@
 package omnigraph.graph.exec;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -18,6 +18,10 @@ final class LookupFinder extends KeyedFinder {
     private final TableReader reader;
     private final List<Property> columns;
 
+    private List<Key> pending = List.of();
+    private int next;
+    private int skip;
+
     LookupFinder(Execution execution, TableReader reader, List<Property> columns, Evaluator[] keys) {
         super(keys);
         this.execution = execution;
@@ -28,9 +32,28 @@ final class LookupFinder extends KeyedFinder {
     @Override
     boolean search(int row, int wanted, IntArrayList out) {
         if (keys.length == 1 && keys[0].column() instanceof TextColumn text) {
-            lookup(Key.of(text, keys[0].at(row)), out);
-            return false;
+            pending = List.of(Key.of(text, keys[0].at(row)));
+        } else {
+            pending = distinctKeys(row);
         }
+        next = 0;
+        skip = 0;
+        return !pending.isEmpty() && findMore(wanted, out);
+    }
+
+    @Override
+    public boolean findMore(int wanted, IntArrayList out) {
+        execution.work(Costs.SEEK);
+        if (reader.lookup(columns, pending.get(next), skip, wanted, out)) {
+            skip += wanted;
+        } else {
+            skip = 0;
+            next++;
+        }
+        return next < pending.size();
+    }
+
+    private List<Key> distinctKeys(int row) {
         @Nullable Object[] values = new Object[keys.length];
         int list = -1;
         for (int i = 0; i < values.length; i++) {
@@ -38,22 +61,14 @@ final class LookupFinder extends KeyedFinder {
             list = values[i] instanceof List ? i : list;
         }
         if (list < 0) {
-            lookup(Objects.requireNonNull(Key.of(values)), out);
-            return false;
+            return List.of(Objects.requireNonNull(Key.of(values)));
         }
-        Set<Key> tried = new HashSet<>();
+        Set<Key> distinct = new LinkedHashSet<>();
         for (Object alternative : (List<?>) Objects.requireNonNull(values[list])) {
+            execution.work(Costs.SEEK);
             values[list] = alternative;
-            Key key = Objects.requireNonNull(Key.of(values));
-            if (tried.add(key)) {
-                lookup(key, out);
-            }
+            distinct.add(Objects.requireNonNull(Key.of(values)));
         }
-        return false;
-    }
-
-    private void lookup(Key key, IntArrayList out) {
-        execution.work(Costs.SEEK);
-        reader.lookup(columns, key, out);
+        return List.copyOf(distinct);
     }
 }

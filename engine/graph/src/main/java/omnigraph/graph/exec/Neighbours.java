@@ -12,14 +12,17 @@ import omnigraph.graph.table.TableReader;
 import omnigraph.planner.Costs;
 import org.jspecify.annotations.Nullable;
 
-/** One hop of a traversal, by any of its steps. */
+/** A cursor over one hop of a traversal, by any of its steps. It can stop in the middle of a hub's edges. */
 final class Neighbours {
     private final Execution execution;
     private final Way[] ways;
     private final int rowLimit;
     private final IntArrayList scratch = new IntArrayList(0);
-    private boolean hasDeadEdges;
     private @Nullable NodeSet seen;
+
+    private int node;
+    private int way;
+    private boolean dropsRepeats;
 
     /**
      * @param firstEdge what to add to an edge's row to get its number in the edge variable
@@ -40,9 +43,7 @@ final class Neighbours {
             for (int earlier = 0; earlier < i; earlier++) {
                 repeatsLoops |= steps.get(earlier).type().id() == type.id();
             }
-            TableReader edges = execution.reader(type);
-            hasDeadEdges |= edges.table().liveRows() < edges.table().rowLimit();
-            Hop hop = new Hop(edges, steps.get(i).forward(), near, far);
+            Hop hop = new Hop(execution.reader(type), steps.get(i).forward(), near, far);
             ways[i] = new Way(hop, firstEdge(path.edge(), type), repeatsLoops);
         }
     }
@@ -58,113 +59,109 @@ final class Neighbours {
         return rowLimit;
     }
 
-    /** Appends each neighbour at least once, and tells whether that was surely just once. */
-    boolean addAll(int node, IntArrayList out) {
-        int before = out.size();
-        boolean distinct = true;
-        for (Way way : ways) {
-            boolean first = out.size() == before;
-            int start = out.size();
-            distinct &= way.hop().expand(node, out, null) && (first || out.size() == start);
+    /** Turns to a node's neighbours. With {@code distinct}, {@link #next} gives each once. */
+    void open(int from, boolean distinct) {
+        execution.work((long) Costs.SEEK * ways.length);
+        node = from;
+        way = 0;
+        int used = 0;
+        boolean mayRepeat = false;
+        for (Way each : ways) {
+            each.hop().open(from);
+            used += each.hop().isEmpty() ? 0 : 1;
+            mayRepeat |= each.hop().mayRepeat();
         }
-        charge(out.size() - before);
-        return distinct;
+        dropsRepeats = distinct && (mayRepeat || used > 1);
+        if (dropsRepeats && seen != null) {
+            seen.clear();
+        }
     }
 
-    /** Appends each neighbour once. */
-    void addDistinct(int node, IntArrayList out) {
-        int kept = out.size();
-        if (addAll(node, out)) {
-            return;
+    /**
+     * Appends up to {@code wanted} more neighbours, and tells whether there may be more.
+     *
+     * @param edges if given, is as long as {@code nodes} and gets each edge once
+     */
+    boolean next(int wanted, IntArrayList nodes, @Nullable IntArrayList edges) {
+        int before = nodes.size();
+        Way current = ways[way];
+        boolean more = current.hop().next(wanted, nodes, edges);
+        execution.work((long) Costs.EDGE * (more ? wanted : nodes.size() - before));
+        if (dropsRepeats) {
+            dropRepeats(nodes, before);
+        } else if (edges != null && ways.length > 1) {
+            renumber(current, nodes, edges, before);
         }
+        return more || ++way < ways.length;
+    }
+
+    private void dropRepeats(IntArrayList nodes, int from) {
         if (seen == null) {
             seen = new NodeSet(rowLimit);
         }
-        seen.clear();
-        int[] nodes = out.elements();
-        for (int i = kept; i < out.size(); i++) {
-            if (seen.add(nodes[i])) {
-                nodes[kept++] = nodes[i];
+        int[] rows = nodes.elements();
+        int kept = from;
+        for (int i = from; i < nodes.size(); i++) {
+            if (seen.add(rows[i])) {
+                rows[kept++] = rows[i];
             }
         }
-        out.size(kept);
+        nodes.size(kept);
     }
 
-    /** Appends each edge once, and the node at its other end. Both lists must be equally long. */
-    void addEdges(int node, IntArrayList nodes, IntArrayList edges) {
-        int before = nodes.size();
-        for (Way way : ways) {
-            int kept = nodes.size();
-            way.hop().expand(node, nodes, edges);
-            for (int i = kept; i < nodes.size(); i++) {
-                if (!way.repeatsLoops() || nodes.getInt(i) != node) {
-                    nodes.set(kept, nodes.getInt(i));
-                    edges.set(kept++, way.firstEdge() + edges.getInt(i));
-                }
+    private void renumber(Way current, IntArrayList nodes, IntArrayList edges, int from) {
+        int kept = from;
+        for (int i = from; i < nodes.size(); i++) {
+            if (!current.repeatsLoops() || nodes.getInt(i) != node) {
+                nodes.set(kept, nodes.getInt(i));
+                edges.set(kept++, current.firstEdge() + edges.getInt(i));
             }
-            nodes.size(kept);
-            edges.size(kept);
         }
-        charge(nodes.size() - before);
+        nodes.size(kept);
+        edges.size(kept);
     }
 
     /** Appends each edge that leads from one node to the other. */
-    void addEdgesBetween(int node, int other, IntArrayList edges) {
-        int before = edges.size();
-        for (Way way : ways) {
+    void addEdgesBetween(int from, int to, IntArrayList edges) {
+        open(from, false);
+        for (Way each : ways) {
             int start = edges.size();
-            if (!way.repeatsLoops() || node != other) {
-                way.hop().between(node, other, edges);
+            if (!each.repeatsLoops() || from != to) {
+                each.hop().edgesTo(to, edges);
             }
             for (int i = start; i < edges.size(); i++) {
-                edges.set(i, way.firstEdge() + edges.getInt(i));
+                edges.set(i, each.firstEdge() + edges.getInt(i));
             }
+            execution.work(Costs.SEEK + (long) Costs.EDGE * (edges.size() - start));
         }
-        execution.work((long) Costs.SEEK * ways.length);
-        charge(edges.size() - before);
     }
 
-    boolean areJoined(int node, int other) {
+    boolean areJoined(int from, int to) {
         scratch.clear();
-        addEdgesBetween(node, other, scratch);
+        addEdgesBetween(from, to, scratch);
         return !scratch.isEmpty();
     }
 
-    long countEdges(int node) {
-        long count = 0;
-        for (Way way : ways) {
-            count += way.hop().countEdges(node);
-            if (way.repeatsLoops()) {
-                scratch.clear();
-                way.hop().between(node, node, scratch);
-                count -= scratch.size();
-            }
-        }
-        chargeCount(count);
-        return count;
-    }
-
-    long countDistinct(int node) {
-        int known = ways.length == 1 ? ways[0].hop().countNeighbours(node) : Hop.UNKNOWN;
+    /** Counts the node's different neighbours, or else its edges. It may stop once it has {@code enough}. */
+    long count(int from, boolean distinct, long enough) {
+        open(from, distinct);
+        int known = ways.length == 1 ? ways[0].hop().count(distinct) : Hop.UNKNOWN;
         if (known != Hop.UNKNOWN) {
-            chargeCount(known);
             return known;
         }
-        scratch.clear();
-        addDistinct(node, scratch);
-        return scratch.size();
+        IntArrayList edges = distinct ? null : new IntArrayList(0);
+        long count = 0;
+        for (boolean more = true; more && count < enough; count += scratch.size()) {
+            scratch.clear();
+            if (edges != null) {
+                edges.clear();
+            }
+            more = next((int) Math.min(enough, Batch.MAX_ROWS), scratch, edges);
+        }
+        return count;
     }
 
     long bytes() {
         return (long) Integer.BYTES * scratch.elements().length + (seen == null ? 0 : seen.bytes());
-    }
-
-    /** A count is read off the index, unless some edges are dead and it must look at each. */
-    private void chargeCount(long count) {
-        charge(hasDeadEdges ? count : 0);
-    }
-
-    private void charge(long edges) {
-        execution.work((long) Costs.SEEK * ways.length + Costs.EDGE * edges);
     }
 }

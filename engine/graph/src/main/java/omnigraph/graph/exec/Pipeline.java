@@ -58,7 +58,7 @@ final class Pipeline {
             case Operation.Endpoint endpoint -> fanOut(layout, endpoint.node(), run -> endpoint(run, endpoint));
             case Operation.Expand(var path) -> input -> Walks.expand(input, layout, path);
             case Operation.Connect(var path) -> input -> Walks.connect(input, layout, path);
-            case Operation.CountNeighbours(var path) -> input -> Walks.count(input, layout, path);
+            case Operation.CountNeighbours(var path, long enough) -> input -> Walks.count(input, layout, path, enough);
             case Operation.CountEntities(var variable) ->
                 input -> {
                     Table table = reader(input.execution, variable).table();

@@ -16,6 +16,8 @@ final class Reach {
 
     private final IntArrayList adjacent = new IntArrayList(0);
     private int head;
+    private boolean headIsOpen;
+    private boolean seeksLoop;
     /** The distance of the neighbours of the node at the head, and where in the queue that distance starts. */
     private int distance;
 
@@ -36,6 +38,8 @@ final class Reach {
         visited.clear();
         visited.add(source);
         head = 0;
+        headIsOpen = false;
+        seeksLoop = minHops == 1;
         distance = 1;
         levelEnd = 1;
     }
@@ -44,17 +48,21 @@ final class Reach {
         return head < visited.size() && distance <= maxHops;
     }
 
-    /** Whether the node's distance is known, be it within the bounds or not. */
-    boolean hasVisited(int node) {
-        return visited.contains(node);
+    /** Whether it is settled that the node is given, or that it is not. */
+    boolean isSettled(int node) {
+        return visited.contains(node) && (head > 0 || node != visited.get(0));
     }
 
-    /** Follows the edges of one more node, and appends what is newly found. */
-    void advance(IntArrayList out) {
+    /** Follows up to {@code wanted} more edges, all of one node, and appends what is newly found. */
+    void advance(int wanted, IntArrayList out) {
         int node = visited.get(head);
+        if (!headIsOpen) {
+            neighbours.open(node, false);
+        }
         adjacent.clear();
-        neighbours.addAll(node, adjacent);
-        if (distance == 1 && minHops == 1 && adjacent.contains(node)) {
+        headIsOpen = neighbours.next(wanted, adjacent, null);
+        if (head == 0 && seeksLoop && adjacent.contains(node)) {
+            seeksLoop = false;
             out.add(node);
         }
         int[] nodes = adjacent.elements();
@@ -63,7 +71,7 @@ final class Reach {
                 out.add(nodes[i]);
             }
         }
-        if (++head == levelEnd) {
+        if (!headIsOpen && ++head == levelEnd) {
             distance++;
             levelEnd = visited.size();
         }

@@ -26,10 +26,15 @@ final class Walks {
         return new FanOut(input, layout, edge == null ? FanOut.NO_VARIABLE : edge.id(), finder);
     }
 
-    static Operator count(Operator input, Layout layout, Traversal path) {
+    /** It may stop counting at {@code enough}. */
+    static Operator count(Operator input, Layout layout, Traversal path, long enough) {
         Execution execution = input.execution;
         return new Weigh(
-                input, layout, path.maxHops() > 1 ? new ManyHops(execution, path) : new OneHop(execution, path, null));
+                input,
+                layout,
+                path.maxHops() > 1
+                        ? new ManyHops(execution, path)
+                        : new Degree(new Neighbours(execution, path), path, enough));
     }
 
     private static int from(Traversal path, Batch batch, int row) {
@@ -40,7 +45,7 @@ final class Walks {
         return batch.entities(path.to().id())[row];
     }
 
-    private static final class OneHop implements Finder, Weigh.Counter {
+    private static final class OneHop implements Finder {
         private final Traversal path;
         private final Neighbours neighbours;
         private final @Nullable IntArrayList edges;
@@ -53,18 +58,25 @@ final class Walks {
 
         @Override
         public boolean find(Batch batch, int row, int wanted, IntArrayList out) {
-            if (edges == null) {
-                neighbours.addDistinct(from(path, batch, row), out);
-            } else {
-                neighbours.addEdges(from(path, batch, row), out, edges);
-            }
-            return false;
+            neighbours.open(from(path, batch, row), edges == null);
+            return findMore(wanted, out);
         }
 
         @Override
+        public boolean findMore(int wanted, IntArrayList out) {
+            return neighbours.next(wanted, out, edges);
+        }
+
+        @Override
+        public long bytes() {
+            return neighbours.bytes();
+        }
+    }
+
+    private record Degree(Neighbours neighbours, Traversal path, long enough) implements Weigh.Counter {
+        @Override
         public long count(Batch batch, int row) {
-            int node = from(path, batch, row);
-            return path.edge() == null ? neighbours.countDistinct(node) : neighbours.countEdges(node);
+            return neighbours.count(from(path, batch, row), path.edge() == null, enough);
         }
 
         @Override
@@ -91,7 +103,7 @@ final class Walks {
 
         @Override
         public boolean findMore(int wanted, IntArrayList out) {
-            reach.advance(out);
+            reach.advance(wanted, out);
             return reach.hasMore();
         }
 
@@ -100,7 +112,7 @@ final class Walks {
             long count = 0;
             for (reach.start(from(path, batch, row)); reach.hasMore(); count += counted.size()) {
                 counted.clear();
-                reach.advance(counted);
+                reach.advance(Batch.MAX_ROWS, counted);
             }
             return count;
         }
@@ -153,10 +165,9 @@ final class Walks {
                 source = from(path, batch, row);
                 reached.clear();
                 reach.start(source);
-                advance();
             }
             int to = to(path, batch, row);
-            while (!reach.hasVisited(to) && reach.hasMore()) {
+            while (!reach.isSettled(to) && reach.hasMore()) {
                 advance();
             }
             if (reached.contains(to)) {
@@ -167,7 +178,7 @@ final class Walks {
 
         private void advance() {
             latest.clear();
-            reach.advance(latest);
+            reach.advance(Batch.MAX_ROWS, latest);
             latest.forEach(reached::add);
         }
 

@@ -22,6 +22,19 @@ public final class Hop {
     private final TableReader far;
     private final List<Pin<Adjacency>> adjacency;
 
+    /** The open node's number in each file, and its live edges in the overlay. */
+    private final int[] nearEnds;
+
+    private IntList recent = IntList.of();
+    /** The files that hold its edges, plus its edges in the overlay. */
+    private int places;
+
+    private boolean mayRepeat;
+    /** Where {@link #next} goes on: in which file, or past the last for the overlay, and after how many edges there. */
+    private int file;
+
+    private int passed;
+
     // The node file that the last hint named. Most tables keep most rows in one.
     private int hintedSerial = -1;
     private int hintedStart;
@@ -32,46 +45,79 @@ public final class Hop {
         this.near = near;
         this.far = far;
         table = edges.table();
+        nearEnds = new int[table.files.length];
         adjacency = new ArrayList<>(table.files.length);
-        for (SharedFile file : table.files) {
+        for (SharedFile each : table.files) {
             adjacency.add(table.dataFiles
                     .cache()
-                    .pin(table.dataFiles.adjacency(table.type(), file, forward), edges.blocking));
+                    .pin(table.dataFiles.adjacency(table.type(), each, forward), edges.blocking));
         }
     }
 
-    /**
-     * For each live edge at {@code node}, appends the node at its other end, and the edge itself if asked.
-     *
-     * <p>An edge whose other end is missing is skipped. Only a write in progress can hold one.
-     *
-     * @return true only if no node was appended twice
-     */
-    public boolean expand(int node, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
+    /** Turns to the edges of a node. The other methods are about those. */
+    public void open(int node) {
         Key id = near.key(Property.ID, node);
-        int sources = 0;
+        recent = overlayEdges(id);
+        int sources = recent.size();
         boolean parallel = false;
-        for (int file = 0; file < adjacency.size(); file++) {
-            Adjacency csr = adjacency.get(file).get();
+        for (int i = 0; i < nearEnds.length; i++) {
+            Adjacency csr = adjacency.get(i).get();
             int end = csr.nearIds().find(id);
+            nearEnds[i] = end;
             if (end != KeyDictionary.ABSENT) {
                 sources++;
                 parallel |= csr.neighbours(end) < csr.end(end) - csr.start(end);
-                expand(csr, end, table.starts[file], nodes, edgeRows);
             }
         }
-        IntList recent = overlayEdges(id);
-        for (int i = 0; i < recent.size(); i++) {
-            add(far.find(farId(recent.getInt(i))), recent.getInt(i), nodes, edgeRows);
-        }
-        return !parallel && sources + recent.size() <= 1;
+        places = sources;
+        mayRepeat = parallel || sources > 1;
+        file = 0;
+        passed = 0;
     }
 
-    private void expand(Adjacency csr, int end, int firstEdge, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
-        int from = csr.start(end);
-        int to = csr.end(end);
-        edges.expect(to - from);
-        nodes.ensureCapacity(nodes.isEmpty() ? to - from : 0);
+    /** True only if there is no edge. */
+    public boolean isEmpty() {
+        return places == 0;
+    }
+
+    /** False only if no two edges lead to the same node. */
+    public boolean mayRepeat() {
+        return mayRepeat;
+    }
+
+    /**
+     * For each live edge among the next {@code wanted}, appends the node at its other end, and the edge itself if asked.
+     * An edge whose other end is missing is skipped. Only a write in progress can hold one.
+     *
+     * @return whether there may be more
+     */
+    public boolean next(int wanted, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
+        int left = wanted;
+        for (; file < nearEnds.length; file++, passed = 0) {
+            int end = nearEnds[file];
+            if (end != KeyDictionary.ABSENT) {
+                Adjacency csr = adjacency.get(file).get();
+                int from = csr.start(end) + passed;
+                int count = Math.min(left, csr.end(end) - from);
+                follow(csr, from, from + count, nodes, edgeRows);
+                passed += count;
+                left -= count;
+                if (from + count < csr.end(end)) {
+                    return true;
+                }
+            }
+        }
+        for (; passed < recent.size() && left > 0; passed++, left--) {
+            add(far.find(farId(recent.getInt(passed))), recent.getInt(passed), nodes, edgeRows);
+        }
+        return passed < recent.size();
+    }
+
+    private void follow(Adjacency csr, int from, int to, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
+        if (nodes.isEmpty()) {
+            nodes.ensureCapacity(to - from);
+        }
+        int firstEdge = table.starts[file];
         boolean needsEdges = edgeRows != null || table.dead.size() > 0;
         for (int position = from; position < to; position++) {
             int edge = needsEdges ? firstEdge + csr.edge(position) : Table.NO_ROW;
@@ -81,21 +127,19 @@ public final class Hop {
         }
     }
 
-    /** Appends the live edges that lead from {@code node} to {@code other}. It searches, so a hub costs little more. */
-    public void between(int node, int other, IntArrayList edgeRows) {
-        Key id = near.key(Property.ID, node);
+    /** Appends the live edges that lead to {@code other}. It searches, so a hub costs little more than a leaf. */
+    public void edgesTo(int other, IntArrayList edgeRows) {
         Key otherId = far.key(Property.ID, other);
-        for (int file = 0; file < adjacency.size(); file++) {
-            Adjacency csr = adjacency.get(file).get();
-            int end = csr.nearIds().find(id);
+        for (int i = 0; i < nearEnds.length; i++) {
+            int end = nearEnds[i];
+            Adjacency csr = adjacency.get(i).get();
             int farEnd = end == KeyDictionary.ABSENT ? end : csr.farIds().find(otherId);
             if (farEnd != KeyDictionary.ABSENT) {
                 for (int at = csr.seek(end, farEnd); at < csr.end(end) && csr.far(at) == farEnd; at++) {
-                    edges.addIfLive(table.starts[file] + csr.edge(at), edgeRows);
+                    edges.addIfLive(table.starts[i] + csr.edge(at), edgeRows);
                 }
             }
         }
-        IntList recent = overlayEdges(id);
         for (int i = 0; i < recent.size(); i++) {
             if (farId(recent.getInt(i)).equals(otherId)) {
                 edgeRows.add(recent.getInt(i));
@@ -103,42 +147,23 @@ public final class Hop {
         }
     }
 
-    /** How many live edges the node has. Like {@link #countNeighbours}, it takes every other end to exist. */
-    public int countEdges(int node) {
-        return count(node, false);
-    }
-
-    /** How many different nodes they lead to; or {@link #UNKNOWN}, if only listing them would tell. */
-    public int countNeighbours(int node) {
-        return count(node, true);
-    }
-
-    private int count(int node, boolean distinct) {
-        Key id = near.key(Property.ID, node);
-        int count = overlayEdges(id).size();
-        int sources = count;
-        for (int file = 0; file < adjacency.size(); file++) {
-            Adjacency csr = adjacency.get(file).get();
-            int end = csr.nearIds().find(id);
+    /**
+     * How many live edges there are, or how many different nodes they lead to; or {@link #UNKNOWN}, if only listing
+     * them would tell. It takes every other end to exist.
+     */
+    public int count(boolean distinct) {
+        if (distinct && places > 1) {
+            return UNKNOWN;
+        }
+        int count = recent.size();
+        for (int i = 0; i < nearEnds.length; i++) {
+            int end = nearEnds[i];
             if (end != KeyDictionary.ABSENT) {
-                sources++;
-                count += count(csr, end, table.starts[file], distinct);
-            }
-        }
-        return distinct && sources > 1 ? UNKNOWN : count;
-    }
-
-    private int count(Adjacency csr, int end, int firstEdge, boolean distinct) {
-        if (table.dead.size() == 0) {
-            return distinct ? csr.neighbours(end) : csr.end(end) - csr.start(end);
-        }
-        edges.expect(csr.end(end) - csr.start(end));
-        int count = 0;
-        int previous = KeyDictionary.ABSENT;
-        for (int position = csr.start(end); position < csr.end(end); position++) {
-            if (table.isLive(firstEdge + csr.edge(position)) && !(distinct && csr.far(position) == previous)) {
-                previous = csr.far(position);
-                count++;
+                if (table.dead.size() > 0) {
+                    return UNKNOWN;
+                }
+                Adjacency csr = adjacency.get(i).get();
+                count += distinct ? csr.neighbours(end) : csr.end(end) - csr.start(end);
             }
         }
         return count;
@@ -180,10 +205,10 @@ public final class Hop {
 
     private boolean switchTo(int serial) {
         Table nodes = far.table();
-        for (int file = 0; file < nodes.files.length; file++) {
-            if (nodes.files[file].serial() == serial) {
+        for (int at = 0; at < nodes.files.length; at++) {
+            if (nodes.files[at].serial() == serial) {
                 hintedSerial = serial;
-                hintedStart = nodes.starts[file];
+                hintedStart = nodes.starts[at];
                 return true;
             }
         }
@@ -194,8 +219,8 @@ public final class Hop {
         Table nodes = far.table();
         int row = far.find(csr.farIds().key(farEnd));
         if (row != Table.NO_ROW && row < nodes.overlayStart()) {
-            int file = nodes.fileOf(row);
-            csr.hint(farEnd, (long) nodes.files[file].serial() << Integer.SIZE | (row - nodes.starts[file]));
+            int at = nodes.fileOf(row);
+            csr.hint(farEnd, (long) nodes.files[at].serial() << Integer.SIZE | (row - nodes.starts[at]));
         }
         return row;
     }

@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One operation's way into a table. It fetches columns and indexes on first use and holds them. Not thread-safe. */
 public final class TableReader {
-    private static final int MAX_ROWS_WITHOUT_BLOCKING = 16_384;
-
     final Blocking blocking;
     private final Table table;
     /** By column position, then file. */
@@ -119,19 +117,37 @@ public final class TableReader {
 
     /** Appends the live rows that have this key in these scalar columns. */
     public void lookup(List<Property> keyColumns, Key key, IntArrayList out) {
+        lookup(keyColumns, key, 0, Integer.MAX_VALUE, out);
+    }
+
+    /**
+     * The same in parts: of the files' rows that have the key, live or not, it passes over {@code skip} and looks at
+     * {@code wanted}. The overlay's rows come with the last part.
+     *
+     * @return whether there is another part
+     */
+    public boolean lookup(List<Property> keyColumns, Key key, int skip, int wanted, IntArrayList out) {
         List<Property> canonical = Table.canonical(table.type(), keyColumns);
         Indexes byKey = indexes(canonical);
+        long stop = (long) skip + wanted;
+        int seen = 0;
         for (int file = 0; file < table.files.length; file++) {
             KeyIndex index = byKey.of(file);
             int group = index.groups().find(key);
             if (group != KeyDictionary.ABSENT) {
-                expect(index.end(group) - index.start(group));
-                for (int position = index.start(group); position < index.end(group); position++) {
-                    addIfLive(table.starts[file] + index.row(position), out);
+                int shift = index.start(group) - seen;
+                int from = Math.max(seen, skip);
+                seen += index.end(group) - index.start(group);
+                for (int i = from; i < Math.min(seen, stop); i++) {
+                    addIfLive(table.starts[file] + index.row(shift + i), out);
+                }
+                if (seen > stop) {
+                    return true;
                 }
             }
         }
         table.overlay.lookup(canonical, key, offset -> addIfLive(table.overlayStart() + offset, out));
+        return false;
     }
 
     /** The index of each file by these columns, dead rows included: for estimates, and for checks of whole files. */
@@ -159,13 +175,6 @@ public final class TableReader {
             }
         }
         return Table.NO_ROW;
-    }
-
-    /** Comes before listing so many rows in one go. */
-    void expect(int rows) {
-        if (rows > MAX_ROWS_WITHOUT_BLOCKING) {
-            blocking.check();
-        }
     }
 
     void addIfLive(int row, IntArrayList out) {
