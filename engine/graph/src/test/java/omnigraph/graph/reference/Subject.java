@@ -1,0 +1,128 @@
+package omnigraph.graph.reference;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import omnigraph.graph.Graph;
+import omnigraph.graph.GraphOptions;
+import omnigraph.graph.QueryRequest;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.graph.exec.QueryControl;
+import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.reference.Syntax.Mutation;
+import omnigraph.graph.result.Rows;
+import omnigraph.graph.result.RowsJson;
+import omnigraph.graph.write.Author;
+import omnigraph.graph.write.MutationResult;
+
+/** A real graph and the reference's copy of it. Every write goes to both. */
+final class Subject implements AutoCloseable {
+    private static final int ROWS_SHOWN = 12;
+
+    private final Path root;
+    private final Dataset data;
+    private Graph graph;
+
+    Subject(Path root, String schema, GraphOptions options) {
+        this.root = root;
+        data = new Dataset(Schema.parse(schema));
+        graph = Graph.create(root, schema, options);
+    }
+
+    Dataset data() {
+        return data;
+    }
+
+    void load(LoadMode mode, String jsonl) {
+        graph.load(Author.ANONYMOUS, mode, new ByteArrayInputStream(jsonl.getBytes(UTF_8)));
+        data.merge(jsonl);
+    }
+
+    /** If the engine refuses, neither copy changes. */
+    void mutate(Request request) {
+        MutationResult result = graph.mutate(Author.ANONYMOUS, forEngine(request));
+        List<Entity> affected = data.apply((Mutation) request.query(), request.arguments());
+        long edges = affected.stream().filter(entity -> entity.table().isEdge()).count();
+        assertThat(result.affectedEdges()).as("edges affected by %s", request).isEqualTo(edges);
+        assertThat(result.affectedNodes()).as("nodes affected by %s", request).isEqualTo(affected.size() - edges);
+    }
+
+    void fold() {
+        graph.fold();
+    }
+
+    void reopen(GraphOptions options) {
+        graph.close();
+        graph = Graph.open(root, options);
+    }
+
+    void assertAnswers(Request request, Answer expected) {
+        List<?> actual;
+        try {
+            actual = readAsServerWould(request, expected.columns());
+        } catch (RuntimeException | AssertionError failure) {
+            throw new AssertionError(failure + "\n" + request, failure);
+        }
+        expected.objection(actual).ifPresent(objection -> {
+            throw new AssertionError("%s\n%s\nreference: %s\nengine:    %s"
+                    .formatted(objection, request, firstOf(expected.rows()), firstOf(actual)));
+        });
+    }
+
+    /** First as on an event loop, and again as on a worker if that would block. */
+    private List<?> readAsServerWould(Request request, List<String> columns) {
+        try {
+            return read(request, columns, Blocking.FORBIDDEN);
+        } catch (WouldBlockException _) {
+            return read(request, columns, Blocking.ALLOWED);
+        }
+    }
+
+    private List<?> read(Request request, List<String> columns, Blocking blocking) {
+        Rows rows = graph.snapshot().query(forEngine(request), QueryControl.of(blocking));
+        assertThat(rows.columnNames()).isEqualTo(columns);
+        return throughJson(rows);
+    }
+
+    private static List<?> firstOf(List<?> rows) {
+        return rows.subList(0, Math.min(ROWS_SHOWN, rows.size()));
+    }
+
+    private static List<?> throughJson(Rows rows) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            try (JsonGenerator generator = Json.MAPPER.createGenerator(bytes)) {
+                RowsJson.writeArray(rows, generator);
+            }
+            try (JsonParser parser = Json.MAPPER.createParser(bytes.toByteArray())) {
+                parser.nextToken();
+                return (List<?>) Json.actual(parser);
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static QueryRequest forEngine(Request request) {
+        JsonNode arguments = request.arguments();
+        Map<String, Object> params = Json.MAPPER.convertValue(arguments, new TypeReference<>() {});
+        return new QueryRequest(request.source(), request.query().name(), params);
+    }
+
+    @Override
+    public void close() {
+        graph.close();
+    }
+}
