@@ -26,6 +26,7 @@
     <module>engine/graph</module>
     <module>admission</module>
     <module>engine-async</module>
+    <module>blob-stream</module>
     <module>dataplane</module>
   </modules>
 

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>omnigraph</groupId>
-      <artifactId>omnigraph-engine-async</artifactId>
+      <artifactId>omnigraph-blob-stream</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -37,7 +37,7 @@ final class GraphRoutes {
                 .add(POST, "/mutate", graph::mutate)
                 .add(POST, "/load/ndjson", graph::load)
                 .add(GET, "/schema", graph::schema);
-        return routes;
+        return BlobRoutes.addTo(routes, host);
     }
 
     private void query(Exchange exchange) {

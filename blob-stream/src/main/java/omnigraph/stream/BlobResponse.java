@@ -1,0 +1,116 @@
+package omnigraph.stream;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.util.AsciiString;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.net.URI;
+import omnigraph.async.blob.EntityTags;
+import omnigraph.async.blob.OpenBlob;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.ErrorDetail;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.type.BlobValue;
+import org.jspecify.annotations.Nullable;
+
+/** Answers one GET or HEAD. */
+public final class BlobResponse {
+    private static final AsciiString SNAPSHOT_ID = AsciiString.cached("Omnigraph-Snapshot-Id");
+    private static final AsciiString TYPE_OPTIONS = AsciiString.cached("X-Content-Type-Options");
+    private static final AsciiString NOSNIFF = AsciiString.cached("nosniff");
+
+    private final HttpServerRequest request;
+    private final HttpServerResponse response;
+    private final OpenBlob blob;
+
+    private BlobResponse(HttpServerRequest request, OpenBlob blob) {
+        this.request = request;
+        this.response = request.response();
+        this.blob = blob;
+    }
+
+    /**
+     * Closes {@code blob} when it is done with it. A failure is the caller's to report: nothing is written before the
+     * first bytes are in hand, and after that it must abort the connection.
+     */
+    public static Future<Void> send(HttpServerRequest request, OpenBlob blob) {
+        try {
+            return new BlobResponse(request, blob).send().onComplete((_, _) -> blob.close());
+        } catch (Throwable failure) {
+            blob.close();
+            return Future.failedFuture(failure);
+        }
+    }
+
+    /** The lines of a header that holds a list, as one. */
+    public static @Nullable String header(HttpServerRequest request, CharSequence name) {
+        MultiMap headers = request.headers();
+        return headers.contains(name) ? String.join(",", headers.getAll(name)) : null;
+    }
+
+    private Future<Void> send() {
+        response.putHeader(SNAPSHOT_ID, blob.commitId());
+        return switch (blob.value()) {
+            case BlobValue.Managed value -> answer(blob.etag(), value.length());
+            case BlobValue.External(String uri) -> redirect(uri);
+            case BlobValue.Inline _ -> throw new IllegalStateException("a table holds only descriptors");
+        };
+    }
+
+    private Future<Void> redirect(String uri) {
+        response.putHeader(HttpHeaderNames.LOCATION, URI.create(uri).toASCIIString())
+                .putHeader(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE);
+        return endWithoutBody(302);
+    }
+
+    private Future<Void> answer(String etag, long length) {
+        var conditions = new ReadConditions(
+                request.method().equals(HttpMethod.HEAD),
+                header(request, HttpHeaderNames.IF_MATCH),
+                header(request, HttpHeaderNames.IF_NONE_MATCH),
+                header(request, HttpHeaderNames.IF_RANGE),
+                header(request, HttpHeaderNames.RANGE));
+        response.putHeader(HttpHeaderNames.ETAG, EntityTags.quote(etag));
+        return switch (conditions.evaluate(etag, length)) {
+            case Answer.PreconditionFailed _ -> throw EntityTags.mismatch(etag);
+            case Answer.NotModified _ -> endWithoutBody(304);
+            case Answer.Description _ -> {
+                describe(length);
+                yield endWithoutBody(200);
+            }
+            case Answer.Whole _ -> deliver(0, length);
+            case Answer.Part(long start, long end) -> {
+                response.setStatusCode(206)
+                        .putHeader(HttpHeaderNames.CONTENT_RANGE, "bytes " + start + "-" + (end - 1) + "/" + length);
+                yield deliver(start, end);
+            }
+            case Answer.Unsatisfiable(long start, long end) ->
+                throw new GraphException(
+                        ErrorCode.RANGE_NOT_SATISFIABLE,
+                        "the range holds none of the Blob's " + length + " bytes",
+                        new ErrorDetail.BlobRange(start, end, length));
+        };
+    }
+
+    private Future<Void> deliver(long start, long end) {
+        describe(end - start);
+        return new Download(request, blob, start, end).start();
+    }
+
+    /** Never the type that the uploader claimed, which could make a browser run the bytes as a page of ours. */
+    private void describe(long length) {
+        response.putHeader(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_OCTET_STREAM)
+                .putHeader(TYPE_OPTIONS, NOSNIFF)
+                .putHeader(HttpHeaderNames.ACCEPT_RANGES, HttpHeaderValues.BYTES)
+                .putHeader(HttpHeaderNames.CONTENT_LENGTH, Long.toString(length));
+    }
+
+    private Future<Void> endWithoutBody(int status) {
+        response.setStatusCode(status).end();
+        return Future.succeededFuture();
+    }
+}

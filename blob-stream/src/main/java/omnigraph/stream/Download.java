@@ -1,0 +1,112 @@
+package omnigraph.stream;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.internal.buffer.BufferInternal;
+import io.vertx.core.internal.http.HttpServerRequestInternal;
+import java.nio.ByteBuffer;
+import java.util.concurrent.TimeUnit;
+import omnigraph.async.blob.OpenBlob;
+
+/**
+ * Sends a range, one chunk at a time: the next is fetched when the socket has taken the last. Bytes that are in memory
+ * go from their mapping to the socket on the event loop. Others are read by a worker into a pooled buffer.
+ */
+final class Download {
+    /** Costs no memory, so it bounds only the length of one turn on the event loop. */
+    private static final int RESIDENT_CHUNK_BYTES = 256 << 10;
+
+    /** All that a slow client holds. The kernel reads ahead of it, so the chunks that follow are mostly resident. */
+    private static final int COLD_CHUNK_BYTES = 64 << 10;
+
+    private final HttpServerRequest request;
+    private final HttpServerResponse response;
+    private final ContextInternal loop;
+    private final Promise<Void> done = Promise.promise();
+    private final OpenBlob blob;
+    private final long end;
+    private long position;
+
+    Download(HttpServerRequest request, OpenBlob blob, long start, long end) {
+        this.request = request;
+        this.response = request.response();
+        this.loop = ((HttpServerRequestInternal) request).context();
+        this.blob = blob;
+        this.position = start;
+        this.end = end;
+    }
+
+    /** Completes when the Blob is no longer in use. A client that leaves is not a failure. */
+    Future<Void> start() {
+        blob.admit(chunkLength(COLD_CHUNK_BYTES));
+        next();
+        return done.future();
+    }
+
+    private void next() {
+        try {
+            ByteBuffer resident = blob.resident(position, chunkLength(RESIDENT_CHUNK_BYTES));
+            if (resident != null) {
+                send(Unpooled.wrappedBuffer(resident));
+            } else {
+                fetch(chunkLength(COLD_CHUNK_BYTES));
+            }
+        } catch (Throwable failure) {
+            done.tryFail(failure);
+        }
+    }
+
+    private int chunkLength(int most) {
+        return (int) Math.min(most, end - position);
+    }
+
+    private void fetch(int length) {
+        ByteBuf chunk = ByteBufAllocator.DEFAULT.directBuffer(length, length).writerIndex(length);
+        blob.read(position, chunk.nioBuffer())
+                .subscribe()
+                .with(
+                        _ -> loop.runOnContext(_ -> send(chunk)),
+                        failure -> loop.runOnContext(_ -> fail(chunk, failure)));
+    }
+
+    /** Vert.x never releases a buffer that it is given, so that is left to us. */
+    private void send(ByteBuf chunk) {
+        position += chunk.readableBytes();
+        Future<Void> written;
+        try {
+            Buffer bytes = BufferInternal.buffer(chunk);
+            written = position == end ? response.end(bytes) : response.write(bytes);
+        } catch (Throwable failure) {
+            fail(chunk, failure);
+            return;
+        }
+        written.onComplete((_, failure) -> {
+            chunk.release();
+            if (failure != null) {
+                request.connection().close();
+                done.complete();
+            } else if (position == end) {
+                done.complete();
+            } else {
+                yieldThenContinue();
+            }
+        });
+    }
+
+    /** Netty runs plain tasks until none is left. A scheduled one lets the other sockets have their turn first. */
+    private void yieldThenContinue() {
+        var _ = loop.nettyEventLoop().schedule(() -> loop.dispatch(this::next), 0, TimeUnit.NANOSECONDS);
+    }
+
+    private void fail(ByteBuf chunk, Throwable failure) {
+        chunk.release();
+        done.fail(failure);
+    }
+}

@@ -1,0 +1,124 @@
+package omnigraph.async.blob;
+
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import omnigraph.admission.Limit;
+import omnigraph.async.Chunks;
+import omnigraph.async.Engine;
+import omnigraph.async.HostedGraph;
+import omnigraph.async.Receipts;
+import omnigraph.async.Tasks;
+import omnigraph.async.wire.Target;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.type.BlobValue;
+import omnigraph.compiler.type.Values;
+import omnigraph.graph.ReadTarget;
+import omnigraph.graph.blob.BlobCell;
+import omnigraph.graph.blob.BlobSelector;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.write.Author;
+import omnigraph.policy.Access;
+import omnigraph.policy.Action;
+import omnigraph.storage.blob.BlobUpload;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the Blob cells of a graph that this process has open. */
+public final class BlobOperations {
+    /** It is kept in the cell, and copied with every change to the row. */
+    private static final int MEDIA_TYPE_MAX_CHARS = 255;
+
+    private final HostedGraph host;
+    private final Engine engine;
+
+    public BlobOperations(HostedGraph host) {
+        this.host = host;
+        this.engine = host.engine();
+    }
+
+    /** The body of an upload. {@code declaredLength} is negative if it is unknown. */
+    public record Content(
+            Multi<ByteBuffer> bytes,
+            long declaredLength,
+            @Nullable String mediaType) {}
+
+    /** NOT_FOUND for a null cell. */
+    public Uni<OpenBlob> open(@Nullable String actor, Target target, BlobSelector selector) {
+        return host.read(actor, target, (snapshot, blocking) -> {
+            BlobCell cell = snapshot.blob(selector, blocking);
+            BlobValue value = cell.value();
+            if (value == null) {
+                throw new GraphException(
+                        ErrorCode.NOT_FOUND,
+                        "the %s of %s %s is null"
+                                .formatted(selector.property(), selector.type(), Values.describe(selector.id())));
+            }
+            return new OpenBlob(host, actor, snapshot.commit().id(), value, cell.etag());
+        });
+    }
+
+    /** Whatever can refuse the upload without its bytes does so before they are subscribed to. */
+    public Uni<BlobChange> put(@Nullable String actor, BlobRequest request, Content content) {
+        return authorize(actor, request).chain(() -> {
+            engine.limits().check(Limit.BLOB_MAX_BYTES, content.declaredLength());
+            if (content.mediaType() != null && content.mediaType().length() > MEDIA_TYPE_MAX_CHARS) {
+                throw GraphException.invalidInput("a media type has at most " + MEDIA_TYPE_MAX_CHARS + " characters");
+            }
+            long memory = UploadSink.memoryFor(content.declaredLength());
+            return Tasks.admitted(engine.admission().uploads(), actor, memory, () -> upload(actor, request, content));
+        });
+    }
+
+    public Uni<BlobChange> clear(@Nullable String actor, BlobRequest request) {
+        return authorize(actor, request)
+                .chain(() -> Tasks.admitted(engine.admission().writes(), actor, 0, () -> commit(actor, request, null)));
+    }
+
+    private Uni<Void> authorize(@Nullable String actor, BlobRequest request) {
+        return host.authorize(Access.of(actor, Action.CHANGE, request.branch()));
+    }
+
+    private Uni<BlobChange> upload(@Nullable String actor, BlobRequest request, Content content) {
+        Executor io = engine.io().shareOf(actor);
+        BlobUpload upload = host.graph().blobs().newUpload();
+        return onPool(io, () -> checkCell(request))
+                .chain(() ->
+                        Chunks.drain(content.bytes(), io, new UploadSink(upload, content.mediaType(), engine.limits())))
+                .chain(value -> commit(actor, request, value)
+                        .onFailure(BlobOperations::changedNothing)
+                        .call(() -> onPool(io, upload::discard)));
+    }
+
+    /** Spares the client a pointless upload. The check that counts is part of the commit. */
+    private void checkCell(BlobRequest request) {
+        BlobCell cell = host.graph()
+                .snapshot(ReadTarget.branch(request.branch()), Blocking.ALLOWED)
+                .blob(request.selector(), Blocking.ALLOWED);
+        if (!request.condition().holdsFor(cell)) {
+            throw EntityTags.mismatch(cell.etag());
+        }
+    }
+
+    private Uni<BlobChange> commit(@Nullable String actor, BlobRequest request, BlobValue.@Nullable Managed value) {
+        var author = new Author(request.branch(), actor);
+        return Receipts.of(host.graph().setBlob(author, request.selector(), value, request.condition()))
+                .map(receipt -> new BlobChange(
+                        request.selector(),
+                        request.branch(),
+                        value == null ? null : value.length(),
+                        receipt.etag(),
+                        actor,
+                        Receipts.commit(receipt.commit())));
+    }
+
+    private static boolean changedNothing(Throwable failure) {
+        return failure instanceof GraphException known && known.code() != ErrorCode.COMMIT_UNKNOWN;
+    }
+
+    private static Uni<?> onPool(Executor pool, Runnable task) {
+        return Tasks.run(pool, Executors.callable(task));
+    }
+}

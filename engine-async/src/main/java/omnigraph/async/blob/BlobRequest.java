@@ -1,0 +1,24 @@
+package omnigraph.async.blob;
+
+import omnigraph.async.wire.Branches;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.blob.BlobCondition;
+import omnigraph.graph.blob.BlobSelector;
+import org.jspecify.annotations.Nullable;
+
+/** Which cell a write replaces, and on what condition. */
+public record BlobRequest(BlobSelector selector, String branch, BlobCondition condition) {
+
+    public static BlobRequest of(BlobSelector selector, @Nullable String branch, @Nullable String ifMatch) {
+        return new BlobRequest(
+                selector, Branches.orMain(branch), ifMatch == null ? BlobCondition.ALWAYS : matching(ifMatch));
+    }
+
+    private static BlobCondition matching(String ifMatch) {
+        EntityTags tags = EntityTags.parse(ifMatch);
+        if (tags.isMalformed()) {
+            throw GraphException.invalidInput("If-Match must be * or a list of ETags, each in double quotes");
+        }
+        return cell -> cell.value() != null && tags.matchesStrongly(cell.etag());
+    }
+}

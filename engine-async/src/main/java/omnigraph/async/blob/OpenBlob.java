@@ -1,0 +1,79 @@
+package omnigraph.async.blob;
+
+import static java.util.Objects.requireNonNull;
+
+import io.smallrye.mutiny.Uni;
+import java.nio.ByteBuffer;
+import omnigraph.admission.Permit;
+import omnigraph.async.HostedGraph;
+import omnigraph.async.Tasks;
+import omnigraph.compiler.type.BlobValue;
+import omnigraph.storage.blob.BlobReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The value of a cell at one commit, which its actor may read. It holds nothing until its bytes are wanted. No method
+ * waits, and none may be called while a {@link #read} is under way.
+ */
+public final class OpenBlob implements AutoCloseable {
+    private final HostedGraph host;
+    private final @Nullable String actor;
+    private final String commitId;
+    private final BlobValue value;
+    private final @Nullable String etag;
+    private @Nullable Permit permit;
+    private @Nullable BlobReader reader;
+
+    public OpenBlob(HostedGraph host, @Nullable String actor, String commitId, BlobValue value, @Nullable String etag) {
+        this.host = host;
+        this.actor = actor;
+        this.commitId = commitId;
+        this.value = value;
+        this.etag = etag;
+    }
+
+    public String commitId() {
+        return commitId;
+    }
+
+    public BlobValue value() {
+        return value;
+    }
+
+    /** Unquoted. This and the methods below are only for a managed value. */
+    public String etag() {
+        return requireNonNull(etag);
+    }
+
+    /** Takes a place among the downloads, or throws. Call it once, before reading, with the size of the buffer. */
+    public void admit(long bufferBytes) {
+        permit = host.engine().admission().downloads().admit(actor, bufferBytes);
+        reader = host.graph().blobs().openIfCached((BlobValue.Managed) value);
+    }
+
+    /** A view of bytes that are all in memory, valid until {@link #close}, or else null. */
+    public @Nullable ByteBuffer resident(long offset, int length) {
+        return reader == null ? null : reader.resident(offset, length);
+    }
+
+    /** Fills {@code target} on a worker, which uses it until the answer even if that is no longer awaited. */
+    public Uni<ByteBuffer> read(long offset, ByteBuffer target) {
+        return Tasks.run(host.engine().io().shareOf(actor), () -> {
+            if (reader == null) {
+                reader = host.graph().blobs().open((BlobValue.Managed) value);
+            }
+            reader.read(offset, target);
+            return target;
+        });
+    }
+
+    @Override
+    public void close() {
+        if (reader != null) {
+            reader.close();
+        }
+        if (permit != null) {
+            permit.release();
+        }
+    }
+}
