@@ -21,13 +21,14 @@
     <module>engine/compiler</module>
     <module>engine/planner</module>
     <module>engine/storage</module>
-    <module>bench</module>
     <module>engine/policy</module>
     <module>engine/graph</module>
     <module>admission</module>
     <module>engine-async</module>
     <module>blob-stream</module>
     <module>dataplane</module>
+    <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

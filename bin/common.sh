@@ -78,7 +78,8 @@ require_build() {
 # The lock is a symlink to its holder's process id, since macOS has no flock.
 lock_builds() {
   local holder told=
-  mkdir -p "$builds" && [[ -w $builds ]] || fail "cannot build, because $builds is not writable"
+  mkdir -p "$builds"
+  [[ -w $builds ]] || fail "cannot build, because $builds is not writable"
   until ln -s $$ "$builds/lock" 2>/dev/null; do
     holder=$(readlink "$builds/lock") || continue
     if [[ $holder != "$$" ]] && kill -0 "$holder" 2>/dev/null; then

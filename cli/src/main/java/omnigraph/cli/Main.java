@@ -1,0 +1,67 @@
+package omnigraph.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import omnigraph.cli.command.DemoCommand;
+import omnigraph.cli.command.InitCommand;
+import omnigraph.cli.command.LintCommand;
+import omnigraph.cli.command.LoadCommand;
+import omnigraph.cli.command.MutateCommand;
+import omnigraph.cli.command.QueryCommand;
+import omnigraph.cli.command.ServeCommand;
+import omnigraph.cli.command.UsageErrors;
+import omnigraph.cli.command.VersionCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+        name = "omnigraph",
+        description = "A typed property graph with Blobs, on Lance.",
+        versionProvider = VersionCommand.class,
+        subcommands = {
+            DemoCommand.class,
+            InitCommand.class,
+            LoadCommand.class,
+            QueryCommand.class,
+            MutateCommand.class,
+            LintCommand.class,
+            ServeCommand.class,
+            VersionCommand.class
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {"  omnigraph demo", "  omnigraph query --help"})
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the release.")
+    boolean version;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        System.exit(run(args));
+    }
+
+    static int run(String... args) {
+        return new CommandLine(new Main())
+                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .setUsageHelpWidth(100)
+                // An argument that starts with @ is the user's text, not the name of a file of arguments.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(new UsageErrors())
+                .execute(args);
+    }
+}

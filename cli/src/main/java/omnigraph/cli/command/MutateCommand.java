@@ -1,0 +1,34 @@
+package omnigraph.cli.command;
+
+import java.io.IOException;
+import omnigraph.async.wire.Change;
+import omnigraph.async.wire.ChangeRequest;
+import omnigraph.cli.output.Console;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "mutate",
+        description = "Run inserts, updates and deletes as one commit.",
+        footer = {
+            "  omnigraph mutate add_note --target modes.omni --query conf/demo/queries.gq \\",
+            "    --params '{\"name\": \"A3\", \"hertz\": 220}'",
+            "  omnigraph mutate --target modes.omni -e 'query drop() { delete Note where name = \"A3\" }'"
+        })
+public final class MutateCommand extends StatementCommand {
+    @Mixin
+    ActorOption actor = new ActorOption();
+
+    @Override
+    int run(Console console) throws IOException {
+        var request = ChangeRequest.of(statement(), branch);
+        try (var session = target.open(console)) {
+            Change change =
+                    session.operations().mutate(actor.name, request).await().indefinitely();
+            console.receipt(
+                    change, Receipts.line("affected", change.affectedNodes(), change.affectedEdges(), change.commit()));
+        }
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,64 @@
+package omnigraph.cli.command;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import omnigraph.async.wire.Problem;
+import omnigraph.cli.output.Console;
+import omnigraph.cli.output.SourceText;
+import omnigraph.cli.output.StandardOutput.ReaderLeftException;
+import omnigraph.compiler.error.Diagnostic;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+
+/** Turns whatever a command throws into its message and exit code. */
+@Command(footerHeading = "%nExamples:%n", sortOptions = false, abbreviateSynopsis = true)
+abstract class Subcommand implements Callable<Integer> {
+    private @Nullable SourceText compiled;
+
+    /** Returns the exit code. */
+    abstract int run(Console console) throws IOException, InterruptedException;
+
+    Console console() {
+        return new Console(false, false);
+    }
+
+    /** From now on, a diagnostic points into this text. */
+    final SourceText compiling(SourceText source) {
+        compiled = source;
+        return source;
+    }
+
+    @Override
+    public final Integer call() throws InterruptedException {
+        Console console = console();
+        try {
+            return run(console);
+        } catch (ReaderLeftException e) {
+            return ExitCode.OK;
+        } catch (ParameterException usage) {
+            throw usage;
+        } catch (IOException e) {
+            return report(console, new GraphException(ErrorCode.STORAGE_FAILED, InputFiles.describe(e), e));
+        } catch (RuntimeException e) {
+            return report(console, e);
+        }
+    }
+
+    @SuppressWarnings("CatchAndPrintStackTrace")
+    private int report(Console console, RuntimeException failure) {
+        Problem problem = Problem.of(failure);
+        if (compiled != null && problem.detail() instanceof Diagnostic diagnostic) {
+            console.failure(problem, compiled.explain("error", diagnostic));
+        } else {
+            console.failure(problem);
+        }
+        if (problem.code() == ErrorCode.INTERNAL) {
+            failure.printStackTrace();
+        }
+        return problem.exitCode();
+    }
+}

@@ -1,0 +1,45 @@
+package omnigraph.cli.command;
+
+import java.nio.file.Path;
+import omnigraph.admission.Limits;
+import omnigraph.async.Engine;
+import omnigraph.async.GraphSettings;
+import omnigraph.async.HostedGraph;
+import omnigraph.async.LocalOperations;
+import omnigraph.async.Operations;
+import omnigraph.cli.output.Console;
+import omnigraph.graph.Graph;
+import omnigraph.policy.Gate;
+import picocli.CommandLine.Option;
+
+/** Which graph a command works on. */
+@SuppressWarnings("NullAway.Init")
+final class TargetOption {
+    @Option(
+            names = {"--target", "--store", "--server"},
+            required = true,
+            paramLabel = "PATH",
+            converter = GraphPath.class,
+            description = "The graph's folder.")
+    Path root;
+
+    /** A graph that is open in this process. Whoever can read its files needs no policy's leave. */
+    record Session(Engine engine, Graph graph) implements AutoCloseable {
+        Operations operations() {
+            return new LocalOperations(new HostedGraph(graph, Gate.OPEN, engine));
+        }
+
+        @Override
+        public void close() {
+            engine.close();
+            graph.close();
+        }
+    }
+
+    Session open(Console console) {
+        console.note("target: " + root);
+        Limits limits = Limits.fromEnvironment(System.getenv());
+        Graph graph = Graph.open(root, GraphSettings.from(limits));
+        return new Session(new Engine(limits), graph);
+    }
+}

@@ -1,0 +1,77 @@
+package omnigraph.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import omnigraph.async.wire.Problem;
+import omnigraph.async.wire.Wire;
+
+/** Where one command reports: for programs if {@code json}, else for people. */
+public final class Console {
+    private static final int BUFFER_CHARS = 32 * 1024;
+
+    private final Writer out = new BufferedWriter(new OutputStreamWriter(new StandardOutput(), UTF_8), BUFFER_CHARS);
+    private final boolean json;
+    private final boolean quiet;
+    private boolean resultBegun;
+
+    public Console(boolean json, boolean quiet) {
+        this.json = json;
+        this.quiet = quiet;
+    }
+
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** {@code text} must be {@link Printable} already. */
+    public void print(String text) throws IOException {
+        resultBegun = true;
+        out.append(text).append('\n').flush();
+    }
+
+    public void result(Wire body, String text) throws IOException {
+        print(json ? new String(body.toJson(), UTF_8) : text);
+    }
+
+    public void rows(InputStream body, Format format) throws IOException {
+        resultBegun = true;
+        format.write(body, out);
+        out.flush();
+    }
+
+    /** Reports a write. It has happened, so failing to say so must not look like a failure of the write. */
+    public void receipt(Wire body, String line) {
+        try {
+            result(body, Printable.line(line));
+        } catch (IOException e) {
+            note("done: " + line);
+        }
+    }
+
+    public void note(String line) {
+        if (!quiet) {
+            System.err.println(Printable.line(line));
+        }
+    }
+
+    public void failure(Problem problem) {
+        failure(problem, "error: " + Printable.line(problem.message()));
+    }
+
+    /** A result that was cut short gets no error body after it, and so never reads as whole JSON. */
+    public void failure(Problem problem, String text) {
+        System.err.println(text);
+        if (json && !resultBegun) {
+            try {
+                result(problem, text);
+            } catch (IOException e) {
+                // Standard error and the exit code have the news.
+            }
+        }
+    }
+}

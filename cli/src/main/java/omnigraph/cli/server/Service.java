@@ -1,0 +1,54 @@
+package omnigraph.cli.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import omnigraph.admission.Limits;
+import omnigraph.async.GraphSettings;
+import omnigraph.cli.output.Console;
+import omnigraph.dataplane.Credentials;
+import omnigraph.dataplane.ServedGraph;
+import omnigraph.dataplane.Server;
+import omnigraph.dataplane.ServerConfig;
+import omnigraph.graph.Graph;
+import omnigraph.policy.Policy;
+import org.jspecify.annotations.Nullable;
+
+/** One graph, served under the name of its folder without {@code .omni}. */
+public record Service(
+        Path root,
+        Address address,
+        Credentials credentials,
+        @Nullable Policy policy) {
+    private static final int DRAINED = 0, GRACE_RAN_OUT = 2;
+
+    /** Serves until a signal, and returns the exit code. {@code greeting} makes lines to print from the graph's URL. */
+    public int run(Console console, Function<String, List<String>> greeting) throws IOException, InterruptedException {
+        var stop = new StopSignal();
+        Limits limits = Limits.fromEnvironment(System.getenv());
+        String id = String.valueOf(root.normalize().getFileName()).replaceFirst("\\.omni$", "");
+        try (Graph graph = Graph.open(root, GraphSettings.from(limits));
+                Server server = Server.start(new ServerConfig(
+                        address.host(),
+                        address.port(),
+                        credentials,
+                        List.of(new ServedGraph(id, graph, policy)),
+                        limits))) {
+            Address bound = address.withPort(server.port());
+            String url = "http://" + bound + "/graphs/"
+                    + URLEncoder.encode(id, UTF_8).replace("+", "%20");
+            console.note("serving " + root + " at " + url);
+            console.print("OMNIGRAPH_LISTEN_ADDR=" + bound);
+            for (String line : greeting.apply(url)) {
+                console.print(line);
+            }
+            stop.await();
+            console.note("stopping once the running requests are done");
+            return server.shutdown() ? DRAINED : GRACE_RAN_OUT;
+        }
+    }
+}
