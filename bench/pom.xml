@@ -14,8 +14,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
+      <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-cli</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>

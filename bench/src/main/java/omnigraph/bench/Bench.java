@@ -1,5 +1,6 @@
 package omnigraph.bench;
 
+import omnigraph.bench.reads.Reads;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -10,7 +11,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {})
+        subcommands = {Reads.class})
 public final class Bench {
     private Bench() {}
 

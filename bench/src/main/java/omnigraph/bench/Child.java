@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 public final class Child implements AutoCloseable {
     private static final Duration LONGEST_START = Duration.ofMinutes(3);
     private static final Duration LONGEST_STOP = Duration.ofMinutes(1);
+    private static final Duration LONGEST_SETTLING = Duration.ofSeconds(10);
+    private static final Duration GLANCE = Duration.ofMillis(100);
 
     private final String name;
     private final Path log;
@@ -50,7 +52,7 @@ public final class Child implements AutoCloseable {
             try (var _ = new Socket(InetAddress.getLoopbackAddress(), port)) {
                 return child;
             } catch (ConnectException notYet) {
-                Thread.sleep(100);
+                Thread.sleep(GLANCE);
             }
         }
         child.close();
@@ -107,6 +109,17 @@ public final class Child implements AutoCloseable {
         return Stream.concat(Stream.of(process.toHandle()), process.descendants())
                 .flatMap(handle -> handle.info().totalCpuDuration().stream())
                 .reduce(Duration.ZERO, Duration::plus);
+    }
+
+    /** Waits for queued requests and the JIT to finish, which would otherwise take CPU from the next contender. */
+    public void settle() throws InterruptedException {
+        Instant deadline = Instant.now().plus(LONGEST_SETTLING);
+        Duration before;
+        do {
+            before = cpu();
+            Thread.sleep(GLANCE);
+        } while (cpu().minus(before).compareTo(GLANCE.dividedBy(10)) > 0
+                && Instant.now().isBefore(deadline));
     }
 
     private IllegalStateException failure(String what) {

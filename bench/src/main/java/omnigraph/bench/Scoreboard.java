@@ -1,15 +1,12 @@
 package omnigraph.bench;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Measures rows, and prints them as a Markdown table of ratios. Progress goes to stderr. */
 public final class Scoreboard {
-    /** A contender is warm once this many measurements in a row have not raised its best rate by {@link #RISE}. */
-    private static final int FLAT_MEASUREMENTS = 3;
-
+    private static final int FEWEST_FLAT_MEASUREMENTS = 3;
     private static final double RISE = 1.03;
 
     private final Settings settings;
@@ -35,21 +32,21 @@ public final class Scoreboard {
         lines.add(line(row, Sample.median(our), peerName, Sample.median(their), target, warm));
     }
 
+    /** A contender is warm once its rate has been flat for as long as it rose, so a slow riser gets more patience. */
     private boolean warm(String label, Contender contender) throws IOException, InterruptedException {
+        long allowed = settings.longestWarmUp().dividedBy(settings.measurement());
         double best = 0;
-        int flat = 0;
-        for (Duration left = settings.longestWarmUp();
-                flat < FLAT_MEASUREMENTS && left.isPositive();
-                left = left.minus(settings.measurement())) {
+        int lastRise = 0;
+        for (int taken = 1; taken <= allowed; taken++) {
             double rate = measure(label + ", warming", contender).perSecond();
             if (rate > best * RISE) {
                 best = rate;
-                flat = 0;
-            } else {
-                flat++;
+                lastRise = taken;
+            } else if (taken - lastRise >= Math.max(FEWEST_FLAT_MEASUREMENTS, lastRise)) {
+                return true;
             }
         }
-        return flat == FLAT_MEASUREMENTS;
+        return false;
     }
 
     private Sample measure(String label, Contender contender) throws IOException, InterruptedException {

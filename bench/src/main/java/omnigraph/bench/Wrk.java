@@ -17,7 +17,7 @@ public record Wrk(
     private static final Path SCRIPTS = Workspace.PROJECT.resolve("bench/wrk");
 
     @Override
-    public Sample measure(Duration length) throws IOException {
+    public Sample measure(Duration length) throws IOException, InterruptedException {
         Path lua = Files.writeString(
                 Workspace.WORK.resolve("wrk.lua"),
                 Files.readString(SCRIPTS.resolve(script)) + Files.readString(SCRIPTS.resolve("summary.lua")));
@@ -39,6 +39,7 @@ public record Wrk(
                         .formatted(url, requests, refused, broken));
             }
             Duration cpu = server.cpu().minus(cpuBefore);
+            server.settle();
             return Sample.of(requests, bytes, Duration.ofNanos(micros * 1000), (double) p99Micros, cpu);
         }
     }
