@@ -3,6 +3,7 @@ package omnigraph.stream;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.epoll.EpollChannelOption;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -11,6 +12,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.buffer.BufferInternal;
 import io.vertx.core.internal.http.HttpServerRequestInternal;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
 import omnigraph.async.blob.OpenBlob;
@@ -25,6 +27,9 @@ final class Download {
 
     /** All that a slow client holds. The kernel reads ahead of it, so the chunks that follow are mostly resident. */
     private static final int COLD_CHUNK_BYTES = 64 << 10;
+
+    /** Linux would otherwise queue 4 MiB for a slow client, and a thousand of them would starve all TCP of memory. */
+    private static final long KERNEL_UNSENT_BYTES = 128 << 10;
 
     private final HttpServerRequest request;
     private final HttpServerResponse response;
@@ -46,6 +51,13 @@ final class Download {
     /** Completes when the Blob is no longer in use. A client that leaves is not a failure. */
     Future<Void> start() {
         blob.admit(chunkLength(COLD_CHUNK_BYTES));
+        if (end - position > RESIDENT_CHUNK_BYTES) {
+            // Any transport but epoll ignores it.
+            ((ConnectionBase) request.connection())
+                    .channel()
+                    .config()
+                    .setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES);
+        }
         next();
         return done.future();
     }
