@@ -1,5 +1,6 @@
 package omnigraph.bench;
 
+import omnigraph.bench.blobs.BlobsBench;
 import omnigraph.bench.reads.Reads;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -11,7 +12,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {Reads.class})
+        subcommands = {Reads.class, BlobsBench.class})
 public final class Bench {
     private Bench() {}
 

@@ -1,0 +1,102 @@
+package omnigraph.bench.blobs;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import omnigraph.bench.Contender;
+import omnigraph.bench.OurServer;
+import omnigraph.bench.Scoreboard;
+import omnigraph.bench.Settings;
+import omnigraph.bench.Target;
+import omnigraph.bench.Workspace;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "blobs",
+        description = "Ranges of a 1 GiB Blob beside nginx, and beside SeaweedFS if weed is on the PATH; then memory.")
+public final class BlobsBench implements Callable<Integer> {
+    private static final int MIB = 1 << 20;
+
+    private record Row(String name, Function<Origin, Contender> work, double besideNginx) {}
+
+    private static final double BESIDE_SEAWEED = 2;
+
+    @Mixin
+    private Settings settings = new Settings();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Path file = randomFile(Math.max(2, Math.round(1024 * settings.scale())));
+        Path folder = Workspace.fresh("blobs");
+        OurServer.init(folder, "node File {\n  name: String @key\n  content: Blob?\n}\n");
+        OurServer.load(folder, Files.writeString(folder.resolve("files.jsonl"), """
+                {"type": "File", "data": {"name": "random"}}
+                """));
+
+        var scoreboard = new Scoreboard(settings);
+        try (Origin ours = Origin.ours(folder, settings)) {
+            ours.put(BodyPublishers.ofFile(file));
+            ours.verify(file);
+            try (Origin nginx = Nginx.serve(file, folder.resolve("nginx"))) {
+                compare(scoreboard, ours, nginx, file, Row::besideNginx);
+            }
+            if (Seaweed.isInstalled()) {
+                try (Origin seaweed = Seaweed.serve(file, folder.resolve("seaweed"))) {
+                    compare(scoreboard, ours, seaweed, file, _ -> BESIDE_SEAWEED);
+                }
+            } else {
+                System.err.println("skipping SeaweedFS: weed is not on the PATH");
+            }
+        }
+        List<String> memory = new MemoryRows(folder, file, settings).measure();
+
+        scoreboard.print();
+        memory.forEach(System.out::println);
+        Workspace.fresh("blobs");
+        return 0;
+    }
+
+    private static void compare(Scoreboard scoreboard, Origin ours, Origin peer, Path file, ToDoubleFunction<Row> ratio)
+            throws IOException, InterruptedException {
+        peer.verify(file);
+        for (Row row : rows(Files.size(file))) {
+            scoreboard.compare(
+                    row.name() + ", " + peer.name(),
+                    row.work().apply(ours),
+                    peer.name(),
+                    row.work().apply(peer),
+                    new Target(ratio.applyAsDouble(row), Target.Also.BY_CPU));
+        }
+    }
+
+    private static List<Row> rows(long size) {
+        return List.of(
+                new Row("4 KiB ranges", origin -> origin.ranges(4 << 10, size), 0.8),
+                new Row("64 KiB ranges", origin -> origin.ranges(64 << 10, size), 1),
+                new Row("1 MiB ranges", origin -> origin.ranges(MIB, size), 1),
+                new Row("whole", origin -> origin.whole(size), 1));
+    }
+
+    private static Path randomFile(long mebibytes) throws IOException, InterruptedException {
+        String name = "random.bin";
+        return Workspace.cached("random-" + mebibytes + "-mib", folder -> {
+                    var random = new SplittableRandom(1);
+                    byte[] block = new byte[MIB];
+                    try (OutputStream out = Files.newOutputStream(folder.resolve(name))) {
+                        for (long i = 0; i < mebibytes; i++) {
+                            random.nextBytes(block);
+                            out.write(block);
+                        }
+                    }
+                })
+                .resolve(name);
+    }
+}

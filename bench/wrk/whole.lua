@@ -1,0 +1,1 @@
+-- Repeats wrk's own request: a plain GET.
