@@ -1,6 +1,5 @@
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import omnigraph.bench.reads.EmbeddedLoop;
 import org.neo4j.dbms.api.DatabaseManagementServiceBuilder;
 
@@ -14,9 +13,9 @@ void main(String[] args) throws Exception {
         var database = service.database("neo4j");
         database.executeTransactionally("CREATE CONSTRAINT IF NOT EXISTS FOR (p:Page) REQUIRE p.slug IS UNIQUE");
         database.executeTransactionally("CALL db.awaitIndexes(3600)");
-        EmbeddedLoop.serve((work, slug, values) -> {
+        EmbeddedLoop.serve((query, parameters, values) -> {
             try (var transaction = database.beginTx();
-                    var result = transaction.execute(work.cypher(), Map.of("slug", slug))) {
+                    var result = transaction.execute(query.cypher(), parameters)) {
                 List<String> columns = result.columns();
                 result.accept(row -> {
                     columns.forEach(column -> values.accept(row.get(column)));

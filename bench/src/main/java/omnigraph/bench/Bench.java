@@ -1,6 +1,8 @@
 package omnigraph.bench;
 
 import omnigraph.bench.blobs.BlobsBench;
+import omnigraph.bench.reads.Analytics;
+import omnigraph.bench.reads.Embedded;
 import omnigraph.bench.reads.Reads;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -12,7 +14,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {Reads.class, BlobsBench.class})
+        subcommands = {Reads.class, BlobsBench.class, Embedded.class, Analytics.class})
 public final class Bench {
     private Bench() {}
 

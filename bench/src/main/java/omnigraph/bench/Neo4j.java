@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Neo4j Community with its files in {@code home}. It runs only in child processes, on a class path of its own. */
 public record Neo4j(Path home) {
-    private static final Path PEER = Workspace.PROJECT.resolve("bench/peers/neo4j");
+    private static final Peer PEER = new Peer("neo4j");
 
     /** No authentication, which favours Neo4j; a page cache that holds the graph; nothing sent off the machine. */
     private static final String CONFIG = """
@@ -44,7 +44,8 @@ public record Neo4j(Path home) {
     }
 
     /** Runs the offline importer on files with its CSV headers. */
-    public void importCsv(Path nodes, Path relationships) throws IOException, InterruptedException {
+    public void importCsv(String label, Path nodes, String type, Path relationships)
+            throws IOException, InterruptedException {
         Child.run(
                 "neo4j-import",
                 java(
@@ -55,8 +56,8 @@ public record Neo4j(Path home) {
                         "full",
                         "neo4j",
                         "--report-file=" + home.resolve("import.report"),
-                        "--nodes=" + nodes,
-                        "--relationships=" + relationships));
+                        "--nodes=" + label + "=" + nodes,
+                        "--relationships=" + type + "=" + relationships));
     }
 
     public Server startServer() throws IOException, InterruptedException {
@@ -78,35 +79,18 @@ public record Neo4j(Path home) {
 
     /** The command that runs a source file of bench/peers/neo4j, which may use this harness's classes. */
     public ProcessBuilder program(String file) throws IOException, InterruptedException {
-        return java("", PEER.resolve(file).toString(), home.toString());
+        return java("", PEER.program(file), home.toString());
     }
 
     private ProcessBuilder java(String moreConfig, String... mainAndArgs) throws IOException, InterruptedException {
         Path conf = Files.createDirectories(home.resolve("conf"));
         Files.writeString(conf.resolve("neo4j.conf"), CONFIG + moreConfig);
-        var command = new ArrayList<>(List.of(Child.javaCommand(), "-cp", classPath()));
-        command.addAll(JVM_OPTIONS);
+        var options = new ArrayList<>(JVM_OPTIONS);
         // With this in place of DNS, it cannot look up any other host.
-        command.add("-Djdk.net.hosts.file=" + Files.writeString(conf.resolve("hosts"), "127.0.0.1 localhost\n"));
-        command.addAll(List.of(mainAndArgs));
-        var builder = new ProcessBuilder(command);
+        options.add("-Djdk.net.hosts.file=" + Files.writeString(conf.resolve("hosts"), "127.0.0.1 localhost\n"));
+        ProcessBuilder builder = PEER.java(options, List.of(mainAndArgs));
         builder.environment().put("NEO4J_HOME", home.toString());
         builder.environment().put("NEO4J_CONF", conf.toString());
         return builder;
-    }
-
-    private static String classPath() throws IOException, InterruptedException {
-        Path pom = PEER.resolve("pom.xml");
-        Path fetched = Workspace.cached(
-                "neo4j-jars-%08x".formatted(Files.readString(pom).hashCode()),
-                folder -> Child.run(
-                        "neo4j-fetch",
-                        new ProcessBuilder(
-                                Workspace.PROJECT.resolve("mvnw").toString(),
-                                "--batch-mode",
-                                "--file=" + pom,
-                                "dependency:build-classpath",
-                                "-Dmdep.outputFile=" + folder.resolve("classpath"))));
-        return Files.readString(fetched.resolve("classpath")) + ":" + Workspace.CLASSES;
     }
 }

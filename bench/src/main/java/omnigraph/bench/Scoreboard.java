@@ -11,6 +11,7 @@ public final class Scoreboard {
 
     private final Settings settings;
     private final List<String> lines = new ArrayList<>();
+    private final List<Double> ratios = new ArrayList<>();
 
     public Scoreboard(Settings settings) {
         this.settings = settings;
@@ -29,7 +30,9 @@ public final class Scoreboard {
             our.add(measure(row + ": ours, round " + round, ours));
             their.add(measure(row + ": " + peerName + ", round " + round, peer));
         }
-        lines.add(line(row, Sample.median(our), peerName, Sample.median(their), target, warm));
+        Sample ourMedian = Sample.median(our), theirMedian = Sample.median(their);
+        lines.add(line(row, ourMedian, peerName, theirMedian, target, warm));
+        ratios.add(ourMedian.perSecond() / theirMedian.perSecond());
     }
 
     /** A contender is warm once its rate has been flat for as long as it rose, so a slow riser gets more patience. */
@@ -87,5 +90,12 @@ public final class Scoreboard {
         System.out.println("| Work | Peer | Per second | MB/s | p99 ms | CPU µs each | Ratio | By CPU | Target | |");
         System.out.println("|---|---|--:|--:|--:|--:|--:|--:|---|---|");
         lines.forEach(System.out::println);
+    }
+
+    public void printGeometricMean(double target) {
+        double mean = Math.exp(ratios.stream().mapToDouble(Math::log).average().orElseThrow());
+        System.out.printf(
+                "%nGeometric mean of %d ratios: %.2fx; target %.1fx, %s.%n",
+                ratios.size(), mean, target, mean >= target ? "met" : "missed");
     }
 }

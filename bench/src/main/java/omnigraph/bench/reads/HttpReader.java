@@ -17,12 +17,12 @@ import omnigraph.bench.Neo4j;
 import omnigraph.bench.OurServer;
 import omnigraph.bench.Wrk;
 
-/** A query route: {@code request} makes its body for a slug, and {@code rowsPointer} finds the rows in its reply. */
+/** A query route: {@code request} makes its body, and {@code rowsPointer} finds the rows in its reply. */
 record HttpReader(
         Child server,
         URI url,
         Map<String, String> headers,
-        BiFunction<Work, String, Map<String, Object>> request,
+        BiFunction<Query, Map<String, Object>, Map<String, Object>> request,
         String rowsPointer)
         implements Reader {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -34,7 +34,7 @@ record HttpReader(
                 ours.process(),
                 ours.graph().resolve("query"),
                 Map.of("Authorization", ours.authorization()),
-                (work, slug) -> Map.of("query", work.gq(), "params", Map.of("slug", slug)),
+                (query, parameters) -> Map.of("query", query.gq(), "params", parameters),
                 "/rows");
     }
 
@@ -43,7 +43,7 @@ record HttpReader(
                 neo4j.process(),
                 neo4j.queryApi(),
                 Map.of("Accept", "application/json"),
-                (work, slug) -> Map.of("statement", work.cypher(), "parameters", Map.of("slug", slug)),
+                (query, parameters) -> Map.of("statement", query.cypher(), "parameters", parameters),
                 "/data/values");
     }
 
@@ -53,10 +53,10 @@ record HttpReader(
                 otherServer, URI.create("http://127.0.0.1:" + port + url.getPath()), headers, request, rowsPointer);
     }
 
-    String reply(Work work, String slug) throws IOException, InterruptedException {
+    String reply(Query query, int page) throws IOException, InterruptedException {
         var post = HttpRequest.newBuilder(url)
                 .header("Content-Type", "application/json")
-                .POST(BodyPublishers.ofString(body(work, slug)));
+                .POST(BodyPublishers.ofString(body(query, query.sampleParameters(page))));
         headers.forEach(post::header);
         var response = HTTP.send(post.build(), BodyHandlers.ofString());
         if (response.statusCode() / 100 != 2) {
@@ -66,8 +66,8 @@ record HttpReader(
     }
 
     @Override
-    public List<String> answer(Work work, String slug) throws IOException, InterruptedException {
-        return JSON.readTree(reply(work, slug))
+    public List<String> answer(Query query, int page) throws IOException, InterruptedException {
+        return JSON.readTree(reply(query, page))
                 .requiredAt(rowsPointer)
                 .valueStream()
                 .flatMap(JsonNode::valueStream)
@@ -75,13 +75,13 @@ record HttpReader(
                 .toList();
     }
 
-    @Override
-    public Contender contender(Work work, int pages, int clients) {
-        List<String> arguments = List.of(body(work, LinkGraph.SLUG_PATTERN), Integer.toString(pages));
+    /** Does the work for random pages, as fast as it can. */
+    Contender contender(Work work, int pages, int clients) {
+        List<String> arguments = List.of(body(work, Map.of("slug", LinkGraph.SLUG_PATTERN)), Integer.toString(pages));
         return new Wrk(server, url, clients, headers, "random-key.lua", arguments);
     }
 
-    private String body(Work work, String slug) {
-        return JSON.valueToTree(request.apply(work, slug)).toString();
+    private String body(Query query, Map<String, Object> parameters) {
+        return JSON.valueToTree(request.apply(query, parameters)).toString();
     }
 }

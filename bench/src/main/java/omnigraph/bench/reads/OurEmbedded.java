@@ -2,29 +2,26 @@ package omnigraph.bench.reads;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.Objects;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.QueryRequest;
 import omnigraph.graph.result.RowBatch;
 import omnigraph.graph.result.Rows;
 
-/** Our side of the embedded rows. Like Neo4j's, it passes the query's text each time and takes values as objects. */
+/** Our embedded side. It passes the query's text each time and, like the peers, takes values as objects. */
 public final class OurEmbedded {
     private OurEmbedded() {}
 
     /** Takes the graph's folder. */
     public static void main(String[] args) throws IOException {
         try (Graph graph = Graph.open(Path.of(args[0]), GraphOptions.defaults())) {
-            EmbeddedLoop.serve((work, slug, values) -> {
-                Rows rows = graph.snapshot().query(QueryRequest.of(work.gq(), Map.of("slug", slug)));
+            EmbeddedLoop.serve((query, parameters, values) -> {
+                Rows rows = graph.snapshot().query(QueryRequest.of(query.gq(), parameters));
                 int columns = rows.columns().size();
                 for (RowBatch batch; (batch = rows.next()) != null; ) {
                     for (int row = 0; row < batch.size(); row++) {
                         for (int column = 0; column < columns; column++) {
-                            values.accept(
-                                    Objects.requireNonNull(batch.column(column).get(row)));
+                            values.accept(batch.column(column).get(row));
                         }
                     }
                 }

@@ -2,13 +2,9 @@ package omnigraph.bench.reads;
 
 import java.io.IOException;
 import java.util.List;
-import omnigraph.bench.Contender;
 
 /** A database behind one of its doors. */
 interface Reader {
-    /** The values of every row as text, in any order. */
-    List<String> answer(Work work, String slug) throws IOException, InterruptedException;
-
-    /** Does the work for random pages, as fast as it can. */
-    Contender contender(Work work, int pages, int clients);
+    /** The values of every row as text, given the query's {@link Query#sampleParameters} for the page. */
+    List<String> answer(Query query, int page) throws IOException, InterruptedException;
 }

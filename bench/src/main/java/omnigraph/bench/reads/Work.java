@@ -1,7 +1,10 @@
 package omnigraph.bench.reads;
 
-/** One read, in both languages. Each takes the parameter {@code slug}. */
-public enum Work {
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/** One small read, in both languages. Each takes the parameter {@code slug}. */
+enum Work implements Query {
     POINT(
             "point",
             "match { $p: Page { slug: $slug } } return { $p.title, $p.words }",
@@ -15,6 +18,8 @@ public enum Work {
             "match { $p: Page { slug: $slug } $p links $q $q links $r } return { count($r) as paths }",
             "MATCH (:Page {slug: $slug})-[:LINKS]->()-[:LINKS]->() RETURN count(*) AS paths");
 
+    static final int RANDOM_ANSWERS_COMPARED = 100;
+
     private final String label;
     private final String gq;
     private final String cypher;
@@ -25,15 +30,28 @@ public enum Work {
         this.cypher = cypher;
     }
 
-    String label() {
+    @Override
+    public String label() {
         return label;
     }
 
-    String gq() {
+    @Override
+    public String gq() {
         return gq;
     }
 
+    @Override
     public String cypher() {
         return cypher;
+    }
+
+    @Override
+    public Map<String, Object> parameters(int page, RandomGenerator random) {
+        return Map.of("slug", LinkGraph.slug(page));
+    }
+
+    @Override
+    public boolean isOrdered() {
+        return false;
     }
 }

@@ -1,0 +1,70 @@
+package omnigraph.bench.reads;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import omnigraph.bench.Child;
+import omnigraph.bench.Neo4j;
+import omnigraph.bench.OurServer;
+import omnigraph.bench.Workspace;
+
+/** The graph in each system. A store is loaded on first use and kept for later runs, which only read it. */
+record Stores(LinkGraph graph) {
+
+    /** The folder for {@link OurServer}. */
+    Path ours() throws IOException, InterruptedException {
+        return Workspace.cached(name("omnigraph"), this::loadOurs);
+    }
+
+    Duration reloadOurs() throws IOException, InterruptedException {
+        return reload(name("omnigraph"), this::loadOurs);
+    }
+
+    Kuzu kuzu() throws IOException, InterruptedException {
+        return new Kuzu(Workspace.cached(name("kuzu"), this::loadKuzu));
+    }
+
+    Duration reloadKuzu() throws IOException, InterruptedException {
+        return reload(name("kuzu"), this::loadKuzu);
+    }
+
+    Neo4j neo4j() throws IOException, InterruptedException {
+        return new Neo4j(Workspace.cached(name("neo4j"), home -> {
+            var neo4j = new Neo4j(home);
+            neo4j.importCsv("Page", data().resolve(LinkGraph.PAGES_CSV), "LINKS", data().resolve(LinkGraph.LINKS_CSV));
+            Child.run("neo4j-index", neo4j.program("Embedded.java"));
+        }));
+    }
+
+    private interface TimedLoad {
+        Duration into(Path folder) throws IOException, InterruptedException;
+    }
+
+    private static Duration reload(String name, TimedLoad load) throws IOException, InterruptedException {
+        Duration[] taken = {Duration.ZERO};
+        Workspace.fresh(name);
+        Workspace.cached(name, folder -> taken[0] = load.into(folder));
+        return taken[0];
+    }
+
+    private Duration loadOurs(Path folder) throws IOException, InterruptedException {
+        Path jsonl = data().resolve(LinkGraph.JSONL);
+        OurServer.init(folder, LinkGraph.SCHEMA);
+        long start = System.nanoTime();
+        OurServer.load(folder, jsonl);
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    private Duration loadKuzu(Path folder) throws IOException, InterruptedException {
+        return new Kuzu(folder).load(data());
+    }
+
+    private Path data() throws IOException, InterruptedException {
+        return Workspace.cached(name("data"), graph::write);
+    }
+
+    /** Has the schema's hash, so that what an earlier schema left is not used. */
+    private String name(String system) {
+        return "links-%s-%08x-%s".formatted(graph.pages(), LinkGraph.SCHEMA.hashCode(), system);
+    }
+}
