@@ -8,7 +8,7 @@ public enum Limit {
     LOAD_SOURCE_MAX_BYTES(64L << 30),
     BLOB_MAX_BYTES(64L << 30),
     LOAD_RECORD_MAX_BYTES(64L << 20),
-    WRITE_MAX_BYTES(64L << 20),
+    WRITE_MAX_BYTES(32L << 20),
     CACHE_BYTES(partOfHeap(3)),
     QUERY_MEMORY_BYTES(150L << 20),
 

@@ -12,6 +12,7 @@ import omnigraph.cli.command.LintCommand;
 import omnigraph.cli.command.LoadCommand;
 import omnigraph.cli.command.MutateCommand;
 import omnigraph.cli.command.QueryCommand;
+import omnigraph.cli.command.SchemaCommand;
 import omnigraph.cli.command.ServeCommand;
 import omnigraph.cli.command.UsageErrors;
 import omnigraph.cli.command.VersionCommand;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
             QueryCommand.class,
             MutateCommand.class,
             LintCommand.class,
+            SchemaCommand.class,
             ServeCommand.class,
             VersionCommand.class
         },

@@ -108,9 +108,8 @@ class RoutesTest extends ServerFixture {
             query  | {"query": "q", "branch": "main", "snapshot": "x"}   | not both
             query  | {"query": "q", "branch": " main"}                   | branch name
             query  | {"query": "q", "branch": "a\\nb"}                   | branch name
-            query  | {"query": "q", "settings": {"speed": 1}}            | unknown setting 'speed'
-            query  | {"query": "q", "settings": {"query_memory_bytes": 0}}           | positive whole number
-            query  | {"query": "q", "settings": {"query_memory_bytes": 99999999999}} | can be at most
+            query  | {"query": "q", "settings": {"speed": 1}}            | unknown setting "speed"
+            query  | {"query": "q", "settings": {"query_memory_bytes": 0}}           | the least value is 1
             mutate | {"query": "q", "snapshot": "x"}                     | unknown key 'snapshot'
             mutate?branch=draft           | {"query": "q"}               | unknown query parameter 'branch'
             load/ndjson?mode=sideways     | {}                           | unknown load mode
@@ -144,6 +143,7 @@ class RoutesTest extends ServerFixture {
         String sort = """
                 {"query": "query q() { match { $d: Dock } return { $d.note } order { $d.note desc } }"}""";
         client.post("query", with(sort, "\"settings\":{\"engine\":\"v2\"}")).ok();
+        client.post("query", with(sort, "\"settings\":{\"query_memory_bytes\":99999999999}")).refused(400, "bad_request");
         Reply reply = client.post("query", with(sort, "\"settings\":{\"query_memory_bytes\":1000}"))
                 .refused(413, "payload_too_large", "query_memory_bytes");
         assertThat(reply.at("resource_limit", "limit")).isEqualTo(1000);

@@ -1,5 +1,8 @@
 package omnigraph.async;
 
+import omnigraph.async.wire.Migration;
+import omnigraph.graph.schema.DataLoss;
+import omnigraph.graph.state.Commit;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import omnigraph.admission.Limit;
@@ -32,9 +35,7 @@ public final class LocalOperations implements Operations {
     @Override
     public Uni<Change> mutate(@Nullable String actor, ChangeRequest request) {
         return host.authorize(Access.of(actor, Action.CHANGE, request.branch())).chain(() -> {
-            Statement statement = request.statement();
-            long bytes = statement.bytes();
-            statement.settings().within(host.engine().limits()).check(Limit.WRITE_MAX_BYTES, bytes);
+            long bytes = request.statement().bytes();
             return Tasks.admitted(host.engine().admission().writes(), actor, bytes, () -> submit(actor, request));
         });
     }
@@ -52,6 +53,32 @@ public final class LocalOperations implements Operations {
             return new Schema(
                     host.graph().snapshot(ReadTarget.MAIN, blocking).catalog().source());
         });
+    }
+
+    @Override
+    public Uni<Migration> planSchema(@Nullable String actor, String source) {
+        return host.inlineOrOnPool(actor, blocking -> {
+            host.check(Access.of(actor, Action.READ, null), blocking);
+            blocking.check();
+            return new Migration(host.graph().snapshot().planSchema(source), null);
+        });
+    }
+
+    @Override
+    public Uni<Migration> applySchema(@Nullable String actor, String source, DataLoss dataLoss) {
+        var author = new Author(Commit.MAIN, actor);
+        Engine engine = host.engine();
+        return host.authorize(new Access(actor, Action.SCHEMA_APPLY, null, author.branch()))
+                .chain(() -> Tasks.admitted(
+                        engine.admission().writes(),
+                        actor,
+                        source.length(),
+                        () -> Tasks.run(
+                                        engine.writes().shareOf(actor),
+                                        () -> host.graph().applySchema(author, source, dataLoss))
+                                .onFailure()
+                                .transform(Receipts::failure)))
+                .map(result -> new Migration(result.plan(), Receipts.commit(result.commit())));
     }
 
     private Uni<Change> submit(@Nullable String actor, ChangeRequest request) {

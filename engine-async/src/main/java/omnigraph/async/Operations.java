@@ -1,5 +1,7 @@
 package omnigraph.async;
 
+import omnigraph.async.wire.Migration;
+import omnigraph.graph.schema.DataLoss;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import omnigraph.async.wire.Change;
@@ -25,4 +27,10 @@ public interface Operations {
     Uni<Load> load(@Nullable String actor, LoadRequest request, LoadData data);
 
     Uni<Schema> schema(@Nullable String actor);
+
+    /** How the {@code .pg} text differs from the schema of {@code main}. A change that cannot be made is no failure. */
+    Uni<Migration> planSchema(@Nullable String actor, String source);
+
+    /** Makes the text the schema of {@code main}, as one commit. */
+    Uni<Migration> applySchema(@Nullable String actor, String source, DataLoss dataLoss);
 }

@@ -30,12 +30,12 @@ final class QueryRun {
     }
 
     static QueryRequest toEngine(Statement statement) {
-        return new QueryRequest(statement.source(), statement.name(), statement.params());
+        return new QueryRequest(statement.source(), statement.name(), statement.params(), statement.settings());
     }
 
     Multi<Chunk> start() {
         Engine engine = host.engine();
-        Limits limits = request.statement().settings().within(engine.limits());
+        Limits limits = engine.limits();
         var control = new QueryControl(
                 Blocking.FORBIDDEN, limits.duration(Limit.QUERY_TIMEOUT_SECONDS), limits.get(Limit.QUERY_MEMORY_BYTES));
         try {

@@ -65,17 +65,7 @@ public record Problem(
 
     private static void writeDetail(JsonGenerator json, ErrorDetail detail) throws IOException {
         switch (detail) {
-            case Diagnostic diagnostic -> {
-                json.writeObjectFieldStart("diagnostic");
-                json.writeStringField("code", diagnostic.code());
-                json.writeStringField("expected", diagnostic.message());
-                json.writeObjectFieldStart("position");
-                json.writeNumberField("line", diagnostic.position().line());
-                json.writeNumberField("column", diagnostic.position().column());
-                json.writeNumberField("byte", diagnostic.position().byteOffset());
-                json.writeEndObject();
-                Wire.writeOptional(json, "fix", diagnostic.fix());
-            }
+            case Diagnostic diagnostic -> Wire.writeField(json, "diagnostic", new DiagnosticJson(diagnostic));
             case ErrorDetail.KeyConflict(var entityKind, var typeName, var entityId) -> {
                 json.writeObjectFieldStart("key_conflict");
                 json.writeStringField("entity_kind", entityKind);

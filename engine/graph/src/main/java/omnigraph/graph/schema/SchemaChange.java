@@ -80,7 +80,7 @@ public final class SchemaChange implements Write<SchemaResult> {
         if (lost > 0) {
             throw new GraphException(
                     ErrorCode.CONSTRAINT_VIOLATED,
-                    "this would %s, losing the data of %d %s; allow data loss to go ahead, or rename it with @rename_from"
+                    "this would %s, losing the data of %d %s; pass --allow-data-loss to go ahead, or rename it with @rename_from"
                             .formatted(step.describe(), lost, lost == 1 ? "entity" : "entities"));
         }
     }
