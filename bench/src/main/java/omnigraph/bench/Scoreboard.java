@@ -1,5 +1,6 @@
 package omnigraph.bench;
 
+import java.time.Duration;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,14 @@ public final class Scoreboard {
         Sample ourMedian = Sample.median(our), theirMedian = Sample.median(their);
         lines.add(line(row, ourMedian, peerName, theirMedian, target, warm));
         ratios.add(ourMedian.perSecond() / theirMedian.perSecond());
+    }
+
+    /** Runs the contenders in turn for this long, and keeps no figure. */
+    public void burnIn(String label, List<Contender> contenders, Duration length)
+            throws IOException, InterruptedException {
+        for (int turn = 0; turn < length.dividedBy(settings.measurement()); turn++) {
+            measure(label + ", burning in", contenders.get(turn % contenders.size()));
+        }
     }
 
     /** A contender is warm once its rate has been flat for as long as it rose, so a slow riser gets more patience. */

@@ -1,5 +1,9 @@
 package omnigraph.bench.reads;
 
+import java.time.Duration;
+import java.util.stream.Stream;
+import omnigraph.bench.Contender;
+import picocli.CommandLine.Option;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +28,10 @@ public final class Reads implements Callable<Integer> {
     private static final Target OVER_HTTP = new Target(5, Also.LOWER_P99);
     private static final Target BESIDE_BARE = new Target(0.5, Also.NOTHING);
     private static final List<Integer> CONNECTIONS = List.of(64, 1000);
+    private static final int BURN_IN_CONNECTIONS = 1;
+
+    @Option(names = "--burn-in", paramLabel = "<seconds>", description = "Light load that Neo4j gets before any row.")
+    private int burnInSeconds = 180;
 
     @Mixin
     private final Settings settings = new Settings();
@@ -68,6 +76,11 @@ public final class Reads implements Callable<Integer> {
                     ours,
                     "Neo4j",
                     HttpReader.of(server));
+            // Under a full load its many threads starve the JIT compiler, and its rate is flat long before it is warm.
+            List<Contender> lightly = Stream.of(Work.values())
+                    .map(work -> HttpReader.of(server).contender(work, graph.pages(), BURN_IN_CONNECTIONS))
+                    .toList();
+            scoreboard.burnIn("Neo4j", lightly, Duration.ofSeconds(burnInSeconds));
             compare(graph, rows, ours, "Neo4j", HttpReader.of(server), OVER_HTTP);
         }
     }
