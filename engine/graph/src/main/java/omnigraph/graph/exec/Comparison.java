@@ -49,7 +49,7 @@ final class Comparison extends Condition.Binary {
         for (int i = 0; i < count; i++) {
             long first = a[left.at(i)];
             long second = b[right.at(i)];
-            out[i] = answer((first > second ? 1 : 0) - (first < second ? 1 : 0));
+            out[i] = answer(isLess(second, first) - isLess(first, second));
         }
     }
 
@@ -57,7 +57,9 @@ final class Comparison extends Condition.Binary {
         double[] a = left.doubles();
         double[] b = right.doubles();
         for (int i = 0; i < count; i++) {
-            out[i] = answer(ValueOrder.compare(a[left.at(i)], b[right.at(i)]));
+            double first = a[left.at(i)];
+            double second = b[right.at(i)];
+            out[i] = answer(isLess(second, first) - isLess(first, second));
         }
     }
 
@@ -71,6 +73,17 @@ final class Comparison extends Condition.Binary {
                     Arrays.equals(a.utf8(), a.start(first), a.end(first), b.utf8(), b.start(second), b.end(second));
             out[i] = answer(equal ? 0 : 1);
         }
+    }
+
+    /** 1 or 0, by arithmetic, since the JIT would make {@code <} a branch that fails half the time. */
+    private static int isLess(long a, long b) {
+        long difference = a - b;
+        return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> (Long.SIZE - 1));
+    }
+
+    /** Adding zero turns -0.0 into 0.0. Equal infinities give the same NaN both ways, and so come out equal. */
+    private static int isLess(double a, double b) {
+        return (int) (Double.doubleToRawLongBits(a - b + 0.0) >>> (Long.SIZE - 1));
     }
 
     private byte answer(int sign) {

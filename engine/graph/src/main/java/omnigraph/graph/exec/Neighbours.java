@@ -69,7 +69,7 @@ final class Neighbours {
         for (Way each : ways) {
             each.hop().open(from);
             used += each.hop().isEmpty() ? 0 : 1;
-            mayRepeat |= each.hop().mayRepeat();
+            mayRepeat |= distinct && each.hop().mayRepeat();
         }
         dropsRepeats = distinct && (mayRepeat || used > 1);
         if (dropsRepeats && seen != null) {
@@ -88,14 +88,18 @@ final class Neighbours {
         boolean more = current.hop().next(wanted, nodes, edges);
         execution.work((long) Costs.EDGE * (more ? wanted : nodes.size() - before));
         if (dropsRepeats) {
-            dropRepeats(nodes, before);
+            int different = dropRepeats(nodes, before);
+            if (!more && ways.length == 1) {
+                current.hop().counted(different);
+            }
         } else if (edges != null && ways.length > 1) {
             renumber(current, nodes, edges, before);
         }
         return more || ++way < ways.length;
     }
 
-    private void dropRepeats(IntArrayList nodes, int from) {
+    /** Tells how many different nodes there have been. */
+    private int dropRepeats(IntArrayList nodes, int from) {
         if (seen == null) {
             seen = new NodeSet(rowLimit);
         }
@@ -107,6 +111,7 @@ final class Neighbours {
             }
         }
         nodes.size(kept);
+        return seen.size();
     }
 
     private void renumber(Way current, IntArrayList nodes, IntArrayList edges, int from) {

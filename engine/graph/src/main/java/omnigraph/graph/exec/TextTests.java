@@ -1,5 +1,8 @@
 package omnigraph.graph.exec;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import omnigraph.graph.index.ValueOrder;
 import omnigraph.storage.column.TextColumn;
@@ -22,7 +25,11 @@ final class TextTests {
     }
 
     static final class Contains extends Condition.Binary {
-        private static final int BYTES_SCANNED_PER_UNIT = 8;
+        private static final VarHandle WORDS =
+                MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+        private static final long EACH_BYTE = 0x0101010101010101L;
+        private static final long HIGH_BITS = 0x8080808080808080L;
+        private static final int BYTES_SCANNED_PER_UNIT = 16;
         private static final int BYTES_COMPARED_PER_UNIT = 128;
 
         Contains(Execution execution, Evaluator text, Evaluator part) {
@@ -45,17 +52,30 @@ final class TextTests {
                 return true;
             }
             execution.work((texts.end(row) - texts.start(row)) / BYTES_SCANNED_PER_UNIT);
-            byte first = part[from];
-            byte last = part[from + length - 1];
-            for (int at = texts.start(row), end = texts.end(row) - length; at <= end; at++) {
-                if (text[at] == first && text[at + length - 1] == last) {
+            int end = texts.end(row) - length;
+            long firsts = EACH_BYTE * (part[from] & 0xFF);
+            long lasts = EACH_BYTE * (part[from + length - 1] & 0xFF);
+            // Eight places at a time, looking for those where both the first and the last byte agree.
+            for (int at = texts.start(row); at <= end; at += Long.BYTES) {
+                long differences = (word(text, at) ^ firsts) | (word(text, at + length - 1) ^ lasts);
+                for (long zeros = (differences - EACH_BYTE) & ~differences & HIGH_BITS;
+                        zeros != 0;
+                        zeros &= zeros - 1) {
+                    int place = at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
                     execution.work(1 + length / BYTES_COMPARED_PER_UNIT);
-                    if (Arrays.equals(text, at, at + length, part, from, from + length)) {
+                    if (place <= end && Arrays.equals(text, place, place + length, part, from, from + length)) {
                         return true;
                     }
                 }
             }
             return false;
+        }
+
+        /** The eight bytes from here, with zeros for any past the end. */
+        private static long word(byte[] bytes, int at) {
+            return at + Long.BYTES <= bytes.length
+                    ? (long) WORDS.get(bytes, at)
+                    : (long) WORDS.get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
         }
     }
 }

@@ -1,11 +1,12 @@
 package omnigraph.graph.index;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * The edges of one file in one direction, as compressed sparse rows. The edges of a near end lie at the positions from
- * {@link #start} up to {@link #end}, in order of the number of their far end, so parallel edges are side by side.
+ * The edges of one file in one direction, as compressed sparse rows. The edges of a near end lie in one {@link Span} of
+ * positions, in order of the number of their far end, so parallel edges are side by side.
  *
  * <p>Edges name nodes by id, and the row of a node differs between versions. So each distinct far end has a
  * <i>hint</i>: the node file and offset where a reader last found it. Files never change, so a hint is right for every
@@ -16,7 +17,7 @@ public final class Adjacency {
     private final KeyDictionary nearIds;
     private final KeyDictionary farIds;
     private final int[] starts;
-    private final int[] distinctFar;
+    private final BitSet hasParallelEdges = new BitSet();
     private final int[] farAtPosition;
     private final int[] edgeAtPosition;
     private final AtomicLongArray hints;
@@ -34,7 +35,6 @@ public final class Adjacency {
                 nearOfEdge[near.row(position)] = end;
             }
         }
-        distinctFar = new int[nearIds.size()];
         farAtPosition = new int[near.size()];
         edgeAtPosition = new int[near.size()];
         int[] next = starts.clone();
@@ -42,8 +42,8 @@ public final class Adjacency {
             for (int i = far.start(farEnd); i < far.end(farEnd); i++) {
                 int nearEnd = nearOfEdge[far.row(i)];
                 int position = next[nearEnd]++;
-                if (position == starts[nearEnd] || farAtPosition[position - 1] != farEnd) {
-                    distinctFar[nearEnd]++;
+                if (position > starts[nearEnd] && farAtPosition[position - 1] == farEnd) {
+                    hasParallelEdges.set(nearEnd);
                 }
                 farAtPosition[position] = farEnd;
                 edgeAtPosition[position] = far.row(i);
@@ -51,30 +51,22 @@ public final class Adjacency {
         }
     }
 
-    public KeyDictionary nearIds() {
-        return nearIds;
-    }
-
     public KeyDictionary farIds() {
         return farIds;
     }
 
-    public int start(int near) {
-        return starts[near];
+    /** The {@link Span} of the edges whose near end has this id. */
+    public long span(Key nearId) {
+        int near = nearIds.find(nearId);
+        return near == KeyDictionary.ABSENT
+                ? Span.EMPTY
+                : Span.of(starts[near], starts[near + 1] - starts[near], hasParallelEdges.get(near));
     }
 
-    public int end(int near) {
-        return starts[near + 1];
-    }
-
-    /** How many different far ends the near end has. */
-    public int neighbours(int near) {
-        return distinctFar[near];
-    }
-
-    /** The position of its first edge whose far end has at least this number. */
-    public int seek(int near, int far) {
-        return SortedIndex.firstNot(start(near), end(near), position -> farAtPosition[position] < far);
+    /** The position of the span's first edge whose far end has at least this number. */
+    public int seek(long span, int far) {
+        int start = Span.start(span);
+        return SortedIndex.firstNot(start, start + Span.size(span), position -> farAtPosition[position] < far);
     }
 
     public int far(int position) {
@@ -98,7 +90,7 @@ public final class Adjacency {
     public long bytes() {
         return nearIds.bytes()
                 + farIds.bytes()
-                + 2L * Integer.BYTES * ((long) starts.length + farAtPosition.length)
+                + Integer.BYTES * (starts.length + 2L * farAtPosition.length)
                 + (long) Long.BYTES * hints.length();
     }
 }

@@ -2,9 +2,11 @@ package omnigraph.graph.table;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.cache.Blocking;
@@ -13,6 +15,7 @@ import omnigraph.graph.cache.DerivedCache;
 import omnigraph.graph.index.Adjacency;
 import omnigraph.graph.index.KeyIndex;
 import omnigraph.graph.index.SortedIndex;
+import omnigraph.graph.table.OfFiles.Kind;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.lance.DataFile;
 import omnigraph.storage.lance.TableStore;
@@ -74,7 +77,7 @@ public final class DataFiles {
 
     Derivation<Column> column(EntityType type, SharedFile file, Property column) {
         DataFile data = file.data();
-        return new OfFile<>(file, Kind.COLUMN, List.of(column)) {
+        return new OfFiles<>(Kind.COLUMN, List.of(column), file.serial()) {
             @Override
             public Column compute() {
                 return store.read(type, data, column);
@@ -89,7 +92,7 @@ public final class DataFiles {
 
     Derivation<KeyIndex> index(EntityType type, SharedFile file, List<Property> columns) {
         SharedFile untracked = untracked(file);
-        return new OfFile<>(file, Kind.INDEX, columns) {
+        return new OfFiles<>(Kind.INDEX, columns, file.serial()) {
             @Override
             public KeyIndex compute() {
                 return KeyIndex.of(
@@ -108,7 +111,7 @@ public final class DataFiles {
 
     Derivation<SortedIndex> sorted(EntityType type, SharedFile file, Property column) {
         SharedFile untracked = untracked(file);
-        return new OfFile<>(file, Kind.SORTED, List.of(column)) {
+        return new OfFiles<>(Kind.SORTED, List.of(column), file.serial()) {
             @Override
             public SortedIndex compute() {
                 return new SortedIndex(cache.get(column(type, untracked, column), Blocking.ALLOWED));
@@ -123,7 +126,7 @@ public final class DataFiles {
 
     Derivation<Adjacency> adjacency(EntityType type, SharedFile file, boolean forward) {
         SharedFile untracked = untracked(file);
-        return new OfFile<>(file, Kind.ADJACENCY, Table.byEnd(forward)) {
+        return new OfFiles<>(Kind.ADJACENCY, Table.byEnd(forward), file.serial()) {
             @Override
             public Adjacency compute() {
                 return new Adjacency(
@@ -138,46 +141,38 @@ public final class DataFiles {
         };
     }
 
+    static Derivation<AtomicLongArray> spans(SharedFile nodes, SharedFile edges, boolean forward) {
+        return notes(Kind.SPANS, forward, nodes.data().rows(), nodes.serial(), edges.serial());
+    }
+
+    static Derivation<AtomicLongArray> neighbourCounts(SharedFile nodes, SharedFile[] edges, boolean forward) {
+        int[] serials = new int[edges.length + 1];
+        Arrays.setAll(serials, i -> (i == 0 ? nodes : edges[i - 1]).serial());
+        return notes(Kind.NEIGHBOUR_COUNTS, forward, nodes.data().rows(), serials);
+    }
+
+    /** Starts empty: see {@link NodeNotes}. */
+    private static Derivation<AtomicLongArray> notes(Kind kind, boolean forward, int nodes, int... serials) {
+        return new OfFiles<>(kind, Table.byEnd(forward), serials) {
+            @Override
+            public AtomicLongArray compute() {
+                return new AtomicLongArray(nodes);
+            }
+
+            @Override
+            public long bytes(AtomicLongArray value) {
+                return (long) Long.BYTES * nodes;
+            }
+        };
+    }
+
     /** A copy for a cache key to hold, which must not keep the file in use. */
     private static SharedFile untracked(SharedFile file) {
         return new SharedFile(file.data(), file.serial());
     }
 
     private void forget(int serial) {
-        cache.removeIf(derivation -> derivation instanceof OfFile<?> derived && derived.serial == serial);
-    }
-
-    private enum Kind {
-        COLUMN,
-        INDEX,
-        SORTED,
-        ADJACENCY
-    }
-
-    /** Is known by ids alone, so a rename loses nothing that was cached. */
-    private abstract static class OfFile<T> implements Derivation<T> {
-        private final int serial;
-        private final Kind kind;
-        private final List<Property> columns;
-
-        OfFile(SharedFile file, Kind kind, List<Property> columns) {
-            this.serial = file.serial();
-            this.kind = kind;
-            this.columns = columns;
-        }
-
-        @Override
-        public final boolean equals(Object other) {
-            return other instanceof OfFile<?> that
-                    && serial == that.serial
-                    && kind == that.kind
-                    && Table.sameColumns(columns, that.columns);
-        }
-
-        @Override
-        public final int hashCode() {
-            return (serial * 31 + kind.hashCode()) * 1021 + columns.getFirst().id();
-        }
+        cache.removeIf(derivation -> derivation instanceof OfFiles<?> derived && derived.dependsOn(serial));
     }
 
     /** A file's name, which carries its serial to the removal listener. */

@@ -9,6 +9,7 @@ import omnigraph.graph.cache.Pin;
 import omnigraph.graph.index.Adjacency;
 import omnigraph.graph.index.Key;
 import omnigraph.graph.index.KeyDictionary;
+import omnigraph.graph.index.Span;
 import org.jspecify.annotations.Nullable;
 
 /** One operation's way from nodes to their neighbours, along one edge type in one direction. Not thread-safe. */
@@ -20,24 +21,27 @@ public final class Hop {
     private final boolean forward;
     private final TableReader near;
     private final TableReader far;
+    private final FarEnds farEnds;
     private final List<Pin<Adjacency>> adjacency;
+    /** For each edge file, each node's {@link Span} in it. */
+    private final NodeNotes[] knownSpans;
+    /** How many different nodes each node reaches through all the files, where that is not plain from its spans. */
+    private @Nullable NodeNotes knownNeighbours;
 
-    /** The open node's number in each file, and its live edges in the overlay. */
-    private final int[] nearEnds;
-
+    // The open node: where it is stored, its span in each file, and its live edges in the overlay.
+    private int nodeFile;
+    private int nodeOffset;
+    private final long[] spans;
     private IntList recent = IntList.of();
-    /** The files that hold its edges, plus its edges in the overlay. */
-    private int places;
+    /** Counts dead edges too. */
+    private int degree;
 
-    private boolean mayRepeat;
+    private boolean looksDistinct;
+
     /** Where {@link #next} goes on: in which file, or past the last for the overlay, and after how many edges there. */
     private int file;
 
     private int passed;
-
-    // The node file that the last hint named. Most tables keep most rows in one.
-    private int hintedSerial = -1;
-    private int hintedStart;
 
     public Hop(TableReader edges, boolean forward, TableReader near, TableReader far) {
         this.edges = edges;
@@ -45,44 +49,51 @@ public final class Hop {
         this.near = near;
         this.far = far;
         table = edges.table();
-        nearEnds = new int[table.files.length];
-        adjacency = new ArrayList<>(table.files.length);
-        for (SharedFile each : table.files) {
-            adjacency.add(table.dataFiles
-                    .cache()
-                    .pin(table.dataFiles.adjacency(table.type(), each, forward), edges.blocking));
+        farEnds = new FarEnds(far);
+        spans = new long[table.files.length];
+        knownSpans = new NodeNotes[spans.length];
+        adjacency = new ArrayList<>(spans.length);
+        DataFiles files = table.dataFiles;
+        for (int i = 0; i < spans.length; i++) {
+            SharedFile each = table.files[i];
+            adjacency.add(files.cache().pin(files.adjacency(table.type(), each, forward), edges.blocking));
+            knownSpans[i] = new NodeNotes(near, nodes -> DataFiles.spans(nodes, each, forward));
         }
     }
 
     /** Turns to the edges of a node. The other methods are about those. */
     public void open(int node) {
-        Key id = near.key(Property.ID, node);
-        recent = overlayEdges(id);
-        int sources = recent.size();
+        nodeFile = near.table().fileOf(node);
+        nodeOffset = node - near.table().starts[nodeFile];
+        recent = table.overlay.size() == 0 ? IntList.of() : overlayEdges(near.key(Property.ID, node));
+        int places = recent.size();
+        int total = recent.size();
         boolean parallel = false;
-        for (int i = 0; i < nearEnds.length; i++) {
-            Adjacency csr = adjacency.get(i).get();
-            int end = csr.nearIds().find(id);
-            nearEnds[i] = end;
-            if (end != KeyDictionary.ABSENT) {
-                sources++;
-                parallel |= csr.neighbours(end) < csr.end(end) - csr.start(end);
+        for (int i = 0; i < spans.length; i++) {
+            long span = knownSpans[i].get(nodeFile, nodeOffset);
+            if (span == NodeNotes.NONE) {
+                span = adjacency.get(i).get().span(near.key(Property.ID, node));
+                knownSpans[i].set(nodeFile, nodeOffset, span);
             }
+            spans[i] = span;
+            total += Span.size(span);
+            places += Math.min(1, Span.size(span));
+            parallel |= Span.hasParallelEdges(span);
         }
-        places = sources;
-        mayRepeat = parallel || sources > 1;
+        degree = total;
+        looksDistinct = !parallel && places <= 1;
         file = 0;
         passed = 0;
     }
 
     /** True only if there is no edge. */
     public boolean isEmpty() {
-        return places == 0;
+        return degree == 0;
     }
 
     /** False only if no two edges lead to the same node. */
     public boolean mayRepeat() {
-        return mayRepeat;
+        return !looksDistinct && count(true) != degree;
     }
 
     /**
@@ -93,18 +104,20 @@ public final class Hop {
      */
     public boolean next(int wanted, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
         int left = wanted;
-        for (; file < nearEnds.length; file++, passed = 0) {
-            int end = nearEnds[file];
-            if (end != KeyDictionary.ABSENT) {
-                Adjacency csr = adjacency.get(file).get();
-                int from = csr.start(end) + passed;
-                int count = Math.min(left, csr.end(end) - from);
-                follow(csr, from, from + count, nodes, edgeRows);
-                passed += count;
-                left -= count;
-                if (from + count < csr.end(end)) {
-                    return true;
-                }
+        if (nodes.isEmpty()) {
+            nodes.ensureCapacity(Math.min(wanted, degree));
+        }
+        for (; file < spans.length; file++, passed = 0) {
+            int size = Span.size(spans[file]);
+            int count = Math.min(left, size - passed);
+            if (count > 0) {
+                int from = Span.start(spans[file]) + passed;
+                follow(adjacency.get(file).get(), from, from + count, nodes, edgeRows);
+            }
+            passed += count;
+            left -= count;
+            if (passed < size) {
+                return true;
             }
         }
         for (; passed < recent.size() && left > 0; passed++, left--) {
@@ -114,15 +127,12 @@ public final class Hop {
     }
 
     private void follow(Adjacency csr, int from, int to, IntArrayList nodes, @Nullable IntArrayList edgeRows) {
-        if (nodes.isEmpty()) {
-            nodes.ensureCapacity(to - from);
-        }
         int firstEdge = table.starts[file];
         boolean needsEdges = edgeRows != null || table.dead.size() > 0;
         for (int position = from; position < to; position++) {
             int edge = needsEdges ? firstEdge + csr.edge(position) : Table.NO_ROW;
             if (!needsEdges || table.isLive(edge)) {
-                add(resolve(csr, csr.far(position)), edge, nodes, edgeRows);
+                add(farEnds.row(csr, csr.far(position)), edge, nodes, edgeRows);
             }
         }
     }
@@ -130,12 +140,14 @@ public final class Hop {
     /** Appends the live edges that lead to {@code other}. It searches, so a hub costs little more than a leaf. */
     public void edgesTo(int other, IntArrayList edgeRows) {
         Key otherId = far.key(Property.ID, other);
-        for (int i = 0; i < nearEnds.length; i++) {
-            int end = nearEnds[i];
+        for (int i = 0; i < spans.length; i++) {
+            int end = Span.start(spans[i]) + Span.size(spans[i]);
             Adjacency csr = adjacency.get(i).get();
-            int farEnd = end == KeyDictionary.ABSENT ? end : csr.farIds().find(otherId);
+            int farEnd = Span.size(spans[i]) == 0
+                    ? KeyDictionary.ABSENT
+                    : csr.farIds().find(otherId);
             if (farEnd != KeyDictionary.ABSENT) {
-                for (int at = csr.seek(end, farEnd); at < csr.end(end) && csr.far(at) == farEnd; at++) {
+                for (int at = csr.seek(spans[i], farEnd); at < end && csr.far(at) == farEnd; at++) {
                     edges.addIfLive(table.starts[i] + csr.edge(at), edgeRows);
                 }
             }
@@ -152,27 +164,35 @@ public final class Hop {
      * them would tell. It takes every other end to exist.
      */
     public int count(boolean distinct) {
-        if (distinct && places > 1) {
+        if (table.dead.size() > 0 && degree > recent.size()) {
             return UNKNOWN;
         }
-        int count = recent.size();
-        for (int i = 0; i < nearEnds.length; i++) {
-            int end = nearEnds[i];
-            if (end != KeyDictionary.ABSENT) {
-                if (table.dead.size() > 0) {
-                    return UNKNOWN;
-                }
-                Adjacency csr = adjacency.get(i).get();
-                count += distinct ? csr.neighbours(end) : csr.end(end) - csr.start(end);
-            }
+        if (!distinct || looksDistinct) {
+            return degree;
         }
-        return count;
+        long known = followsFromFiles() ? knownNeighbours().get(nodeFile, nodeOffset) : NodeNotes.NONE;
+        return known == NodeNotes.NONE ? UNKNOWN : (int) known;
+    }
+
+    /** Tells what listing all the different neighbours came to, so that the next reader need not. */
+    public void counted(int neighbours) {
+        if (followsFromFiles()) {
+            knownNeighbours().set(nodeFile, nodeOffset, neighbours);
+        }
+    }
+
+    private boolean followsFromFiles() {
+        return recent.isEmpty() && table.dead.size() == 0;
+    }
+
+    private NodeNotes knownNeighbours() {
+        if (knownNeighbours == null) {
+            knownNeighbours = new NodeNotes(near, nodes -> DataFiles.neighbourCounts(nodes, table.files, forward));
+        }
+        return knownNeighbours;
     }
 
     private IntList overlayEdges(Key id) {
-        if (table.overlay.size() == 0) {
-            return IntList.of();
-        }
         IntArrayList rows = new IntArrayList(0);
         table.overlay.lookup(Table.byEnd(forward), id, offset -> edges.addIfLive(table.overlayStart() + offset, rows));
         return rows;
@@ -189,39 +209,5 @@ public final class Hop {
                 edgeRows.add(edge);
             }
         }
-    }
-
-    private int resolve(Adjacency csr, int farEnd) {
-        long hint = csr.hint(farEnd);
-        int serial = (int) (hint >>> Integer.SIZE);
-        if (serial == hintedSerial || switchTo(serial)) {
-            int row = hintedStart + (int) hint;
-            if (far.table().isLive(row)) {
-                return row;
-            }
-        }
-        return resolveById(csr, farEnd);
-    }
-
-    private boolean switchTo(int serial) {
-        Table nodes = far.table();
-        for (int at = 0; at < nodes.files.length; at++) {
-            if (nodes.files[at].serial() == serial) {
-                hintedSerial = serial;
-                hintedStart = nodes.starts[at];
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private int resolveById(Adjacency csr, int farEnd) {
-        Table nodes = far.table();
-        int row = far.find(csr.farIds().key(farEnd));
-        if (row != Table.NO_ROW && row < nodes.overlayStart()) {
-            int at = nodes.fileOf(row);
-            csr.hint(farEnd, (long) nodes.files[at].serial() << Integer.SIZE | (row - nodes.starts[at]));
-        }
-        return row;
     }
 }
