@@ -1,7 +1,7 @@
 package omnigraph.bench;
 
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -143,7 +143,8 @@ class RoutesTest extends ServerFixture {
         String sort = """
                 {"query": "query q() { match { $d: Dock } return { $d.note } order { $d.note desc } }"}""";
         client.post("query", with(sort, "\"settings\":{\"engine\":\"v2\"}")).ok();
-        client.post("query", with(sort, "\"settings\":{\"query_memory_bytes\":99999999999}")).refused(400, "bad_request");
+        client.post("query", with(sort, "\"settings\":{\"query_memory_bytes\":99999999999}"))
+                .refused(400, "bad_request", "at most");
         Reply reply = client.post("query", with(sort, "\"settings\":{\"query_memory_bytes\":1000}"))
                 .refused(413, "payload_too_large", "query_memory_bytes");
         assertThat(reply.at("resource_limit", "limit")).isEqualTo(1000);

@@ -1,19 +1,17 @@
 package omnigraph.async;
 
-import omnigraph.async.wire.Migration;
-import omnigraph.graph.schema.DataLoss;
-import omnigraph.graph.state.Commit;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import omnigraph.admission.Limit;
 import omnigraph.async.wire.Change;
 import omnigraph.async.wire.ChangeRequest;
 import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
+import omnigraph.async.wire.Migration;
 import omnigraph.async.wire.ReadRequest;
 import omnigraph.async.wire.Schema;
-import omnigraph.async.wire.Statement;
 import omnigraph.graph.ReadTarget;
+import omnigraph.graph.schema.DataLoss;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.write.Author;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;

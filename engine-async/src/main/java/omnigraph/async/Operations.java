@@ -1,15 +1,15 @@
 package omnigraph.async;
 
-import omnigraph.async.wire.Migration;
-import omnigraph.graph.schema.DataLoss;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import omnigraph.async.wire.Change;
 import omnigraph.async.wire.ChangeRequest;
 import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
+import omnigraph.async.wire.Migration;
 import omnigraph.async.wire.ReadRequest;
 import omnigraph.async.wire.Schema;
+import omnigraph.graph.schema.DataLoss;
 import org.jspecify.annotations.Nullable;
 
 /**

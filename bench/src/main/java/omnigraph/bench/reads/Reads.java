@@ -1,14 +1,13 @@
 package omnigraph.bench.reads;
 
-import java.time.Duration;
-import java.util.stream.Stream;
-import omnigraph.bench.Contender;
-import picocli.CommandLine.Option;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import omnigraph.bench.Child;
+import omnigraph.bench.Contender;
 import omnigraph.bench.OurServer;
 import omnigraph.bench.Scoreboard;
 import omnigraph.bench.Settings;
@@ -17,6 +16,7 @@ import omnigraph.bench.Target.Also;
 import omnigraph.bench.Workspace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "reads",

@@ -110,7 +110,8 @@ public final class SchemaCommand {
                         migration,
                         migration.commit() == null
                                 ? "no changes"
-                                : "applied " + steps + " in commit " + migration.commit().id());
+                                : "applied " + steps + " in commit "
+                                        + migration.commit().id());
             }
             return ExitCode.OK;
         }

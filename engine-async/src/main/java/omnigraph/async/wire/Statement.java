@@ -1,12 +1,13 @@
 package omnigraph.async.wire;
 
-import omnigraph.compiler.ir.Setting;
 import java.util.Collection;
 import java.util.Map;
+import omnigraph.compiler.ir.Setting;
 import org.jspecify.annotations.Nullable;
 
 /** A query to run: its source, which query of that source, and its arguments as {@link Json} parses them. */
-public record Statement(String source, @Nullable String name, Map<String, @Nullable Object> params, Map<Setting, Object> settings) {
+public record Statement(
+        String source, @Nullable String name, Map<String, @Nullable Object> params, Map<Setting, Object> settings) {
     /** Roughly what a boxed value and the reference to it take. */
     private static final int VALUE_BYTES = 24;
 
