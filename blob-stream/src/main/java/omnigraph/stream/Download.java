@@ -3,6 +3,7 @@ package omnigraph.stream;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.DefaultFileRegion;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -12,18 +13,23 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.buffer.BufferInternal;
 import io.vertx.core.internal.http.HttpServerRequestInternal;
-import io.vertx.core.net.impl.ConnectionBase;
-import java.nio.ByteBuffer;
+import io.vertx.core.net.impl.VertxConnection;
+import java.nio.channels.FileChannel;
 import java.util.concurrent.TimeUnit;
 import omnigraph.async.blob.OpenBlob;
+import omnigraph.storage.blob.Resident;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a range, one chunk at a time: the next is fetched when the socket has taken the last. Bytes that are in memory
- * go from their mapping to the socket on the event loop. Others are read by a worker into a pooled buffer.
+ * go to the socket on the event loop, with no copy of ours. Others are read by a worker into a pooled buffer.
  */
 final class Download {
     /** Costs no memory, so it bounds only the length of one turn on the event loop. */
-    private static final int RESIDENT_CHUNK_BYTES = 256 << 10;
+    private static final int RESIDENT_CHUNK_BYTES = 1 << 20;
+
+    /** Up to here, one system call that copies is cheaper than two that do not: the head, then {@code sendfile}. */
+    private static final int COPIED_MAX_BYTES = 32 << 10;
 
     /** All that a slow client holds. The kernel reads ahead of it, so the chunks that follow are mostly resident. */
     private static final int COLD_CHUNK_BYTES = 64 << 10;
@@ -51,12 +57,9 @@ final class Download {
     /** Completes when the Blob is no longer in use. A client that leaves is not a failure. */
     Future<Void> start() {
         blob.admit(chunkLength(COLD_CHUNK_BYTES));
-        if (end - position > RESIDENT_CHUNK_BYTES) {
+        if (end - position > 2 * KERNEL_UNSENT_BYTES) {
             // Any transport but epoll ignores it.
-            ((ConnectionBase) request.connection())
-                    .channel()
-                    .config()
-                    .setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES);
+            connection().channel().config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES);
         }
         next();
         return done.future();
@@ -64,11 +67,13 @@ final class Download {
 
     private void next() {
         try {
-            ByteBuffer resident = blob.resident(position, chunkLength(RESIDENT_CHUNK_BYTES));
-            if (resident != null) {
-                send(Unpooled.wrappedBuffer(resident));
-            } else {
+            Resident resident = blob.resident(position, chunkLength(RESIDENT_CHUNK_BYTES));
+            if (resident == null) {
                 fetch(chunkLength(COLD_CHUNK_BYTES));
+            } else if (resident.bytes().remaining() <= COPIED_MAX_BYTES) {
+                send(Unpooled.wrappedBuffer(resident.bytes()));
+            } else {
+                sendFile(resident);
             }
         } catch (Throwable failure) {
             done.tryFail(failure);
@@ -101,15 +106,42 @@ final class Download {
         }
         written.onComplete((_, failure) -> {
             chunk.release();
-            if (failure != null) {
-                request.connection().close();
-                done.complete();
-            } else if (position == end) {
-                done.complete();
-            } else {
-                yieldThenContinue();
-            }
+            proceed(failure);
         });
+    }
+
+    /** Vert.x's own {@code sendFile} takes the whole response, and would read cold pages on the event loop. */
+    private void sendFile(Resident chunk) {
+        int length = chunk.bytes().remaining();
+        if (response.closed()) {
+            done.complete();
+            return;
+        }
+        if (!response.headWritten()) {
+            response.writeHead();
+        }
+        Promise<Void> written = loop.promise();
+        connection().writeToChannel(new SharedFileRegion(chunk.file(), chunk.position(), length), written);
+        position += length;
+        if (position == end) {
+            response.end();
+        }
+        written.future().onComplete((_, failure) -> proceed(failure));
+    }
+
+    private void proceed(@Nullable Throwable writeFailure) {
+        if (writeFailure != null) {
+            request.connection().close();
+            done.complete();
+        } else if (position == end) {
+            done.complete();
+        } else {
+            yieldThenContinue();
+        }
+    }
+
+    private VertxConnection connection() {
+        return (VertxConnection) request.connection();
     }
 
     /** Netty runs plain tasks until none is left. A scheduled one lets the other sockets have their turn first. */
@@ -120,5 +152,15 @@ final class Download {
     private void fail(ByteBuf chunk, Throwable failure) {
         chunk.release();
         done.fail(failure);
+    }
+
+    private static final class SharedFileRegion extends DefaultFileRegion {
+        SharedFileRegion(FileChannel file, long position, long length) {
+            super(file, position, length);
+        }
+
+        /** Netty would close the file. */
+        @Override
+        protected void deallocate() {}
     }
 }

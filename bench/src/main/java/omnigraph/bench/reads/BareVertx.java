@@ -1,28 +1,35 @@
 package omnigraph.bench.reads;
 
+import io.vertx.core.Context;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 
 /** The ceiling for a point read: a handler on every core that takes the request's body and returns a constant. */
-public final class BareVertx {
-    private BareVertx() {}
+public record BareVertx(int port, Buffer reply) implements Deployable {
 
     /** Takes the port and the reply. */
     public static void main(String[] args) {
         int cores = Runtime.getRuntime().availableProcessors();
-        Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(cores).setPreferNativeTransport(true));
-        Buffer reply = Buffer.buffer(args[1]);
-        Deployable server = _ -> vertx.createHttpServer()
+        Vertx.vertx(new VertxOptions().setEventLoopPoolSize(cores).setPreferNativeTransport(true))
+                .deployVerticle(
+                        () -> new BareVertx(Integer.parseInt(args[0]), Buffer.buffer(args[1])),
+                        new DeploymentOptions().setInstances(cores))
+                .await();
+    }
+
+    @Override
+    public Future<?> deploy(Context context) {
+        return context.owner()
+                .createHttpServer()
                 .requestHandler(request -> request.body()
                         .onSuccess(_ -> request.response()
                                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
                                 .end(reply)))
-                .listen(Integer.parseInt(args[0]), "127.0.0.1");
-        vertx.deployVerticle(() -> server, new DeploymentOptions().setInstances(cores))
-                .await();
+                .listen(port, "127.0.0.1");
     }
 }

@@ -9,6 +9,7 @@ import omnigraph.async.HostedGraph;
 import omnigraph.async.Tasks;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.storage.blob.BlobReader;
+import omnigraph.storage.blob.Resident;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,7 @@ public final class OpenBlob implements AutoCloseable {
     }
 
     /** A view of bytes that are all in memory, valid until {@link #close}, or else null. */
-    public @Nullable ByteBuffer resident(long offset, int length) {
+    public @Nullable Resident resident(long offset, int length) {
         return reader == null ? null : reader.resident(offset, length);
     }
 

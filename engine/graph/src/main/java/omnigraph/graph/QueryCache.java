@@ -15,6 +15,7 @@ final class QueryCache {
 
     private final Cache<Text, CompiledRequest> entries = Caffeine.newBuilder()
             .maximumWeight(BUDGET_CHARS)
+            .executor(Runnable::run)
             .weigher((Text text, CompiledRequest _) -> OVERHEAD_CHARS + text.source.length())
             .build();
 

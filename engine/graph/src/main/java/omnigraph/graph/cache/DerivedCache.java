@@ -20,6 +20,8 @@ public final class DerivedCache {
     public DerivedCache(long budgetBytes) {
         entries = Caffeine.newBuilder()
                 .maximumWeight(budgetBytes / WEIGHT_UNIT)
+                // Its upkeep is cheaper than waking another thread for it, and never waits for its lock.
+                .executor(Runnable::run)
                 .weigher((Derivation<?> _, Entry<?> entry) -> entry.weight)
                 .build();
     }

@@ -31,7 +31,7 @@ public final class BlobReader implements AutoCloseable {
      * A view of bytes that are all in memory now, or else null. Never waits and copies nothing. The view dies with this
      * reader, so keep the reader open until whatever was given the view is done with it.
      */
-    public @Nullable ByteBuffer resident(long offset, int length) {
+    public @Nullable Resident resident(long offset, int length) {
         return object.resident(position(offset, length), length);
     }
 

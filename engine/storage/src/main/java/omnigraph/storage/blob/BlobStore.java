@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The Blob objects of one graph. Safe for any number of threads. */
 public final class BlobStore implements AutoCloseable {
-    /** Each costs a file descriptor and a mapping. Readers keep theirs open beyond this. */
+    /** Each costs two file descriptors and a mapping. Readers keep theirs open beyond this. */
     private static final int MAX_CACHED_OBJECTS = 2048;
 
     private static final long PACK_ROLL_BYTES = 256L << 20;

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenObject {
     private final Path path;
     private final DiskFile file;
+    private final FileChannel channel;
     private final Arena arena;
     private final MemorySegment mapping;
     private final boolean residencyKnown;
@@ -35,12 +36,16 @@ final class OpenObject {
     private OpenObject(Path path, Arena arena) throws IOException {
         this.path = path;
         this.arena = arena;
-        try (FileChannel channel = FileChannel.open(path, READ)) {
-            this.mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
-        }
         // To close a side channel, Linux's mincore calls every page resident in a file that the caller cannot write.
         this.residencyKnown = Files.isWritable(path);
-        this.file = DiskFile.open(path, READ);
+        this.channel = FileChannel.open(path, READ);
+        try {
+            this.mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
+            this.file = DiskFile.open(path, READ);
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
     }
 
     @SuppressWarnings("MustBeClosedChecker") // The last release closes the arena.
@@ -73,9 +78,9 @@ final class OpenObject {
     }
 
     @Nullable
-    ByteBuffer resident(long position, int length) {
+    Resident resident(long position, int length) {
         MemorySegment slice = mapping.asSlice(position, length);
-        return residencyKnown && slice.isLoaded() ? slice.asByteBuffer() : null;
+        return residencyKnown && slice.isLoaded() ? new Resident(slice.asByteBuffer(), channel, position) : null;
     }
 
     GraphException truncated() {
@@ -95,7 +100,8 @@ final class OpenObject {
     }
 
     private void close() {
-        try (file) {
+        try (file;
+                channel) {
             arena.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

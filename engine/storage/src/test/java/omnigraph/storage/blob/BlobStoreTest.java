@@ -141,7 +141,7 @@ class BlobStoreTest {
 
         read(value);
         try (BlobReader reader = blobs.openIfCached(value)) {
-            assertThat(reader.resident(5_000, 9_000)).isEqualTo(ByteBuffer.wrap(content, 5_000, 9_000));
+            assertThat(reader.resident(5_000, 9_000).bytes()).isEqualTo(ByteBuffer.wrap(content, 5_000, 9_000));
         }
     }
 
@@ -149,7 +149,7 @@ class BlobStoreTest {
     void aViewOutlivesTheCacheWhileItsReaderIsOpen() {
         byte[] content = bytes(5_000);
         try (BlobReader reader = blobs.open(store(content))) {
-            ByteBuffer view = reader.resident(0, content.length);
+            ByteBuffer view = reader.resident(0, content.length).bytes();
             blobs.close();
             read(store(bytes(10)));
             assertThat(view).isEqualTo(ByteBuffer.wrap(content));
