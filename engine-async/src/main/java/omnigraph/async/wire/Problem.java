@@ -65,7 +65,10 @@ public record Problem(
 
     private static void writeDetail(JsonGenerator json, ErrorDetail detail) throws IOException {
         switch (detail) {
-            case Diagnostic diagnostic -> Wire.writeField(json, "diagnostic", new DiagnosticJson(diagnostic));
+            case Diagnostic diagnostic -> {
+                json.writeObjectFieldStart("diagnostic");
+                new DiagnosticJson(diagnostic).writeFields(json);
+            }
             case ErrorDetail.KeyConflict(var entityKind, var typeName, var entityId) -> {
                 json.writeObjectFieldStart("key_conflict");
                 json.writeStringField("entity_kind", entityKind);
