@@ -110,6 +110,8 @@ make_build() {
     sed -n 's:.*<jvm.flags>\(.*\)</jvm.flags>.*:\1:p' "$root/pom.xml"
     # By default the JVM writes its own messages to stdout, among the results.
     echo -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr
+    # A traversal is mostly random reads, which huge pages make about a third quicker.
+    if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then echo -XX:+UseTransparentHugePages; fi
   } >"$build/jvm.flags"
   "$JAVA_HOME/bin/java" "@$build/jvm.flags" -XX:AOTCacheOutput="$build/omnigraph.aot" \
     -cp "$build/omnigraph.jar" omnigraph.cli.Rehearsal "$copy" >"$build/rehearsal.log" 2>&1 ||

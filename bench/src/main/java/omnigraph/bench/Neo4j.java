@@ -27,6 +27,9 @@ public record Neo4j(Path home) {
             "-Xms3g",
             "-Xmx3g",
             "-XX:+UseG1GC",
+            // As our launcher has, where the system offers them.
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UseTransparentHugePages",
             "-XX:+UnlockExperimentalVMOptions",
             "-XX:+TrustFinalNonStaticFields",
             "-Dio.netty.tryReflectionSetAccessible=true",

@@ -30,7 +30,9 @@ final class Comparison extends Condition.Binary {
 
     @Override
     void test(View left, View right, int count, byte[] out) {
-        if (order == ValueOrder.SIGNED) {
+        if (order == ValueOrder.SIGNED && right.isConstant()) {
+            testLongs(left, right.longs()[0], count, out);
+        } else if (order == ValueOrder.SIGNED) {
             testLongs(left, right, count, out);
         } else if (order == ValueOrder.FLOAT) {
             testDoubles(left, right, count, out);
@@ -40,6 +42,25 @@ final class Comparison extends Condition.Binary {
             for (int i = 0; i < count; i++) {
                 out[i] = answer(order.compare(left.column(), left.at(i), right.column(), right.at(i)));
             }
+        }
+    }
+
+    /** The values that pass are one interval of the ring of longs, which a subtraction and one comparison test. */
+    private void testLongs(View left, long constant, int count, byte[] out) {
+        boolean less = answer(-1) == TRUE;
+        boolean equal = answer(0) == TRUE;
+        boolean greater = answer(1) == TRUE;
+        // Each operator is "at most", "at least" or "equal to" the constant, or the opposite of one.
+        long first = less != equal ? constant : Long.MIN_VALUE;
+        long last = greater != equal ? constant : Long.MAX_VALUE;
+        long limit = last - first + Long.MIN_VALUE;
+        int flip = equal ? 1 : 0;
+        long[] values = left.longs();
+        int[] rows = left.rows();
+        int base = left.base();
+        for (int i = 0; i < count; i++) {
+            int outside = isLess(limit, values[rows[i] - base] - first + Long.MIN_VALUE);
+            out[i] = (byte) ((outside ^ flip) * TRUE);
         }
     }
 

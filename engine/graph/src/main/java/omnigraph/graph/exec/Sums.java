@@ -31,18 +31,35 @@ final class Sums {
         public void add(Batch batch, View values, int[] groups) {
             count(batch, values, groups);
             long[] longs = values.longs();
-            for (int i = 0; i < batch.size(); i++) {
-                long value = values.isNull(i) ? 0 : longs[values.at(i)];
-                long weight = batch.weight(i);
-                long high = unsigned ? Math.unsignedMultiplyHigh(value, weight) : Math.multiplyHigh(value, weight);
-                int group = groups[i];
-                long before = lows[group];
-                long product = value * weight;
-                long low = before + product;
-                long carry = ((before & product) | ((before | product) & ~low)) >>> (Long.SIZE - 1);
-                lows[group] = low;
-                highs[group] += high + carry;
+            if (lows.length == 1
+                    && !unsigned
+                    && batch.weights() == null
+                    && !values.column().mayHaveNulls()) {
+                // The halves of a batch of values cannot overflow, so they are added without carries.
+                long uppers = 0;
+                long lowers = 0;
+                for (int i = 0, size = batch.size(); i < size; i++) {
+                    long value = longs[values.at(i)];
+                    uppers += value >> Integer.SIZE;
+                    lowers += value & 0xFFFF_FFFFL;
+                }
+                add(0, uppers, 1L << Integer.SIZE);
+                add(0, lowers, 1);
+                return;
             }
+            for (int i = 0; i < batch.size(); i++) {
+                add(groups[i], values.isNull(i) ? 0 : longs[values.at(i)], batch.weight(i));
+            }
+        }
+
+        private void add(int group, long value, long weight) {
+            long high = unsigned ? Math.unsignedMultiplyHigh(value, weight) : Math.multiplyHigh(value, weight);
+            long before = lows[group];
+            long product = value * weight;
+            long low = before + product;
+            long carry = ((before & product) | ((before | product) & ~low)) >>> (Long.SIZE - 1);
+            lows[group] = low;
+            highs[group] += high + carry;
         }
 
         @Override

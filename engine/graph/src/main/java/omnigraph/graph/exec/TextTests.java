@@ -52,30 +52,33 @@ final class TextTests {
                 return true;
             }
             execution.work((texts.end(row) - texts.start(row)) / BYTES_SCANNED_PER_UNIT);
-            int end = texts.end(row) - length;
-            long firsts = EACH_BYTE * (part[from] & 0xFF);
-            long lasts = EACH_BYTE * (part[from + length - 1] & 0xFF);
-            // Eight places at a time, looking for those where both the first and the last byte agree.
-            for (int at = texts.start(row); at <= end; at += Long.BYTES) {
-                long differences = (word(text, at) ^ firsts) | (word(text, at + length - 1) ^ lasts);
-                for (long zeros = (differences - EACH_BYTE) & ~differences & HIGH_BITS;
-                        zeros != 0;
-                        zeros &= zeros - 1) {
-                    int place = at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
-                    execution.work(1 + length / BYTES_COMPARED_PER_UNIT);
-                    if (place <= end && Arrays.equals(text, place, place + length, part, from, from + length)) {
-                        return true;
-                    }
+            int end = texts.end(row) - length + 1;
+            for (int at = texts.start(row); ; at++) {
+                at = candidate(text, at, end, part[from], part[from + length - 1], length - 1);
+                if (at >= end) {
+                    return false;
+                }
+                execution.work(1 + length / BYTES_COMPARED_PER_UNIT);
+                if (Arrays.equals(text, at, at + length, part, from, from + length)) {
+                    return true;
                 }
             }
-            return false;
         }
 
-        /** The eight bytes from here, with zeros for any past the end. */
-        private static long word(byte[] bytes, int at) {
-            return at + Long.BYTES <= bytes.length
-                    ? (long) WORDS.get(bytes, at)
-                    : (long) WORDS.get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
+        /** Skips, eight places at a time, those where the part's first or last byte rules out a match. */
+        private static int candidate(byte[] text, int from, int end, byte first, byte last, int gap) {
+            long firsts = EACH_BYTE * (first & 0xFF);
+            long lasts = EACH_BYTE * (last & 0xFF);
+            int limit = Math.min(end, text.length - gap - Long.BYTES);
+            int at = from;
+            for (; at < limit; at += Long.BYTES) {
+                long differences = ((long) WORDS.get(text, at) ^ firsts) | ((long) WORDS.get(text, at + gap) ^ lasts);
+                long zeros = (differences - EACH_BYTE) & ~differences & HIGH_BITS;
+                if (zeros != 0) {
+                    return at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+                }
+            }
+            return at;
         }
     }
 }

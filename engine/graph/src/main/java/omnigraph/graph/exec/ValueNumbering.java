@@ -59,13 +59,20 @@ final class ValueNumbering {
             texts = new KeyDictionary(0);
         }
         TextColumn column = values.text();
-        for (int i = 0; i < count; i++) {
-            if (values.isNull(i)) {
-                out[i] = numbers.numberOfNull(add);
-            } else {
-                Key key = Key.of(column, values.at(i));
-                out[i] = numbers.number(add ? texts.add(key) : texts.find(key), add);
+        @Nullable Key[] keys = new Key[Math.min(count, KeyDictionary.PREFETCH_KEYS)];
+        for (int first = 0; first < count; first += keys.length) {
+            int size = Math.min(keys.length, count - first);
+            for (int i = 0; i < size; i++) {
+                keys[i] = values.isNull(first + i) ? null : Key.of(column, values.at(first + i));
             }
+            texts.prefetch(keys, size);
+            for (int i = 0; i < size; i++) {
+                Key key = keys[i];
+                out[first + i] = key == null ? KeyDictionary.ABSENT : add ? texts.add(key) : texts.find(key);
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            out[i] = values.isNull(i) ? numbers.numberOfNull(add) : numbers.number(out[i], add);
         }
     }
 

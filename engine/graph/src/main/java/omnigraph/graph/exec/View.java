@@ -19,6 +19,11 @@ record View(Column column, int[] rows, int base) {
         return new View(column, Batch.ZEROS, 0);
     }
 
+    @SuppressWarnings("ReferenceEquality") // Only constant() uses that array.
+    boolean isConstant() {
+        return rows == Batch.ZEROS;
+    }
+
     int at(int i) {
         return rows[i] - base;
     }

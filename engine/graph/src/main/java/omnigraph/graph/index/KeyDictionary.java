@@ -3,14 +3,23 @@ package omnigraph.graph.index;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.column.TextColumn;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers distinct keys from 0, in the order in which they arrive. */
 public final class KeyDictionary {
     public static final int ABSENT = -1;
+    /** A good number of keys to {@link #prefetch} at once. */
+    public static final int PREFETCH_KEYS = 128;
+
+    /** A smaller dictionary is in the processor's cache anyway. */
+    private static final int PREFETCH_MIN_KEYS = 8192;
 
     private final TextColumn keys;
     /** Open addressing. A cell holds a key's hash above its number plus one, so a miss rarely reads a key. */
     private long[] cells;
+
+    @SuppressWarnings("UnusedVariable") // The JIT would drop reads whose values go nowhere.
+    private int prefetched;
 
     public KeyDictionary(int expectedKeys) {
         keys = (TextColumn) Column.of(Scalar.STRING, expectedKeys);
@@ -42,6 +51,30 @@ public final class KeyDictionary {
             grow();
         }
         return size() - 1;
+    }
+
+    /**
+     * Brings what a search for these keys will read into the processor's cache. A search is three misses, each waiting
+     * for the one before; here nothing waits, so the misses of all the keys overlap. Nulls are skipped.
+     */
+    public void prefetch(@Nullable Key[] wanted, int count) {
+        if (size() < PREFETCH_MIN_KEYS) {
+            return;
+        }
+        int[] places = new int[count];
+        for (int i = 0; i < count; i++) {
+            Key key = wanted[i];
+            places[i] = key == null ? 0 : (int) cells[key.hash & (cells.length - 1)];
+        }
+        for (int i = 0; i < count; i++) {
+            places[i] = keys.start(Math.max(0, places[i] - 1));
+        }
+        byte[] bytes = keys.utf8();
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += bytes[Math.min(places[i], bytes.length - 1)];
+        }
+        prefetched = sum;
     }
 
     public long bytes() {

@@ -26,9 +26,17 @@ public final class KeyIndex {
         int size = columns.getFirst().size();
         KeyDictionary groups = new KeyDictionary(expectDistinct ? size : size / 64);
         int[] groupOfRow = new int[size];
-        for (int row = 0; row < size; row++) {
-            Key key = Key.of(columns, row);
-            groupOfRow[row] = key == null ? KeyDictionary.ABSENT : groups.add(key);
+        @Nullable Key[] keys = new Key[KeyDictionary.PREFETCH_KEYS];
+        for (int first = 0; first < size; first += keys.length) {
+            int count = Math.min(keys.length, size - first);
+            for (int i = 0; i < count; i++) {
+                keys[i] = Key.of(columns, first + i);
+            }
+            groups.prefetch(keys, count);
+            for (int i = 0; i < count; i++) {
+                Key key = keys[i];
+                groupOfRow[first + i] = key == null ? KeyDictionary.ABSENT : groups.add(key);
+            }
         }
         return groups.size() == size ? new KeyIndex(groups, null, null) : countingSort(groups, groupOfRow);
     }

@@ -160,12 +160,23 @@ public final class TableReader {
         return all;
     }
 
-    int findInFiles(Key id) {
+    /** Makes the searches that will follow for these ids quicker: see {@link KeyDictionary#prefetch}. */
+    public void prefetch(@Nullable Key[] wanted, int count) {
+        for (int file = 0; count > 1 && file < table.files.length; file++) {
+            ids().of(file).groups().prefetch(wanted, count);
+        }
+    }
+
+    private Indexes ids() {
         if (ids == null) {
             ids = new Indexes(Table.BY_ID);
         }
+        return ids;
+    }
+
+    int findInFiles(Key id) {
         for (int file = 0; file < table.files.length; file++) {
-            KeyIndex index = ids.of(file);
+            KeyIndex index = ids().of(file);
             int group = index.groups().find(id);
             if (group != KeyDictionary.ABSENT) {
                 int row = table.starts[file] + index.row(index.start(group));
