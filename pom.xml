@@ -181,7 +181,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>${jvm.flags} -ea -Xmx2g</argLine>
+          <!-- One test stores 6 GiB, and some need a real disk; /tmp may be in memory. -->
+          <argLine>${jvm.flags} -ea -Xmx2g "-Djava.io.tmpdir=${project.build.directory}"</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <project.root>${maven.multiModuleProjectDirectory}</project.root>

@@ -10,7 +10,7 @@ public enum Limit {
     LOAD_RECORD_MAX_BYTES(64L << 20),
     WRITE_MAX_BYTES(32L << 20),
     CACHE_BYTES(partOfHeap(3)),
-    QUERY_MEMORY_BYTES(150L << 20),
+    QUERY_MEMORY_BYTES(Math.min(150L << 20, partOfHeap(6))),
 
     QUERY_TIMEOUT_SECONDS(30),
     BODY_TIMEOUT_SECONDS(30),

@@ -14,6 +14,7 @@ import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.buffer.BufferInternal;
 import io.vertx.core.internal.http.HttpServerRequestInternal;
 import io.vertx.core.net.impl.VertxConnection;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.TimeUnit;
 import omnigraph.async.blob.OpenBlob;
@@ -126,7 +127,19 @@ final class Download {
         if (position == end) {
             response.end();
         }
-        written.future().onComplete((_, failure) -> proceed(failure));
+        written.future().onComplete(_ -> proceed(null), this::blame);
+    }
+
+    /** Either the client or the file failed. Only the file's failure is worth reporting, and a read tells which. */
+    private void blame(Throwable writeFailure) {
+        blob.read(position - 1, ByteBuffer.allocate(1))
+                .subscribe()
+                .with(
+                        _ -> loop.runOnContext(_ -> proceed(writeFailure)),
+                        failure -> loop.runOnContext(_ -> {
+                            request.connection().close();
+                            done.fail(failure);
+                        }));
     }
 
     private void proceed(@Nullable Throwable writeFailure) {

@@ -60,6 +60,17 @@ class OverloadTest extends ServerFixture {
     }
 
     @Test
+    void aQueryThatOutgrowsWhatIsLeftOfTheLaneIsToldToRetry() throws IOException {
+        Server small = serverWith(Limits.defaults().with(Limit.READ_BYTES_MAX, 1 << 20));
+        String grouped = """
+                {"query": "query q() { match { $a: Dock $b: Dock { slots: 1 } } return { $a.@id, $b.@id, count($a) } limit 1 }"}""";
+        as("reader", small).post("query", grouped).ok();
+
+        as("reader", small).sendPost("query", ENDLESS).head().ok();
+        as("reader", small).post("query", grouped).refused(429, "too_many_requests", "read_bytes_max");
+    }
+
+    @Test
     void policyComesBeforeAdmissionAndARefusedWriteChangesNothing() throws IOException {
         Server full = serverWith(Limits.defaults()
                 .with(Limit.WRITE_INFLIGHT_MAX, 0)

@@ -13,6 +13,7 @@ public final class GraphSettings {
         // Admission is what refuses a write, so the queue has room for all that it lets in.
         long admitted = limits.get(Limit.WRITE_INFLIGHT_MAX) + limits.get(Limit.UPLOAD_INFLIGHT_MAX);
         return defaults.withCacheBytes(limits.get(Limit.CACHE_BYTES))
+                .withMutationTimeout(limits.duration(Limit.QUERY_TIMEOUT_SECONDS))
                 .withLimits(
                         limits.get(Limit.WRITE_MAX_BYTES),
                         limits.get(Limit.LOAD_RECORD_MAX_BYTES),

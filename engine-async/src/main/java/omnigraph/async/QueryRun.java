@@ -71,9 +71,10 @@ final class QueryRun {
         private final Deadline startBy;
         private @Nullable ResultJson result;
         private boolean exhausted;
+        private long pieceBytes;
 
         Pieces(QueryControl control, Permit permit) {
-            this.control = control;
+            this.control = control.withMemoryPool(bytes -> permit.resize(bytes + pieceBytes));
             this.permit = permit;
             this.startBy = Deadline.after(control.timeout());
         }
@@ -94,7 +95,8 @@ final class QueryRun {
             Chunk piece = result.next();
             if (!piece.last()) {
                 // What a slow client will keep alive. Nothing has been sent, so a refusal is still a clean one.
-                permit.resize(result.queryMemoryBytes() + (long) COPIES_OF_A_PIECE * piece.bytes().length);
+                pieceBytes = (long) COPIES_OF_A_PIECE * piece.bytes().length;
+                permit.resize(result.queryMemoryBytes() + pieceBytes);
             }
             return piece;
         }

@@ -31,13 +31,10 @@ public record Service(
         var stop = new StopSignal();
         Limits limits = Limits.fromEnvironment(System.getenv());
         String id = String.valueOf(root.normalize().getFileName()).replaceFirst("\\.omni$", "");
-        try (Graph graph = Graph.open(root, GraphSettings.from(limits));
-                Server server = Server.start(new ServerConfig(
-                        address.host(),
-                        address.port(),
-                        credentials,
-                        List.of(new ServedGraph(id, graph, policy)),
-                        limits))) {
+        Graph graph = Graph.open(root, GraphSettings.from(limits));
+        boolean drained = true;
+        try (Server server = Server.start(new ServerConfig(
+                address.host(), address.port(), credentials, List.of(new ServedGraph(id, graph, policy)), limits))) {
             Address bound = address.withPort(server.port());
             String url = "http://" + bound + "/graphs/"
                     + URLEncoder.encode(id, UTF_8).replace("+", "%20");
@@ -48,7 +45,13 @@ public record Service(
             }
             stop.await();
             console.note("stopping once the running requests are done");
-            return server.shutdown() ? DRAINED : GRACE_RAN_OUT;
+            drained = server.shutdown();
+            return drained ? DRAINED : GRACE_RAN_OUT;
+        } finally {
+            // Closing would wait for the writes that outlasted the grace. Exiting under them is as safe as a crash.
+            if (drained) {
+                graph.close();
+            }
         }
     }
 }

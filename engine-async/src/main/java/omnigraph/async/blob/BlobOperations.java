@@ -21,6 +21,7 @@ import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.write.Author;
+import omnigraph.graph.write.CommitQueue;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.storage.blob.BlobUpload;
@@ -88,7 +89,7 @@ public final class BlobOperations {
                 .chain(() ->
                         Chunks.drain(content.bytes(), io, new UploadSink(upload, content.mediaType(), engine.limits())))
                 .chain(value -> commit(actor, request, value)
-                        .onFailure(BlobOperations::changedNothing)
+                        .onFailure(CommitQueue::changedNothing)
                         .call(() -> onPool(io, upload::discard)));
     }
 
@@ -112,10 +113,6 @@ public final class BlobOperations {
                         receipt.etag(),
                         actor,
                         Receipts.commit(receipt.commit())));
-    }
-
-    private static boolean changedNothing(Throwable failure) {
-        return failure instanceof GraphException known && known.code() != ErrorCode.COMMIT_UNKNOWN;
     }
 
     private static Uni<?> onPool(Executor pool, Runnable task) {

@@ -65,7 +65,7 @@ public final class Graph implements AutoCloseable {
         this.root = root;
         this.log = log;
         this.options = options;
-        limits = new WriteLimits(options.overlayBytes(), options.writeMaxBytes());
+        limits = options.writes();
         ObjectStore objects = ObjectStore.local(root);
         DataFiles files = new DataFiles(
                 TableStore.local(root),
@@ -158,9 +158,14 @@ public final class Graph implements AutoCloseable {
         try {
             load.stage(jsonl, options.recordMaxBytes());
             load.prepare(coordinator.fresh(Blocking.ALLOWED).head(author.branch()));
+        } catch (RuntimeException | Error failure) {
+            load.discard();
+            throw failure;
+        }
+        try {
             return CommitQueue.await(queue.submit(load));
         } catch (GraphException failure) {
-            if (failure.code() != ErrorCode.COMMIT_UNKNOWN) {
+            if (CommitQueue.changedNothing(failure)) {
                 load.discard();
             }
             throw failure;

@@ -70,26 +70,33 @@ final class Mutations implements AutoCloseable {
     private CompletableFuture<MutationResult> enqueue(
             Author author, QueryRequest request, long now, Blocking blocking) {
         Catalog catalog = coordinator.fresh(blocking).head(author.branch()).catalog();
-        Write<MutationResult> bound = bind(author, request, now, catalog, blocking);
+        BlobPack pack = blobs.newPack();
+        Write<MutationResult> bound = bind(author, request, now, catalog, pack, blocking);
         return queue.submit(state -> {
-            Catalog current = state.head(author.branch()).catalog();
-            return (current.equals(catalog) ? bound : bind(author, request, now, current, Blocking.ALLOWED))
-                    .attempt(state);
-        });
+                    Catalog current = state.head(author.branch()).catalog();
+                    return current.equals(catalog)
+                            ? bound.attempt(state)
+                            : bind(author, request, now, current, blobs.newPack(), Blocking.ALLOWED)
+                                    .attempt(state);
+                })
+                .whenComplete((result, failure) -> {
+                    if (failure == null ? result.commit() == null : CommitQueue.changedNothing(failure)) {
+                        pack.discard();
+                    }
+                });
     }
 
     private Write<MutationResult> bind(
-            Author author, QueryRequest request, long now, Catalog catalog, Blocking blocking) {
+            Author author, QueryRequest request, long now, Catalog catalog, BlobPack pack, Blocking blocking) {
         CompiledRequest compiled = queries.compile(catalog, request, blocking);
         PreparedMutation mutation = compiled.mutation();
         long maxBytes = compiled.settings(request).limit(Setting.WRITE_MAX_BYTES, limits.writeMaxBytes());
         if (mutation.setsBlobs()) {
             blocking.check();
         }
-        BlobPack pack = blobs.newPack();
         try {
-            Write<MutationResult> write = mutation.bind(
-                    author, request.params(), now, pack, new WriteLimits(limits.overlayBytes(), maxBytes));
+            Write<MutationResult> write =
+                    mutation.bind(author, request.params(), now, pack, limits.withWriteMaxBytes(maxBytes));
             pack.finish();
             return write;
         } finally {

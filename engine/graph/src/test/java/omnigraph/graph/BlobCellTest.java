@@ -76,6 +76,22 @@ class BlobCellTest extends GraphFixture {
     }
 
     @Test
+    void aMutationThatMakesNoCommitLeavesNoObject() {
+        String[] objects = root.resolve("blobs").toFile().list();
+
+        mutate("update Doc set { body: \"base64:dHdv\" } where name = \"nobody\"");
+        refused(
+                ErrorCode.LIMIT_EXCEEDED,
+                "write_max_bytes",
+                () -> graph.mutate(
+                        Author.ANONYMOUS,
+                        QueryRequest.of(
+                                "set write_max_bytes = 1; query m() { insert Doc { name: \"e\", body: \"base64:dHdv\" } }")));
+
+        assertThat(root.resolve("blobs").toFile().list()).containsExactlyInAnyOrder(objects);
+    }
+
+    @Test
     void aConditionIsCheckedWithTheCommit() {
         String etag = cell("a").etag();
         var empty = (BlobValue.Managed) cell("c").value();

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -191,6 +193,26 @@ class GraphTest extends GraphFixture {
 
         assertThat(result.affectedNodes()).isEqualTo(1500);
         assertThat(rows(COUNT)).containsExactly("300");
+    }
+
+    @Test
+    void aMutationHasOneDeadlineForAllItsStatements() {
+        create(SCHEMA, GraphOptions.defaults().withMutationTimeout(Duration.ofMillis(1)));
+
+        refused(ErrorCode.TIMED_OUT, "1 ms", () -> mutate("delete Item where slot > 1 ".repeat(5000)));
+    }
+
+    @Test
+    void aLogThatEndsBeforeItsCheckpointIsDamaged() throws IOException {
+        create(SCHEMA);
+        Path segment = root.resolve("__manifest/00000000000000000001.log");
+        byte[] earlier = Files.readAllBytes(segment);
+        mutate("insert Item { name: \"a\" }");
+        graph.fold();
+        closeHandles();
+        Files.write(segment, earlier);
+
+        assertThatThrownBy(() -> open(TINY_OVERLAYS)).hasMessageContaining("ends before its checkpoint");
     }
 
     @Test

@@ -23,6 +23,7 @@ final class Execution {
     /** Estimates are rough, so only a plan that is expected to take many slices is not even tried there. */
     private static final double HOPELESS_COST = 10.0 * WORK_SLICE;
 
+    private static final long MEMORY_STEP_BYTES = 256 << 10;
     private static final TableReader[] NO_READERS = {};
 
     private final Tables tables;
@@ -33,6 +34,7 @@ final class Execution {
 
     private long workLeft = WORK_SLICE;
     private long memoryBytes;
+    private long reportedBytes;
     private long nanosLeft;
     private long resumedAt;
 
@@ -41,7 +43,8 @@ final class Execution {
         this.parameters = parameters;
         this.now = now;
         this.control = control;
-        this.nanosLeft = TimeUnit.NANOSECONDS.convert(control.timeout());
+        this.nanosLeft = TimeUnit.NANOSECONDS.convert(control.timeout())
+                - control.spent().toNanos();
     }
 
     /** The value of an expression that names no variable. */
@@ -111,6 +114,10 @@ final class Execution {
         memoryBytes += bytes;
         if (memoryBytes > control.memoryBytes()) {
             throw GraphException.limitExceeded("query_memory_bytes", control.memoryBytes(), memoryBytes);
+        }
+        if (memoryBytes > reportedBytes + MEMORY_STEP_BYTES) {
+            reportedBytes = memoryBytes;
+            control.memoryPool().accept(memoryBytes);
         }
     }
 

@@ -2,32 +2,31 @@ package omnigraph.graph.exec;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
 import omnigraph.graph.cache.Blocking;
 
-/** The limits under which a query runs, and the means to stop it. */
-public final class QueryControl {
+/**
+ * The limits under which a query runs, and the means to stop it. Cancelling one cancels every copy made from it.
+ *
+ * @param blocking if forbidden, a query also gives up once it has done more work than suits an event loop
+ * @param timeout for the time spent computing rows. The time between pulls does not count
+ * @param spent how much of the timeout earlier steps of the same request have used
+ * @param memoryBytes for what the query itself holds, such as sorted rows and hash tables
+ * @param memoryPool is told what the query holds each time that grows by a step, and throws if it has no room
+ */
+public record QueryControl(
+        Blocking blocking,
+        Duration timeout,
+        Duration spent,
+        long memoryBytes,
+        LongConsumer memoryPool,
+        AtomicBoolean cancelled) {
+
     public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
     public static final long DEFAULT_MEMORY_BYTES = 150L << 20;
 
-    private final Blocking blocking;
-    private final Duration timeout;
-    private final long memoryBytes;
-    private final AtomicBoolean cancelled;
-
-    /**
-     * @param blocking if forbidden, a query also gives up once it has done more work than suits an event loop
-     * @param timeout for the time spent computing rows. The time between pulls does not count
-     * @param memoryBytes for what the query itself holds, such as sorted rows and hash tables
-     */
     public QueryControl(Blocking blocking, Duration timeout, long memoryBytes) {
-        this(blocking, timeout, memoryBytes, new AtomicBoolean());
-    }
-
-    private QueryControl(Blocking blocking, Duration timeout, long memoryBytes, AtomicBoolean cancelled) {
-        this.blocking = blocking;
-        this.timeout = timeout;
-        this.memoryBytes = memoryBytes;
-        this.cancelled = cancelled;
+        this(blocking, timeout, Duration.ZERO, memoryBytes, _ -> {}, new AtomicBoolean());
     }
 
     public static QueryControl defaults() {
@@ -38,26 +37,20 @@ public final class QueryControl {
         return new QueryControl(blocking, DEFAULT_TIMEOUT, DEFAULT_MEMORY_BYTES);
     }
 
-    /** The same limits for another attempt. Cancelling either cancels both. */
     public QueryControl withBlocking(Blocking other) {
-        return new QueryControl(other, timeout, memoryBytes, cancelled);
+        return new QueryControl(other, timeout, spent, memoryBytes, memoryPool, cancelled);
     }
 
-    /** The same with another budget. Cancelling either cancels both. */
+    public QueryControl withSpent(Duration time) {
+        return new QueryControl(blocking, timeout, time, memoryBytes, memoryPool, cancelled);
+    }
+
     public QueryControl withMemoryBytes(long bytes) {
-        return new QueryControl(blocking, timeout, bytes, cancelled);
+        return new QueryControl(blocking, timeout, spent, bytes, memoryPool, cancelled);
     }
 
-    public Blocking blocking() {
-        return blocking;
-    }
-
-    public Duration timeout() {
-        return timeout;
-    }
-
-    public long memoryBytes() {
-        return memoryBytes;
+    public QueryControl withMemoryPool(LongConsumer pool) {
+        return new QueryControl(blocking, timeout, spent, memoryBytes, pool, cancelled);
     }
 
     /** Makes the query fail soon. Any thread may call it. */

@@ -78,9 +78,10 @@ public final class Load implements Write<LoadResult> {
     @Override
     public Attempt<LoadResult> attempt(GraphState state) {
         Head head = state.head(author.branch());
-        Sealed sealed = prepared != null && prepared.holdsFor(head)
-                ? prepared
-                : draft(head).seal();
+        if (prepared != null && !prepared.holdsFor(head)) {
+            prepare(head);
+        }
+        Sealed sealed = prepared == null ? draft(head).seal() : prepared;
         return sealed.commit(head, author, this::result);
     }
 

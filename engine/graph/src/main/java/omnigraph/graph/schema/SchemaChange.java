@@ -50,17 +50,22 @@ public final class SchemaChange implements Write<SchemaResult> {
         if (source.equals(before.catalog().source())) {
             return new Attempt<>(null, new SchemaResult(plan, null));
         }
-        if (dataLoss == DataLoss.REFUSED) {
-            plan.steps().forEach(step -> checkLosesNothing(before, step));
-        }
         Commit commit = before.commit().child(author.actor());
         var schema = new Event.Schema(plan.schema().catalog(), plan.schema().identities());
         var event = new Event.Committed(commit, schema, List.of());
         Head after = state.apply(event, Map.of()).head(author.branch());
-        for (MigrationStep step : plan.rowChecks()) {
-            if (!passed.contains(before.state(step.type()))) {
-                RowRules.checkAll(after.table(step.type(), Blocking.ALLOWED));
-                passed.add(before.state(step.type()));
+        for (EntityType type : before.catalog().types()) {
+            if (!passed.contains(before.state(type))) {
+                List<MigrationStep> steps = plan.steps().stream()
+                        .filter(step -> step.type().id() == type.id())
+                        .toList();
+                if (dataLoss == DataLoss.REFUSED) {
+                    steps.forEach(step -> checkLosesNothing(before, step));
+                }
+                if (steps.stream().anyMatch(MigrationStep.RowCheck.class::isInstance)) {
+                    RowRules.checkAll(after.table(type, Blocking.ALLOWED));
+                }
+                passed.add(before.state(type));
             }
         }
         return new Attempt<>(Proposal.of(event), new SchemaResult(plan, commit));

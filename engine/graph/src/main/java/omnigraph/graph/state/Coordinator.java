@@ -1,7 +1,12 @@
 package omnigraph.graph.state;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.storage.log.CommitLog;
 
@@ -16,7 +21,20 @@ public final class Coordinator {
     public Coordinator(CommitLog log, Checkpoints checkpoints) {
         this.log = log;
         this.state = new AtomicReference<>(checkpoints.restoreBefore(Long.MAX_VALUE));
+        requireEntry(current().sequence());
         probe();
+    }
+
+    /** A checkpoint proves that the log once reached it. */
+    private void requireEntry(long sequence) {
+        List<CommitLog.Entry> found = new ArrayList<>();
+        log.read(sequence, sequence, found::add);
+        if (sequence > 0 && found.isEmpty()) {
+            throw new GraphException(
+                    ErrorCode.CORRUPT,
+                    "the commit log ends before its checkpoint at entry %d; restore the graph from a backup"
+                            .formatted(sequence));
+        }
     }
 
     /** May lack the commits of other processes. */
@@ -55,6 +73,11 @@ public final class Coordinator {
             install(next);
         }
         return outcome;
+    }
+
+    /** Gives the action the newest state, and keeps other processes from committing meanwhile where the store can. */
+    public boolean withTurn(Predicate<GraphState> action) {
+        return log.holdingOffRivals(() -> action.test(probe()));
     }
 
     private void follow(CommitLog.Entry entry) {

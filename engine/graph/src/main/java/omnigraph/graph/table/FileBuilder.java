@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.storage.column.Column;
+import omnigraph.storage.lance.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /** Collects rows in columns, and writes a data file whenever they fill one. */
@@ -25,9 +26,9 @@ public final class FileBuilder {
         this.columns = emptyColumns();
     }
 
-    /** Whether a file of this size is as large as we would make one, give or take. */
-    static boolean isNearlyFull(long rows, long bytes) {
-        return rows > MAX_ROWS / 4 || bytes > MAX_COLUMN_BYTES / 4;
+    /** Whether merging the file with its like would only have them cut apart again. */
+    static boolean isNearlyFull(DataFile file, DataFiles dataFiles) {
+        return file.rows() > MAX_ROWS / 4 || file.heapBytes() > Math.min(MAX_COLUMN_BYTES, dataFiles.bufferBytes()) / 4;
     }
 
     public void add(@Nullable Object[] row) {

@@ -53,7 +53,7 @@ public final class VersionWriter {
             table.dead.forEach(start, table.starts[file + 1], row -> deleted.add(row - start));
             files.add(new Candidate(file, new Part(table.files[file].data(), deleted)));
         }
-        List<Candidate> swallowed = swallowed(files, table.overlay.size());
+        List<Candidate> swallowed = swallowed(files);
         List<Part> parts = new ArrayList<>();
         for (Candidate file : files) {
             if (swallowed.contains(file)) {
@@ -68,13 +68,13 @@ public final class VersionWriter {
         return parts;
     }
 
-    private static List<Candidate> swallowed(List<Candidate> files, int overlayRows) {
+    private List<Candidate> swallowed(List<Candidate> files) {
         List<Candidate> small = files.stream()
-                .filter(file -> !file.isMostlyDead() && !file.isFull())
+                .filter(file -> !file.isMostlyDead() && !FileBuilder.isNearlyFull(file.part.file(), table.dataFiles))
                 .sorted(Comparator.comparingInt(Candidate::liveRows))
                 .toList();
         int merged = 0;
-        long smallerRows = overlayRows;
+        long smallerRows = table.overlay.size();
         for (int i = 0; i < small.size(); i++) {
             if (small.get(i).liveRows() < 2 * smallerRows) {
                 merged = i + 1;
@@ -107,10 +107,6 @@ public final class VersionWriter {
 
         boolean isMostlyDead() {
             return liveRows() < part.deleted().getCardinality();
-        }
-
-        boolean isFull() {
-            return FileBuilder.isNearlyFull(part.file().rows(), part.file().bytes());
         }
     }
 }

@@ -100,14 +100,14 @@ public final class Upkeep implements AutoCloseable {
                 .toList();
         long left = head.overlayBytes();
         for (int i = 0; left > bytes; i++) {
-            CommitQueue.await(
-                    queue.submit(Fold.prepare(head, largestFirst.get(i).type())));
+            CommitQueue.await(queue.submitPastCapacity(
+                    Fold.prepare(head, largestFirst.get(i).type())));
             left -= largestFirst.get(i).overlayBytes();
         }
     }
 
     private void checkpoint() {
         var saved = new Event.Checkpointed(checkpoints.save(coordinator.current()));
-        CommitQueue.await(queue.submit(_ -> new Write.Attempt<>(Proposal.of(saved), saved)));
+        CommitQueue.await(queue.submitPastCapacity(_ -> new Write.Attempt<>(Proposal.of(saved), saved)));
     }
 }

@@ -49,8 +49,17 @@ public final class CommitQueue implements AutoCloseable {
 
     /** Never blocks. The future completes, on the queue's thread, only once its outcome is durable. */
     public <R> CompletableFuture<R> submit(Write<R> write) {
-        int ahead = unanswered.getAndUpdate(count -> count < 0 || count >= capacity ? count : count + 1);
-        if (ahead < 0 || ahead >= capacity) {
+        return submit(write, capacity);
+    }
+
+    /** For upkeep, which queues one write at a time and is needed most when the queue is full. */
+    public <R> CompletableFuture<R> submitPastCapacity(Write<R> write) {
+        return submit(write, Integer.MAX_VALUE);
+    }
+
+    private <R> CompletableFuture<R> submit(Write<R> write, int room) {
+        int ahead = unanswered.getAndUpdate(count -> count < 0 || count >= room ? count : count + 1);
+        if (ahead < 0 || ahead >= room) {
             return CompletableFuture.failedFuture(refusal(ahead < 0, capacity));
         }
         Pending<R> pending = new Pending<>(write);
@@ -66,6 +75,11 @@ public final class CommitQueue implements AutoCloseable {
                 : new GraphException(
                         ErrorCode.OVERLOADED,
                         "write_queue_capacity is %d, and that many writes wait".formatted(capacity));
+    }
+
+    /** Whether this failure of a write proves that it was not published, so that what it staged may go. */
+    public static boolean changedNothing(Throwable failure) {
+        return failure instanceof GraphException known && known.code() != ErrorCode.COMMIT_UNKNOWN;
     }
 
     /** Waits for an outcome, however often the thread is interrupted: the write goes on regardless. */
@@ -108,19 +122,28 @@ public final class CommitQueue implements AutoCloseable {
     }
 
     private void commit(CommitGroup group) {
-        long started = System.nanoTime();
         try {
             group.attempt(coordinator.fresh(Blocking.ALLOWED));
-            while (!group.publish(coordinator)) {
-                if (System.nanoTime() - started > MAX_CONTENTION.toNanos()) {
-                    throw new GraphException(
-                            ErrorCode.OVERLOADED, "other processes kept committing first; nothing was written");
-                }
-                LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(MAX_BACKOFF.toNanos()));
-                group.retry(coordinator.probe());
+            if (!group.publish(coordinator)) {
+                contend(group);
             }
         } catch (RuntimeException | Error failure) {
             group.fail(failure);
+        }
+    }
+
+    /** After a lost slot. A write that takes longer than a rival's pauses would never win without a turn of its own. */
+    private void contend(CommitGroup group) {
+        long started = System.nanoTime();
+        while (!coordinator.withTurn(newest -> {
+            group.retry(newest);
+            return group.publish(coordinator);
+        })) {
+            if (System.nanoTime() - started > MAX_CONTENTION.toNanos()) {
+                throw new GraphException(
+                        ErrorCode.OVERLOADED, "other processes kept committing first; nothing was written");
+            }
+            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(MAX_BACKOFF.toNanos()));
         }
     }
 }

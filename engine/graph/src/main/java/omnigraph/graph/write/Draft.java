@@ -1,5 +1,6 @@
 package omnigraph.graph.write;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -9,6 +10,7 @@ import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.state.TableState;
@@ -34,6 +36,7 @@ public final class Draft implements Tables {
     /** By type id: every table that the write has read or changed. */
     private final Map<Integer, Edit> edits = new LinkedHashMap<>();
 
+    private final long startedNanos = System.nanoTime();
     private long overlayBytes;
 
     public Draft(Head head, WriteLimits limits) {
@@ -53,6 +56,12 @@ public final class Draft implements Tables {
 
     public TableReader reader(EntityType type) {
         return edit(type).table.reader(Blocking.ALLOWED);
+    }
+
+    /** For a search of the draft, with what is left of the write's time. */
+    QueryControl control() {
+        return new QueryControl(Blocking.ALLOWED, limits.timeout(), QueryControl.DEFAULT_MEMORY_BYTES)
+                .withSpent(Duration.ofNanos(System.nanoTime() - startedNanos));
     }
 
     public RowBuffer newRows(EntityType type) {

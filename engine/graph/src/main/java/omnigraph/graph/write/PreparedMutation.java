@@ -16,7 +16,6 @@ import omnigraph.compiler.type.Scalar;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.Constants;
 import omnigraph.graph.exec.PreparedMatch;
-import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.table.Tables;
 import omnigraph.storage.blob.BlobPack;
@@ -115,10 +114,9 @@ public final class PreparedMutation {
             return target.types().getFirst();
         }
 
-        Function<Tables, RoaringBitmap> given(Arguments arguments) {
-            return tables -> {
-                IntArrayList matches =
-                        plan(tables).rows(tables, arguments.values, arguments.nowMillis, QueryControl.defaults());
+        Function<Draft, RoaringBitmap> given(Arguments arguments) {
+            return draft -> {
+                IntArrayList matches = plan(draft).rows(draft, arguments.values, arguments.nowMillis, draft.control());
                 RoaringBitmap set = new RoaringBitmap();
                 set.addN(matches.elements(), 0, matches.size());
                 return set;

@@ -10,7 +10,6 @@ import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.index.Key;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
-import omnigraph.graph.table.Tables;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -48,7 +47,7 @@ sealed interface Statement {
         }
     }
 
-    record Update(EntityType type, Function<Tables, RoaringBitmap> where, List<Cell> cells) implements Statement {
+    record Update(EntityType type, Function<Draft, RoaringBitmap> where, List<Cell> cells) implements Statement {
         @Override
         public void run(Draft draft, Affected affected) {
             RoaringBitmap matches = where.apply(draft);
@@ -64,7 +63,7 @@ sealed interface Statement {
         }
     }
 
-    record Delete(EntityType type, Function<Tables, RoaringBitmap> where) implements Statement {
+    record Delete(EntityType type, Function<Draft, RoaringBitmap> where) implements Statement {
         @Override
         public void run(Draft draft, Affected affected) {
             RoaringBitmap matches = where.apply(draft);

@@ -1,7 +1,9 @@
 package omnigraph.graph.write;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import omnigraph.compiler.catalog.Cardinality;
 import omnigraph.compiler.catalog.EntityType;
@@ -12,6 +14,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.index.Key;
 import omnigraph.graph.index.KeyDictionary;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableEdit;
@@ -22,6 +25,8 @@ import omnigraph.graph.table.TableReader;
  * break one, and only they are looked at.
  */
 public final class Validator {
+
+    private static final int EDGES_AT_A_TIME = 256;
 
     private final Draft draft;
     private final Blame blame;
@@ -67,24 +72,26 @@ public final class Validator {
         for (EdgeType edge : draft.catalog().edges()) {
             if (!replaced.contains(edge.id()) && replaced.contains(edge.source().id())) {
                 TableReader edges = draft.reader(edge);
-                edges.table().forEachLive(validator.endCheck(edges, Property.SOURCE, edge.source()));
+                validator.checkEnds(edges, edges.table()::forEachLive, Property.SOURCE, edge.source());
             }
             if (!replaced.contains(edge.id()) && replaced.contains(edge.target().id())) {
                 TableReader edges = draft.reader(edge);
-                edges.table().forEachLive(validator.endCheck(edges, Property.TARGET, edge.target()));
+                validator.checkEnds(edges, edges.table()::forEachLive, Property.TARGET, edge.target());
             }
         }
     }
 
     private void edges(TableEdit edit, EdgeType type) {
         TableReader edges = edit.after().reader(Blocking.ALLOWED);
-        edit.forEachAdded(endCheck(edges, Property.SOURCE, type.source()));
-        edit.forEachAdded(endCheck(edges, Property.TARGET, type.target()));
+        checkEnds(edges, edit::forEachAdded, Property.SOURCE, type.source());
+        checkEnds(edges, edit::forEachAdded, Property.TARGET, type.target());
         if (type.cardinality().equals(Cardinality.ANY)) {
             return;
         }
         KeyDictionary sources = new KeyDictionary(0);
-        edit.forEachAdded(row -> sources.add(edges.key(Property.SOURCE, row)));
+        if (type.cardinality().max() != Cardinality.UNBOUNDED) {
+            edit.forEachAdded(row -> sources.add(edges.key(Property.SOURCE, row)));
+        }
         if (type.cardinality().min() > 0) {
             TableReader former = edit.before().reader(Blocking.ALLOWED);
             edit.removed().forEach((int row) -> sources.add(former.key(Property.SOURCE, row)));
@@ -98,24 +105,39 @@ public final class Validator {
         }
     }
 
-    private IntConsumer endCheck(TableReader edges, Property end, NodeType type) {
+    /** Checks that each edge that {@code suspects} visits has a node at this end. */
+    private void checkEnds(TableReader edges, Consumer<IntConsumer> suspects, Property end, NodeType type) {
         TableReader nodes = draft.reader(type);
-        return row -> {
-            if (nodes.find(edges.key(end, row)) == Table.NO_ROW) {
+        IntArrayList batch = new IntArrayList();
+        suspects.accept(row -> {
+            batch.add(row);
+            if (batch.size() == KeyDictionary.PREFETCH_KEYS) {
+                checkEnds(edges, batch, end, nodes);
+                batch.clear();
+            }
+        });
+        checkEnds(edges, batch, end, nodes);
+    }
+
+    private void checkEnds(TableReader edges, IntArrayList rows, Property end, TableReader nodes) {
+        Key[] ids = new Key[rows.size()];
+        Arrays.setAll(ids, i -> edges.key(end, rows.getInt(i)));
+        nodes.prefetch(ids, ids.length);
+        for (int i = 0; i < ids.length; i++) {
+            if (nodes.find(ids[i]) == Table.NO_ROW) {
                 String side = end.equals(Property.SOURCE) ? "from" : "to";
+                String id = Values.describe(edges.value(end, rows.getInt(i)));
                 throw blame.violation(
                         edges,
-                        row,
+                        rows.getInt(i),
                         "leads %s %s %s, which does not exist"
-                                .formatted(side, type.name(), Values.describe(edges.value(end, row))));
+                                .formatted(side, nodes.table().type().name(), id));
             }
-        };
+        }
     }
 
     private void cardinality(EdgeType type, TableReader edges, TableReader nodes, int node) {
-        found.clear();
-        edges.lookup(Table.byEnd(true), nodes.key(Property.ID, node), found);
-        int count = found.size();
+        int count = countEdges(edges, nodes.key(Property.ID, node), type.cardinality());
         if (!type.cardinality().allows(count)) {
             GraphException failure = new GraphException(
                     ErrorCode.CONSTRAINT_VIOLATED,
@@ -131,5 +153,16 @@ public final class Validator {
                             failure, type, edges.id(found.intStream().max().orElseThrow()))
                     : blame.locate(failure, type.source(), nodes.id(node));
         }
+    }
+
+    /** Without a maximum it stops at the minimum, so that a hub costs no more than any node. */
+    private int countEdges(TableReader edges, Key source, Cardinality bounds) {
+        int enough = bounds.max() == Cardinality.UNBOUNDED ? bounds.min() : Integer.MAX_VALUE;
+        found.clear();
+        boolean more = true;
+        for (int passed = 0; more && found.size() < enough; passed += EDGES_AT_A_TIME) {
+            more = edges.lookup(Table.byEnd(true), source, passed, EDGES_AT_A_TIME, found);
+        }
+        return found.size();
     }
 }

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
@@ -32,6 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The queue on a real log whose publishes the test lets through one at a time. */
 class CommitQueueTest {
     private static final int CAPACITY = 5;
+    private static final QueryRequest RIVALS_WRITE = QueryRequest.of("query m() { insert N { k: \"rival\" } }");
 
     @TempDir
     Path root;
@@ -89,6 +93,21 @@ class CommitQueueTest {
     }
 
     @Test
+    void aRivalThatNeverPausesCannotStarveAWrite() {
+        log.gate.release(1000);
+        Write<Commit> slow = state -> {
+            // The rival gets in first whenever it is able to.
+            var theirs = rival.submit(Author.ANONYMOUS, RIVALS_WRITE);
+            theirs.completeOnTimeout(null, attempts.get() == 0 ? 60_000 : 200, TimeUnit.MILLISECONDS)
+                    .join();
+            return insert("slow").attempt(state);
+        };
+
+        assertThat(queue.submit(slow).join().generation()).isEqualTo(3);
+        assertThat(attempts).hasValue(2);
+    }
+
+    @Test
     void aSlotLostToUpkeepIsRetriedWithoutRunningAgain() {
         insertThroughRival();
         var write = startPublishing("a");
@@ -136,15 +155,14 @@ class CommitQueueTest {
     }
 
     private Commit insertThroughRival() {
-        return rival.mutate(Author.ANONYMOUS, QueryRequest.of("query m() { insert N { k: \"rival\" } }"))
-                .commit();
+        return rival.mutate(Author.ANONYMOUS, RIVALS_WRITE).commit();
     }
 
     private Write<Commit> insert(String key) {
         return state -> {
             attempts.incrementAndGet();
             Head head = state.head(Commit.MAIN);
-            Draft draft = new Draft(head, new WriteLimits(1 << 20, 1 << 20));
+            Draft draft = new Draft(head, new WriteLimits(1 << 20, 1 << 20, Duration.ofMinutes(1)));
             draft.replace(head.catalog().node("N"), new Object[] {key, key});
             return draft.seal().commit(head, Author.ANONYMOUS, commit -> commit);
         };
@@ -175,6 +193,11 @@ class CommitQueueTest {
             gate.acquireUninterruptibly();
             Outcome outcome = real.publish(sequence, payload);
             return failSyncs ? Outcome.UNKNOWN : outcome;
+        }
+
+        @Override
+        public <T> T holdingOffRivals(Supplier<T> action) {
+            return real.holdingOffRivals(action);
         }
 
         @Override

@@ -6,8 +6,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An immutable Lance file. Its name is unique across graphs, and its checksum is the CRC32C of all its bytes. */
-public record DataFile(String name, int rows, long bytes, int checksum, List<StoredColumn> columns) {
+/**
+ * An immutable Lance file. Its name is unique across graphs, and its checksum is the CRC32C of all its bytes.
+ *
+ * @param heapBytes about how much memory its columns took when they were written
+ */
+public record DataFile(String name, int rows, long bytes, long heapBytes, int checksum, List<StoredColumn> columns) {
 
     /** A property as the file holds it: in {@code leaves} Lance columns, with {@code textBytes} of UTF-8 if text. */
     public record StoredColumn(int property, int leaves, int textBytes) {}
@@ -20,18 +24,20 @@ public record DataFile(String name, int rows, long bytes, int checksum, List<Sto
         String name = in.readUTF();
         int rows = in.readInt();
         long bytes = in.readLong();
+        long heapBytes = in.readLong();
         int checksum = in.readInt();
         List<StoredColumn> columns = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             columns.add(new StoredColumn(in.readInt(), in.readByte(), in.readInt()));
         }
-        return new DataFile(name, rows, bytes, checksum, columns);
+        return new DataFile(name, rows, bytes, heapBytes, checksum, columns);
     }
 
     public void writeTo(DataOutput out) throws IOException {
         out.writeUTF(name);
         out.writeInt(rows);
         out.writeLong(bytes);
+        out.writeLong(heapBytes);
         out.writeInt(checksum);
         out.writeInt(columns.size());
         for (StoredColumn column : columns) {

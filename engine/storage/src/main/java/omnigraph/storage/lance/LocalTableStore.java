@@ -50,7 +50,9 @@ final class LocalTableStore implements TableStore {
                 List<StoredColumn> stored = DataFileWriter.write(path, type, columns);
                 Folders.sync(path);
                 Folders.syncParent(path);
-                DataFile file = new DataFile(name, columns.getFirst().size(), Files.size(path), checksum(path), stored);
+                long heapBytes = columns.stream().mapToLong(Column::bytes).sum();
+                DataFile file = new DataFile(
+                        name, columns.getFirst().size(), Files.size(path), heapBytes, checksum(path), stored);
                 verified.put(file, path);
                 return file;
             } catch (Exception e) {

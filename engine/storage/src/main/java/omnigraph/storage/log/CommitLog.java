@@ -2,6 +2,7 @@ package omnigraph.storage.log;
 
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A graph's entries, numbered from 1 without gaps. Any number of threads, handles and processes may share one log. */
 public interface CommitLog extends AutoCloseable {
@@ -30,6 +31,9 @@ public interface CommitLog extends AutoCloseable {
 
     /** Creates an entry, at most one past the last. An exception means that nothing was published. */
     Outcome publish(long sequence, byte[] payload);
+
+    /** Runs the action while no other handle can publish, as far as the store allows, so that a slow writer gets a turn. */
+    <T> T holdingOffRivals(Supplier<T> action);
 
     /** Delivers the entries from {@code fromSequence} on, in order, including all acknowledged before this call. */
     default void read(long fromSequence, Consumer<Entry> each) {

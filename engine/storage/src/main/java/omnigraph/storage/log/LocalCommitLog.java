@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.NavigableSet;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.store.Failures;
@@ -26,7 +27,7 @@ final class LocalCommitLog implements CommitLog {
     /** The newest segment known. Every entry in its index is durable. */
     private @Nullable Segment head;
 
-    private @Nullable IOException writeFailure;
+    private volatile @Nullable IOException writeFailure;
     private volatile boolean closed;
 
     private LocalCommitLog(Segments segments, int segmentBytes) throws IOException {
@@ -67,6 +68,30 @@ final class LocalCommitLog implements CommitLog {
             return sequence <= tip.get() ? Outcome.LOST : contend(sequence, payload);
         } finally {
             mutex.unlock();
+        }
+    }
+
+    @Override
+    public <T> T holdingOffRivals(Supplier<T> action) {
+        Closeable held;
+        try {
+            held = writerLock.acquire();
+        } catch (IOException e) {
+            throw Failures.failed("lock", segments, e);
+        }
+        try {
+            return action.get();
+        } finally {
+            release(held);
+        }
+    }
+
+    /** A failure to unlock does not change what happened to any entry. */
+    private void release(Closeable held) {
+        try {
+            held.close();
+        } catch (IOException e) {
+            writeFailure = e;
         }
     }
 
@@ -118,18 +143,14 @@ final class LocalCommitLog implements CommitLog {
     }
 
     private Outcome contend(long sequence, byte[] payload) {
-        Outcome outcome = null;
-        try (Closeable _ = writerLock.acquire()) {
-            catchUp();
-            outcome = sequence <= last() ? Outcome.LOST : append(sequence, payload);
-        } catch (IOException e) {
-            if (outcome == null) {
+        return holdingOffRivals(() -> {
+            try {
+                catchUp();
+                return sequence <= last() ? Outcome.LOST : append(sequence, payload);
+            } catch (IOException e) {
                 throw Failures.failed("write", segments, e);
             }
-            // Only the unlock failed, which does not change what happened to the entry.
-            writeFailure = e;
-        }
-        return outcome;
+        });
     }
 
     private Outcome append(long sequence, byte[] payload) throws IOException {

@@ -177,7 +177,14 @@ final class Segment implements Closeable {
         // The seal before the record goes with it, in case the writer of the last entry died before sealing it.
         ByteBuffer sealThenRecord = ByteBuffer.allocate(SEAL_BYTES + record.length);
         file.write(sealThenRecord.putLong(salt + sequence - 1).put(record).flip(), end - SEAL_BYTES);
-        sync.of(file);
+        try {
+            sync.of(file);
+        } catch (IOException failure) {
+            // Linux now takes the pages for clean. Unless they are dirtied again, whoever finds the record would sync
+            // nothing, and build on bytes that the disk never got.
+            file.write(sealThenRecord.rewind(), end - SEAL_BYTES);
+            throw failure;
+        }
         file.write(ByteBuffer.allocate(SEAL_BYTES).putLong(0, salt + sequence), next - SEAL_BYTES);
         offsets.add(Math.toIntExact(end));
         end = next;

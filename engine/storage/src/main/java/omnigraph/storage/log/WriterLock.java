@@ -61,8 +61,11 @@ final class WriterLock implements Closeable {
         }
     }
 
-    /** Waits for the lock. Closing the result releases it. */
+    /** Waits for the lock, unless this thread has it. Closing the result releases it. */
     Closeable acquire() throws IOException {
+        if (threads.isHeldByCurrentThread()) {
+            return () -> {};
+        }
         threads.lock();
         try {
             FileLock held = awaitOtherProcesses();

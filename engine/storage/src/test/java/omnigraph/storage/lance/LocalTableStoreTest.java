@@ -47,7 +47,7 @@ class LocalTableStoreTest extends TableStoreContract {
     /** Does what opening a graph does, and prints whether that needed Lance or Arrow. */
     static final class Opener {
         public static void main(String[] arguments) {
-            Fragment fragment = new Fragment(new DataFile("f", 1, 1, 0, List.of()), 0, 1, 0, 0);
+            Fragment fragment = new Fragment(new DataFile("f", 1, 1, 1, 0, List.of()), 0, 1, 0, 0);
             TableStore.local(Path.of(arguments[0]))
                     .deleted(Rows.node(), new TableVersion(-1, List.of(fragment)), fragment);
             System.out.println(Stream.of(ClassLoader.getSystemClassLoader().getDefinedPackages())
