@@ -15,6 +15,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
+import omnigraph.graph.blob.BlobCondition;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one GET or HEAD. */
@@ -76,7 +77,7 @@ public final class BlobResponse {
                 header(request, HttpHeaderNames.RANGE));
         response.putHeader(HttpHeaderNames.ETAG, EntityTags.quote(etag));
         return switch (conditions.evaluate(etag, length)) {
-            case Answer.PreconditionFailed _ -> throw EntityTags.mismatch(etag);
+            case Answer.PreconditionFailed _ -> throw BlobCondition.mismatch(etag);
             case Answer.NotModified _ -> endWithoutBody(304);
             case Answer.Description _ -> {
                 describe(length);

@@ -98,9 +98,7 @@ public final class BlobOperations {
         BlobCell cell = host.graph()
                 .snapshot(ReadTarget.branch(request.branch()), Blocking.ALLOWED)
                 .blob(request.selector(), Blocking.ALLOWED);
-        if (!request.condition().holdsFor(cell)) {
-            throw EntityTags.mismatch(cell.etag());
-        }
+        request.condition().require(cell);
     }
 
     private Uni<BlobChange> commit(@Nullable String actor, BlobRequest request, BlobValue.@Nullable Managed value) {

@@ -2,9 +2,6 @@ package omnigraph.async.blob;
 
 import java.util.ArrayList;
 import java.util.List;
-import omnigraph.compiler.error.ErrorCode;
-import omnigraph.compiler.error.ErrorDetail;
-import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 
 /** The value of {@code If-Match} or {@code If-None-Match}. Outside a header, an ETag has no quotes. */
@@ -14,14 +11,6 @@ public record EntityTags(boolean any, List<String> strong, List<String> weak) {
 
     public static String quote(String etag) {
         return '"' + etag + '"';
-    }
-
-    /** The refusal of a request whose {@code If-Match} does not hold. */
-    public static GraphException mismatch(@Nullable String currentEtag) {
-        return new GraphException(
-                ErrorCode.BLOB_PRECONDITION_FAILED,
-                "the Blob does not match If-Match",
-                new ErrorDetail.BlobPrecondition(currentEtag));
     }
 
     public static EntityTags parse(String header) {

@@ -1,7 +1,5 @@
 package omnigraph.graph.blob;
 
-import omnigraph.compiler.error.ErrorCode;
-import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.cache.Blocking;
@@ -31,12 +29,7 @@ public record BlobWrite(
                     "%s.%s is required and cannot be cleared".formatted(selector.type(), selector.property()));
         }
         BlobCell current = address.read();
-        if (!condition.holdsFor(current)) {
-            throw new GraphException(
-                    ErrorCode.BLOB_PRECONDITION_FAILED,
-                    "the Blob does not match If-Match",
-                    new ErrorDetail.BlobPrecondition(current.etag()));
-        }
+        condition.require(current);
         Draft draft = new Draft(head, limits);
         if (value != null || current.value() != null) {
             @Nullable Object[] row = address.table().row(address.row());
