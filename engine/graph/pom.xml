@@ -20,6 +20,15 @@
     </dependency>
     <dependency>
       <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-policy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>omnigraph</groupId>
       <artifactId>omnigraph-storage</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -26,7 +26,7 @@ import omnigraph.graph.GraphOptions;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.LoadMode;
-import omnigraph.graph.write.Author;
+import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -92,7 +92,7 @@ abstract class BlobFixture extends ServerFixture {
     }
 
     void load(String jsonl) {
-        graph.load(Author.ANONYMOUS, LoadMode.APPEND, new ByteArrayInputStream(jsonl.getBytes(US_ASCII)));
+        graph.load(WriteOptions.DEFAULT, LoadMode.APPEND, new ByteArrayInputStream(jsonl.getBytes(US_ASCII)));
     }
 
     static String video(String film) {

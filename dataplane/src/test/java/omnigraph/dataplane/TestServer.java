@@ -14,7 +14,7 @@ import omnigraph.admission.Limits;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.load.LoadMode;
-import omnigraph.graph.write.Author;
+import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Policy;
 
 /** A real graph of docks, and servers on loopback that serve it as {@code bikes}. Each actor's token is its name. */
@@ -50,7 +50,7 @@ final class TestServer {
     static Graph graph(Path folder) {
         Graph graph = Graph.create(folder.resolve("bikes.omni"), SCHEMA, GraphOptions.defaults());
         graph.load(
-                Author.ANONYMOUS,
+                WriteOptions.DEFAULT,
                 LoadMode.APPEND,
                 new ByteArrayInputStream(docks("d", DOCKS).getBytes(UTF_8)));
         return graph;

@@ -14,9 +14,8 @@ public final class GraphSettings {
         long admitted = limits.get(Limit.WRITE_INFLIGHT_MAX) + limits.get(Limit.UPLOAD_INFLIGHT_MAX);
         return defaults.withCacheBytes(limits.get(Limit.CACHE_BYTES))
                 .withMutationTimeout(limits.duration(Limit.QUERY_TIMEOUT_SECONDS))
-                .withLimits(
-                        limits.get(Limit.WRITE_MAX_BYTES),
-                        limits.get(Limit.LOAD_RECORD_MAX_BYTES),
-                        Math.clamp(admitted, defaults.writeQueueCapacity(), Integer.MAX_VALUE));
+                .withWriteMaxBytes(limits.get(Limit.WRITE_MAX_BYTES))
+                .withRecordMaxBytes(limits.get(Limit.LOAD_RECORD_MAX_BYTES))
+                .withWriteQueueCapacity(Math.clamp(admitted, defaults.writeQueueCapacity(), 65_536));
     }
 }

@@ -10,7 +10,7 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.ReadTarget;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
-import omnigraph.graph.write.Author;
+import omnigraph.graph.write.WriteOptions;
 import org.jspecify.annotations.Nullable;
 
 /** One authorized load. Whatever can refuse it without its data does so before any is received. */
@@ -67,7 +67,7 @@ record LoadRun(HostedGraph host, @Nullable String actor, LoadRequest request, Lo
     private Load load(InputStream lines) {
         LoadResult result;
         try {
-            result = host.graph().load(new Author(request.branch(), actor), mode, lines);
+            result = host.graph().load(WriteOptions.of(request.branch(), actor), mode, lines);
         } catch (RuntimeException | Error failure) {
             throw Receipts.failure(failure);
         }

@@ -12,7 +12,7 @@ import omnigraph.async.wire.Schema;
 import omnigraph.graph.ReadTarget;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.state.Commit;
-import omnigraph.graph.write.Author;
+import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import org.jspecify.annotations.Nullable;
@@ -64,24 +64,24 @@ public final class LocalOperations implements Operations {
 
     @Override
     public Uni<Migration> applySchema(@Nullable String actor, String source, DataLoss dataLoss) {
-        var author = new Author(Commit.MAIN, actor);
+        var options = WriteOptions.of(Commit.MAIN, actor);
         Engine engine = host.engine();
-        return host.authorize(new Access(actor, Action.SCHEMA_APPLY, null, author.branch()))
+        return host.authorize(new Access(actor, Action.SCHEMA_APPLY, null, options.branch()))
                 .chain(() -> Tasks.admitted(
                         engine.admission().writes(),
                         actor,
                         source.length(),
                         () -> Tasks.run(
                                         engine.writes().shareOf(actor),
-                                        () -> host.graph().applySchema(author, source, dataLoss))
+                                        () -> host.graph().applySchema(options, source, dataLoss))
                                 .onFailure()
                                 .transform(Receipts::failure)))
                 .map(result -> new Migration(result.plan(), Receipts.commit(result.commit())));
     }
 
     private Uni<Change> submit(@Nullable String actor, ChangeRequest request) {
-        var author = new Author(request.branch(), actor);
-        return Receipts.of(host.graph().submit(author, QueryRun.toEngine(request.statement())))
+        var options = WriteOptions.of(request.branch(), actor);
+        return Receipts.of(host.graph().submit(options, QueryRun.toEngine(request.statement())))
                 .map(result -> new Change(
                         request.branch(),
                         result.queryName(),

@@ -19,7 +19,7 @@ import omnigraph.graph.GraphOptions;
 import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.load.LoadMode;
-import omnigraph.graph.write.Author;
+import omnigraph.graph.write.WriteOptions;
 
 /** Makes the example from the files of conf/demo, which the build copies beside this class. */
 public final class DemoGraph {
@@ -58,10 +58,10 @@ public final class DemoGraph {
     private static void create(Path root) throws IOException {
         try (Graph graph = Graph.create(root, text(SCHEMA), GraphOptions.defaults());
                 InputStream data = open(DATA)) {
-            graph.load(Author.ANONYMOUS, LoadMode.APPEND, data);
+            graph.load(WriteOptions.DEFAULT, LoadMode.APPEND, data);
             var upload = graph.blobs().newUpload();
             upload.write(ByteBuffer.wrap(ModesRecording.wav()));
-            graph.setBlob(Author.ANONYMOUS, AUDIO, upload.finish("audio/wav"), BlobCondition.ALWAYS)
+            graph.setBlob(WriteOptions.DEFAULT, AUDIO, upload.finish("audio/wav"), BlobCondition.ALWAYS)
                     .join();
         }
     }

@@ -20,8 +20,8 @@ import omnigraph.graph.ReadTarget;
 import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.CommitQueue;
+import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.storage.blob.BlobUpload;
@@ -102,8 +102,8 @@ public final class BlobOperations {
     }
 
     private Uni<BlobChange> commit(@Nullable String actor, BlobRequest request, BlobValue.@Nullable Managed value) {
-        var author = new Author(request.branch(), actor);
-        return Receipts.of(host.graph().setBlob(author, request.selector(), value, request.condition()))
+        var options = WriteOptions.of(request.branch(), actor);
+        return Receipts.of(host.graph().setBlob(options, request.selector(), value, request.condition()))
                 .map(receipt -> new BlobChange(
                         request.selector(),
                         request.branch(),

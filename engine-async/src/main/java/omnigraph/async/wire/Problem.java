@@ -2,6 +2,7 @@ package omnigraph.async.wire;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.util.Locale;
 import java.util.concurrent.CompletionException;
 import omnigraph.compiler.error.Diagnostic;
 import omnigraph.compiler.error.ErrorCode;
@@ -74,6 +75,19 @@ public record Problem(
                 json.writeStringField("entity_kind", entityKind);
                 json.writeStringField("type_name", typeName);
                 json.writeStringField("entity_id", entityId);
+            }
+            case ErrorDetail.WriteConflict(var reason, var rival, var typeName, var entityId, var property) -> {
+                json.writeObjectFieldStart("write_conflict");
+                json.writeStringField("reason", reason.name().toLowerCase(Locale.ROOT));
+                json.writeStringField("graph_commit_id", rival);
+                Wire.writeOptional(json, "type_name", typeName);
+                Wire.writeOptional(json, "entity_id", entityId);
+                Wire.writeOptional(json, "property", property);
+            }
+            case ErrorDetail.HeadPrecondition(var expected, var actual) -> {
+                json.writeObjectFieldStart("precondition_failure");
+                json.writeStringField("expected", expected);
+                json.writeStringField("actual", actual);
             }
             case ErrorDetail.ResourceLimit(var resource, var limit, var actual) -> {
                 json.writeObjectFieldStart("resource_limit");

@@ -19,8 +19,14 @@ record Verdict(int status, String code, String action, int exitCode) {
             case METHOD_NOT_ALLOWED -> new Verdict(405, "method_not_allowed", "fix", FAILED);
             case TIMED_OUT -> new Verdict(408, "request_timeout", "retry", FAILED);
             case ALREADY_EXISTS, KEY_CONFLICT -> new Verdict(409, "conflict", "refresh", FAILED);
+            case WRITE_CONFLICT -> new Verdict(409, "write_conflict", "refresh", FAILED);
+            case REBASE_EXHAUSTED -> new Verdict(409, "rebase_exhausted", "retry", TRY_AGAIN);
+            case WRITER_BUSY -> new Verdict(409, "writer_busy", "retry", TRY_AGAIN);
+            case IDEMPOTENCY_CONFLICT -> new Verdict(409, "idempotency_conflict", "fix", FAILED);
+            case TRANSACTION_FAILED -> new Verdict(400, "transaction_failed", "fix", FAILED);
             case ACTOR_MISMATCH -> new Verdict(412, "actor_mismatch", "fix", CONDITION_FAILED);
-            case BLOB_PRECONDITION_FAILED -> new Verdict(412, "precondition_failed", "refresh", CONDITION_FAILED);
+            case HEAD_MOVED, BLOB_PRECONDITION_FAILED ->
+                new Verdict(412, "precondition_failed", "refresh", CONDITION_FAILED);
             case LIMIT_EXCEEDED -> new Verdict(413, "payload_too_large", "fix", FAILED);
             case UNSUPPORTED_MEDIA_TYPE -> new Verdict(415, "unsupported_media_type", "fix", FAILED);
             case RANGE_NOT_SATISFIABLE -> new Verdict(416, "range_not_satisfiable", "fix", FAILED);

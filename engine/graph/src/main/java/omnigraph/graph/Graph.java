@@ -29,14 +29,14 @@ import omnigraph.graph.state.Event;
 import omnigraph.graph.state.History;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.upkeep.Upkeep;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.CommitQueue;
 import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.Proposal;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteLimits;
+import omnigraph.graph.write.WriteOptions;
+import omnigraph.storage.Storage;
 import omnigraph.storage.blob.BlobStore;
-import omnigraph.storage.lance.TableStore;
 import omnigraph.storage.log.CommitLog;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +49,7 @@ public final class Graph implements AutoCloseable {
     private static final long THREAD_STACK_BYTES = 16L << 20;
     private static final long MAX_BUFFER_BYTES = 256L << 20;
 
-    private final Path root;
+    private final Storage storage;
     private final GraphOptions options;
     private final WriteLimits limits;
     private final CommitLog log;
@@ -61,14 +61,14 @@ public final class Graph implements AutoCloseable {
     private final QueryCache queries = new QueryCache();
     private final Mutations mutations;
 
-    private Graph(Path root, CommitLog log, GraphOptions options) {
-        this.root = root;
-        this.log = log;
+    private Graph(Storage storage, GraphOptions options) {
+        this.storage = storage;
+        this.log = storage.log();
         this.options = options;
         limits = options.writes();
-        ObjectStore objects = ObjectStore.local(root);
+        ObjectStore objects = storage.objects();
         DataFiles files = new DataFiles(
-                TableStore.local(root),
+                storage.tables(),
                 new DerivedCache(options.cacheBytes()),
                 Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 16));
         Checkpoints checkpoints = new Checkpoints(objects, files);
@@ -85,16 +85,23 @@ public final class Graph implements AutoCloseable {
 
     /** Makes an empty graph with this {@code .pg} schema. It never overwrites one. */
     public static Graph create(Path root, String schemaSource, GraphOptions options) {
+        // A schema that does not compile leaves no folder behind.
         CompiledSchema compiled = SchemaCompiler.compile(schemaSource);
+        return create(Storage.local(root), compiled, options);
+    }
+
+    /** The same on any stores, whose log the graph then owns. */
+    public static Graph create(Storage storage, CompiledSchema compiled, GraphOptions options) {
         Event.Schema schema = new Event.Schema(compiled.catalog(), compiled.identities());
-        Graph graph = attach(root, options);
+        Graph graph = open(storage, options);
         try {
             CommitQueue.await(graph.queue.submit(state -> {
                 if (state.sequence() > 0) {
                     throw new GraphException(
-                            ErrorCode.ALREADY_EXISTS, "there is a graph at %s already".formatted(root));
+                            ErrorCode.ALREADY_EXISTS, "there is a graph at %s already".formatted(storage.location()));
                 }
-                return new Write.Attempt<>(Proposal.of(new Event.Committed(Commit.first(), schema, List.of())), root);
+                return new Write.Attempt<>(
+                        Proposal.of(new Event.Committed(Commit.first(), schema, List.of())), storage);
             }));
             return graph;
         } catch (RuntimeException failure) {
@@ -111,15 +118,15 @@ public final class Graph implements AutoCloseable {
         if (!exists(root)) {
             throw new GraphException(ErrorCode.NOT_FOUND, "there is no graph at " + root);
         }
-        return attach(root, options);
+        return open(Storage.local(root), options);
     }
 
-    private static Graph attach(Path root, GraphOptions options) {
-        CommitLog log = CommitLog.local(root);
+    /** The same on any stores, whose log the graph then owns. */
+    public static Graph open(Storage storage, GraphOptions options) {
         try {
-            return new Graph(root, log, options);
+            return new Graph(storage, options);
         } catch (RuntimeException failure) {
-            log.close();
+            storage.log().close();
             throw failure;
         }
     }
@@ -142,22 +149,22 @@ public final class Graph implements AutoCloseable {
     }
 
     /** Runs a mutation as one commit, or not at all. */
-    public MutationResult mutate(Author author, QueryRequest request) {
-        return CommitQueue.await(submit(author, request));
+    public MutationResult mutate(WriteOptions options, QueryRequest request) {
+        return CommitQueue.await(submit(options, request));
     }
 
     /** As {@link #mutate}, but never blocks, and reports every failure through the future. */
-    public CompletableFuture<MutationResult> submit(Author author, QueryRequest request) {
-        return mutations.submit(author, request);
+    public CompletableFuture<MutationResult> submit(WriteOptions options, QueryRequest request) {
+        return mutations.submit(options, request);
     }
 
     /** Loads JSONL as one commit, or not at all. The caller closes the stream. */
-    public LoadResult load(Author author, LoadMode mode, InputStream jsonl) {
+    public LoadResult load(WriteOptions options, LoadMode mode, InputStream jsonl) {
         Load load = new Load(
-                author, mode, coordinator.fresh(Blocking.ALLOWED).head(author.branch()), blobs.newPack(), limits);
+                options, mode, coordinator.fresh(Blocking.ALLOWED).head(options.branch()), blobs.newPack(), limits);
         try {
-            load.stage(jsonl, options.recordMaxBytes());
-            load.prepare(coordinator.fresh(Blocking.ALLOWED).head(author.branch()));
+            load.stage(jsonl, this.options.recordMaxBytes());
+            load.prepare(coordinator.fresh(Blocking.ALLOWED).head(options.branch()));
         } catch (RuntimeException | Error failure) {
             load.discard();
             throw failure;
@@ -173,8 +180,8 @@ public final class Graph implements AutoCloseable {
     }
 
     /** Makes {@code source} the branch's schema, as one commit or not at all. See {@link Snapshot#planSchema}. */
-    public SchemaResult applySchema(Author author, String source, DataLoss dataLoss) {
-        SchemaChange change = new SchemaChange(author, source, dataLoss);
+    public SchemaResult applySchema(WriteOptions options, String source, DataLoss dataLoss) {
+        SchemaChange change = new SchemaChange(options, source, dataLoss);
         change.attempt(coordinator.fresh(Blocking.ALLOWED));
         return CommitQueue.await(queue.submit(change));
     }
@@ -186,8 +193,8 @@ public final class Graph implements AutoCloseable {
 
     /** Points a cell at bytes that {@link #blobs()} has stored, or clears it. Never blocks. */
     public CompletableFuture<BlobReceipt> setBlob(
-            Author author, BlobSelector selector, BlobValue.@Nullable Managed value, BlobCondition condition) {
-        return queue.submit(new BlobWrite(author, selector, value, condition, limits));
+            WriteOptions options, BlobSelector selector, BlobValue.@Nullable Managed value, BlobCondition condition) {
+        return queue.submit(new BlobWrite(options, selector, value, condition, limits));
     }
 
     /** Moves every overlay into Lance and saves a checkpoint. Both also happen by themselves. */
@@ -197,7 +204,7 @@ public final class Graph implements AutoCloseable {
 
     /** A folder on the graph's disk for temporary files, which may not exist yet. */
     public Path scratch() {
-        return root.resolve("scratch");
+        return storage.scratch();
     }
 
     /** Finishes the writes that were submitted and the upkeep that is under way. */

@@ -1,57 +1,166 @@
 package omnigraph.graph;
 
 import java.time.Duration;
+import java.util.function.Consumer;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.write.WriteLimits;
+import omnigraph.graph.write.WriteMode;
+import omnigraph.policy.Gate;
 
-/**
- * The sizes with which a graph is opened. None changes an answer.
- *
- * @param cacheBytes the budget for decoded columns, indexes and adjacency
- * @param checkpointBytes how much the log grows between checkpoints
- * @param recordMaxBytes the size of one record of a load, not counting its Blobs
- * @param writeQueueCapacity how many writes may wait for their turn
- */
-public record GraphOptions(
-        long cacheBytes, long checkpointBytes, long recordMaxBytes, int writeQueueCapacity, WriteLimits writes) {
+/** What is fixed when a graph is opened. Immutable: each {@code with} method returns a copy. */
+public final class GraphOptions implements Cloneable {
+    private static final int MAX_QUEUE_CAPACITY = 65_536;
+    private static final int MAX_REBASE_ATTEMPTS = 32;
+
+    private WriteMode writeMode = WriteMode.QUEUED;
+    private int writeQueueCapacity = 8192;
+    private Duration queueTimeout = Duration.ofSeconds(60);
+    private int maxRebaseAttempts = 3;
+    private Duration keyRetention = Duration.ofHours(24);
+    private Gate gate = Gate.OPEN;
+    private long cacheBytes = Runtime.getRuntime().maxMemory() / 3;
+    private long overlayBytes = 4L << 20;
+    private long checkpointBytes = 4L << 20;
+    private long writeMaxBytes = 32L << 20;
+    private long recordMaxBytes = 64L << 20;
+    private Duration mutationTimeout = QueryControl.DEFAULT_TIMEOUT;
+
+    private GraphOptions() {}
 
     public static GraphOptions defaults() {
-        return new GraphOptions(
-                Runtime.getRuntime().maxMemory() / 3,
-                4L << 20,
-                64L << 20,
-                8192,
-                new WriteLimits(4L << 20, 32L << 20, QueryControl.DEFAULT_TIMEOUT));
+        return new GraphOptions();
+    }
+
+    public GraphOptions withWriteMode(WriteMode mode) {
+        return with(copy -> copy.writeMode = mode);
+    }
+
+    /** How many writes may wait for their turn. */
+    public GraphOptions withWriteQueueCapacity(int writes) {
+        requireWithin("write_queue_capacity", writes, 1, MAX_QUEUE_CAPACITY);
+        return with(copy -> copy.writeQueueCapacity = writes);
+    }
+
+    /** How long a write may wait for its turn. */
+    public GraphOptions withQueueTimeout(Duration timeout) {
+        requirePositive("the queue's timeout", timeout);
+        return with(copy -> copy.queueTimeout = timeout);
+    }
+
+    /** How often an optimistic write may move to a newer head. */
+    public GraphOptions withMaxRebaseAttempts(int attempts) {
+        requireWithin("max_rebase_attempts", attempts, 0, MAX_REBASE_ATTEMPTS);
+        return with(copy -> copy.maxRebaseAttempts = attempts);
+    }
+
+    /** How long every process honours the idempotency key of a write that this handle makes. */
+    public GraphOptions withKeyRetention(Duration retention) {
+        requirePositive("the retention of idempotency keys", retention);
+        return with(copy -> copy.keyRetention = retention);
+    }
+
+    /** The policy that every write must pass. Reads are not checked. */
+    public GraphOptions withGate(Gate policy) {
+        return with(copy -> copy.gate = policy);
+    }
+
+    /** The budget for decoded columns, indexes and adjacency. */
+    public GraphOptions withCacheBytes(long bytes) {
+        return with(copy -> copy.cacheBytes = bytes);
+    }
+
+    /** How large overlays grow before a fold, and the log between checkpoints. */
+    public GraphOptions withUpkeep(long newOverlayBytes, long newCheckpointBytes) {
+        return with(copy -> {
+            copy.overlayBytes = newOverlayBytes;
+            copy.checkpointBytes = newCheckpointBytes;
+        });
+    }
+
+    /** The most that one mutation or transaction may hold in overlays while it runs. */
+    public GraphOptions withWriteMaxBytes(long bytes) {
+        return with(copy -> copy.writeMaxBytes = bytes);
+    }
+
+    /** The size of one record of a load, not counting its Blobs. */
+    public GraphOptions withRecordMaxBytes(long bytes) {
+        return with(copy -> copy.recordMaxBytes = bytes);
+    }
+
+    /** For all the statements of one mutation or transaction. */
+    public GraphOptions withMutationTimeout(Duration timeout) {
+        return with(copy -> copy.mutationTimeout = timeout);
+    }
+
+    public WriteMode writeMode() {
+        return writeMode;
+    }
+
+    public int writeQueueCapacity() {
+        return writeQueueCapacity;
+    }
+
+    public Duration queueTimeout() {
+        return queueTimeout;
+    }
+
+    public int maxRebaseAttempts() {
+        return maxRebaseAttempts;
+    }
+
+    public Duration keyRetention() {
+        return keyRetention;
+    }
+
+    public Gate gate() {
+        return gate;
+    }
+
+    public long cacheBytes() {
+        return cacheBytes;
     }
 
     public long overlayBytes() {
-        return writes.overlayBytes();
+        return overlayBytes;
+    }
+
+    public long checkpointBytes() {
+        return checkpointBytes;
     }
 
     public long writeMaxBytes() {
-        return writes.writeMaxBytes();
+        return writeMaxBytes;
     }
 
-    public GraphOptions withCacheBytes(long bytes) {
-        return new GraphOptions(bytes, checkpointBytes, recordMaxBytes, writeQueueCapacity, writes);
+    public long recordMaxBytes() {
+        return recordMaxBytes;
     }
 
-    public GraphOptions withUpkeep(long newOverlayBytes, long newCheckpointBytes) {
-        var newWrites = new WriteLimits(newOverlayBytes, writes.writeMaxBytes(), writes.timeout());
-        return new GraphOptions(cacheBytes, newCheckpointBytes, recordMaxBytes, writeQueueCapacity, newWrites);
+    WriteLimits writes() {
+        return new WriteLimits(overlayBytes, writeMaxBytes, mutationTimeout);
     }
 
-    public GraphOptions withLimits(long newWriteMaxBytes, long newRecordMaxBytes, int newWriteQueueCapacity) {
-        return new GraphOptions(
-                cacheBytes,
-                checkpointBytes,
-                newRecordMaxBytes,
-                newWriteQueueCapacity,
-                writes.withWriteMaxBytes(newWriteMaxBytes));
+    private GraphOptions with(Consumer<GraphOptions> change) {
+        try {
+            GraphOptions copy = (GraphOptions) clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 
-    public GraphOptions withMutationTimeout(Duration timeout) {
-        var newWrites = new WriteLimits(writes.overlayBytes(), writes.writeMaxBytes(), timeout);
-        return new GraphOptions(cacheBytes, checkpointBytes, recordMaxBytes, writeQueueCapacity, newWrites);
+    private static void requireWithin(String setting, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw GraphException.invalidInput(
+                    "%s must be from %d to %d, not %d".formatted(setting, least, most, value));
+        }
+    }
+
+    private static void requirePositive(String what, Duration duration) {
+        if (!duration.isPositive()) {
+            throw GraphException.invalidInput(what + " must be longer than zero");
+        }
     }
 }

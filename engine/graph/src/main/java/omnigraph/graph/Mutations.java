@@ -12,12 +12,12 @@ import omnigraph.compiler.ir.Setting;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.state.Coordinator;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.CommitQueue;
 import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.PreparedMutation;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteLimits;
+import omnigraph.graph.write.WriteOptions;
 import omnigraph.storage.blob.BlobPack;
 import omnigraph.storage.blob.BlobStore;
 
@@ -50,13 +50,13 @@ final class Mutations implements AutoCloseable {
                 });
     }
 
-    CompletableFuture<MutationResult> submit(Author author, QueryRequest request) {
+    CompletableFuture<MutationResult> submit(WriteOptions options, QueryRequest request) {
         long now = System.currentTimeMillis();
         try {
-            return enqueue(author, request, now, Blocking.FORBIDDEN);
+            return enqueue(options, request, now, Blocking.FORBIDDEN);
         } catch (WouldBlockException _) {
             return CompletableFuture.completedFuture(request)
-                    .thenComposeAsync(_ -> enqueue(author, request, now, Blocking.ALLOWED), preparers);
+                    .thenComposeAsync(_ -> enqueue(options, request, now, Blocking.ALLOWED), preparers);
         } catch (GraphException refusal) {
             return CompletableFuture.failedFuture(refusal);
         }
@@ -68,15 +68,15 @@ final class Mutations implements AutoCloseable {
     }
 
     private CompletableFuture<MutationResult> enqueue(
-            Author author, QueryRequest request, long now, Blocking blocking) {
-        Catalog catalog = coordinator.fresh(blocking).head(author.branch()).catalog();
+            WriteOptions options, QueryRequest request, long now, Blocking blocking) {
+        Catalog catalog = coordinator.fresh(blocking).head(options.branch()).catalog();
         BlobPack pack = blobs.newPack();
-        Write<MutationResult> bound = bind(author, request, now, catalog, pack, blocking);
+        Write<MutationResult> bound = bind(options, request, now, catalog, pack, blocking);
         return queue.submit(state -> {
-                    Catalog current = state.head(author.branch()).catalog();
+                    Catalog current = state.head(options.branch()).catalog();
                     return current.equals(catalog)
                             ? bound.attempt(state)
-                            : bind(author, request, now, current, blobs.newPack(), Blocking.ALLOWED)
+                            : bind(options, request, now, current, blobs.newPack(), Blocking.ALLOWED)
                                     .attempt(state);
                 })
                 .whenComplete((result, failure) -> {
@@ -87,7 +87,7 @@ final class Mutations implements AutoCloseable {
     }
 
     private Write<MutationResult> bind(
-            Author author, QueryRequest request, long now, Catalog catalog, BlobPack pack, Blocking blocking) {
+            WriteOptions options, QueryRequest request, long now, Catalog catalog, BlobPack pack, Blocking blocking) {
         CompiledRequest compiled = queries.compile(catalog, request, blocking);
         PreparedMutation mutation = compiled.mutation();
         long maxBytes = compiled.settings(request).limit(Setting.WRITE_MAX_BYTES, limits.writeMaxBytes());
@@ -96,7 +96,7 @@ final class Mutations implements AutoCloseable {
         }
         try {
             Write<MutationResult> write =
-                    mutation.bind(author, request.params(), now, pack, limits.withWriteMaxBytes(maxBytes));
+                    mutation.bind(options, request.params(), now, pack, limits.withWriteMaxBytes(maxBytes));
             pack.finish();
             return write;
         } finally {

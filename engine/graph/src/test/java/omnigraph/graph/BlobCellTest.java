@@ -18,8 +18,8 @@ import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.LoadMode;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.CommitQueue;
+import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -66,13 +66,13 @@ class BlobCellTest extends GraphFixture {
     void aMutationStoresItsBlobParameters() {
         String set = "query m($body: Blob) { update Doc set { body: $body } where name = \"b\" }";
 
-        graph.mutate(Author.ANONYMOUS, QueryRequest.of(set, Map.of("body", "base64:dHdv")));
+        graph.mutate(WriteOptions.DEFAULT, QueryRequest.of(set, Map.of("body", "base64:dHdv")));
 
         assertThat(text(cell("b"))).isEqualTo("two");
         refused(
                 ErrorCode.INVALID_INPUT,
                 "no external",
-                () -> graph.mutate(Author.ANONYMOUS, QueryRequest.of(set, Map.of("body", "file:///etc/hostname"))));
+                () -> graph.mutate(WriteOptions.DEFAULT, QueryRequest.of(set, Map.of("body", "file:///etc/hostname"))));
     }
 
     @Test
@@ -84,7 +84,7 @@ class BlobCellTest extends GraphFixture {
                 ErrorCode.LIMIT_EXCEEDED,
                 "write_max_bytes",
                 () -> graph.mutate(
-                        Author.ANONYMOUS,
+                        WriteOptions.DEFAULT,
                         QueryRequest.of(
                                 "set write_max_bytes = 1; query m() { insert Doc { name: \"e\", body: \"base64:dHdv\" } }")));
 
@@ -112,7 +112,7 @@ class BlobCellTest extends GraphFixture {
     }
 
     private BlobReceipt set(String name, BlobValue.Managed value, BlobCondition condition) {
-        return CommitQueue.await(graph.setBlob(Author.ANONYMOUS, selector(name), value, condition));
+        return CommitQueue.await(graph.setBlob(WriteOptions.DEFAULT, selector(name), value, condition));
     }
 
     private List<BlobCell> cells() {

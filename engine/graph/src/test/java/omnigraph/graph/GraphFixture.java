@@ -13,8 +13,8 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.MutationResult;
+import omnigraph.graph.write.WriteOptions;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +61,7 @@ abstract class GraphFixture {
     }
 
     static MutationResult mutate(Graph graph, String statements) {
-        return graph.mutate(Author.ANONYMOUS, QueryRequest.of("query m() { " + statements + " }"));
+        return graph.mutate(WriteOptions.DEFAULT, QueryRequest.of("query m() { " + statements + " }"));
     }
 
     LoadResult load(LoadMode mode, String jsonl) {
@@ -71,7 +71,7 @@ abstract class GraphFixture {
     /** Single quotes stand for double ones. */
     static LoadResult load(Graph graph, LoadMode mode, String jsonl) {
         return graph.load(
-                Author.ANONYMOUS,
+                WriteOptions.DEFAULT,
                 mode,
                 new ByteArrayInputStream(jsonl.replace('\'', '"').getBytes(UTF_8)));
     }

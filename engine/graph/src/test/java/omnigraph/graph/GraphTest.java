@@ -19,8 +19,8 @@ import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.state.Commit;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.MutationResult;
+import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.Test;
 
 class GraphTest extends GraphFixture {
@@ -52,7 +52,7 @@ class GraphTest extends GraphFixture {
         Commit first = graph.snapshot().commit();
 
         Commit second = graph.mutate(
-                        new Author("main", "bot"), QueryRequest.of("query m() { insert Item { name: \"a\" } }"))
+                        WriteOptions.of("main", "bot"), QueryRequest.of("query m() { insert Item { name: \"a\" } }"))
                 .commit();
 
         assertThat(second.parent()).isEqualTo(first.id());
@@ -132,7 +132,8 @@ class GraphTest extends GraphFixture {
         for (int slot = 0; slot < 200; slot++) {
             for (int rival = 0; rival < rivals.size(); rival++) {
                 var request = QueryRequest.of(claim, Map.of("name", rival + "/" + slot, "slot", slot));
-                claims.add(rivals.get(rival).submit(Author.ANONYMOUS, request).handle((won, _) -> won != null));
+                claims.add(
+                        rivals.get(rival).submit(WriteOptions.DEFAULT, request).handle((won, _) -> won != null));
             }
             if (slot % 10 == 0) {
                 claims.getLast().join();
@@ -155,7 +156,7 @@ class GraphTest extends GraphFixture {
         for (int round = 0; round < 40; round++) {
             int first = round * 100;
             IntStream.range(first, first + 100)
-                    .mapToObj(i -> graph.submit(Author.ANONYMOUS, QueryRequest.of(insert, Map.of("name", "i" + i))))
+                    .mapToObj(i -> graph.submit(WriteOptions.DEFAULT, QueryRequest.of(insert, Map.of("name", "i" + i))))
                     .toList()
                     .forEach(CompletableFuture::join);
         }
@@ -172,14 +173,14 @@ class GraphTest extends GraphFixture {
 
     @Test
     void aMutationThatHoldsTooMuchIsRefusedWhole() {
-        create(SCHEMA, GraphOptions.defaults().withLimits(1000, 1000, 10));
+        create(SCHEMA, GraphOptions.defaults().withWriteMaxBytes(1000));
 
         refused(ErrorCode.LIMIT_EXCEEDED, "write_max_bytes", () -> mutate("insert Item { name: \"a\" } ".repeat(9)));
     }
 
     @Test
     void statementsThatChangeManyRowsHoldNoneOfThem() {
-        create(SCHEMA, GraphOptions.defaults().withLimits(200_000, 1000, 10));
+        create(SCHEMA, GraphOptions.defaults().withWriteMaxBytes(200_000));
         load(
                 LoadMode.APPEND,
                 IntStream.range(0, 300)
@@ -187,7 +188,7 @@ class GraphTest extends GraphFixture {
                         .collect(Collectors.joining()));
 
         var result = graph.mutate(
-                Author.ANONYMOUS,
+                WriteOptions.DEFAULT,
                 QueryRequest.of("query m($none: I64?) { "
                         + "update Item set { slot: $none } where name != \"\" ".repeat(5) + "}"));
 

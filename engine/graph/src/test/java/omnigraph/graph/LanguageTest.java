@@ -23,8 +23,8 @@ import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.result.RowBatch;
 import omnigraph.graph.result.Rows;
 import omnigraph.graph.result.RowsJson;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.MutationResult;
+import omnigraph.graph.write.WriteOptions;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicNode;
@@ -102,7 +102,7 @@ class LanguageTest {
     private static void load(Graph graph, List<String> rows) {
         if (!rows.isEmpty()) {
             byte[] jsonl = String.join("\n", rows).getBytes(UTF_8);
-            graph.load(Author.ANONYMOUS, LoadMode.APPEND, new ByteArrayInputStream(jsonl));
+            graph.load(WriteOptions.DEFAULT, LoadMode.APPEND, new ByteArrayInputStream(jsonl));
         }
     }
 
@@ -134,9 +134,9 @@ class LanguageTest {
         var before = graph.snapshot().commit();
         long affected = 0;
         if (test.has("refused")) {
-            assertFails(() -> graph.mutate(Author.ANONYMOUS, request), test.get("refused"), name);
+            assertFails(() -> graph.mutate(WriteOptions.DEFAULT, request), test.get("refused"), name);
         } else {
-            MutationResult result = graph.mutate(Author.ANONYMOUS, request);
+            MutationResult result = graph.mutate(WriteOptions.DEFAULT, request);
             affected = result.affectedNodes() + result.affectedEdges();
             assertThat(result.affectedNodes() + " nodes, " + result.affectedEdges() + " edges")
                     .as(name)

@@ -23,13 +23,18 @@ class LoadTest extends GraphFixture {
 
     @BeforeEach
     void createGraph() {
-        create("""
+        create(
+                """
                 node Town { name: String @key  founded: Date?  motto: String?  map: Blob? }
                 node Note { text: String }
                 node Day { on: Date @key }
                 edge Road: Town -> Town { km: F32? }
                 edge Fair: Town -> Day
-                """, GraphOptions.defaults().withUpkeep(64 << 10, 1 << 20).withLimits(1 << 20, 100_000, 100));
+                """,
+                GraphOptions.defaults()
+                        .withUpkeep(64 << 10, 1 << 20)
+                        .withWriteMaxBytes(1 << 20)
+                        .withRecordMaxBytes(100_000));
     }
 
     @Test

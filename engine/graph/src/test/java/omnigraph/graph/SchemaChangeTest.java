@@ -13,7 +13,7 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.schema.SchemaResult;
-import omnigraph.graph.write.Author;
+import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -66,7 +66,7 @@ class SchemaChangeTest extends GraphFixture {
     void swappingInANewPropertyOfAnOldNameRevivesNothing() {
         String before = graph.snapshot().commit().id();
 
-        graph.applySchema(Author.ANONYMOUS, SCHEMA.replace("crew: I32?", ""), DataLoss.ALLOWED);
+        graph.applySchema(WriteOptions.DEFAULT, SCHEMA.replace("crew: I32?", ""), DataLoss.ALLOWED);
         apply(SCHEMA.replace("crew: I32?", "crew: String?"));
 
         for (Runnable step : everyStorageState()) {
@@ -82,7 +82,7 @@ class SchemaChangeTest extends GraphFixture {
         String nodesOnly = SCHEMA.lines().findFirst().orElseThrow();
 
         refused(CONSTRAINT_VIOLATED, "drop edge Tows, losing the data of 2 entities", () -> apply(nodesOnly));
-        graph.applySchema(Author.ANONYMOUS, nodesOnly, DataLoss.ALLOWED);
+        graph.applySchema(WriteOptions.DEFAULT, nodesOnly, DataLoss.ALLOWED);
         apply(SCHEMA);
 
         assertThat(rows("match { $a tows $b } return { $a.name }")).isEmpty();
@@ -149,7 +149,7 @@ class SchemaChangeTest extends GraphFixture {
     }
 
     private SchemaResult apply(String source) {
-        return graph.applySchema(Author.ANONYMOUS, source, DataLoss.REFUSED);
+        return graph.applySchema(WriteOptions.DEFAULT, source, DataLoss.REFUSED);
     }
 
     private String etag(String type, String property) {

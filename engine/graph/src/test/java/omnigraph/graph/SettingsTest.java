@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import omnigraph.compiler.ir.Setting;
-import omnigraph.graph.write.Author;
+import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -41,7 +41,7 @@ class SettingsTest extends GraphFixture {
     void aMutationObeysItsOwnLimit() {
         var request = QueryRequest.of("set write_max_bytes = 10; query m() { insert N { k: \"c\" } }");
 
-        refused(LIMIT_EXCEEDED, "write_max_bytes is 10", () -> graph.mutate(Author.ANONYMOUS, request));
+        refused(LIMIT_EXCEEDED, "write_max_bytes is 10", () -> graph.mutate(WriteOptions.DEFAULT, request));
     }
 
     @Test

@@ -16,6 +16,18 @@ public enum ErrorCode {
     METHOD_NOT_ALLOWED,
     ALREADY_EXISTS,
     KEY_CONFLICT,
+    /** A commit made since the write began changed what the write changes, or what its transaction read. */
+    WRITE_CONFLICT,
+    /** An optimistic write found the head moved more often than it may. */
+    REBASE_EXHAUSTED,
+    /** Another handle is the graph's single writer. */
+    WRITER_BUSY,
+    /** The idempotency key was used for another write. */
+    IDEMPOTENCY_CONFLICT,
+    /** A transaction was used after its end, from another thread, or for work that it cannot hold. */
+    TRANSACTION_FAILED,
+    /** The branch is not at the commit that the write expects. */
+    HEAD_MOVED,
     BLOB_PRECONDITION_FAILED,
     RANGE_NOT_SATISFIABLE,
     UNSUPPORTED_MEDIA_TYPE,

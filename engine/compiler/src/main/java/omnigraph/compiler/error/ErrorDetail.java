@@ -6,11 +6,33 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ErrorDetail
         permits Diagnostic,
                 ErrorDetail.KeyConflict,
+                ErrorDetail.WriteConflict,
+                ErrorDetail.HeadPrecondition,
                 ErrorDetail.ResourceLimit,
                 ErrorDetail.BlobPrecondition,
                 ErrorDetail.BlobRange {
 
     record KeyConflict(String entityKind, String typeName, String entityId) implements ErrorDetail {}
+
+    /** {@code rival} is the id of the commit that got in first. The entity and property are there if one is to blame. */
+    record WriteConflict(
+            Reason reason,
+            String rival,
+            @Nullable String typeName,
+            @Nullable String entityId,
+            @Nullable String property)
+            implements ErrorDetail {
+        public enum Reason {
+            SAME_IDENTITY,
+            VALUE_CHANGED,
+            TARGET_DELETED,
+            CONTAINS_DELETE,
+            SCHEMA_CHANGED,
+            READ_CHANGED
+        }
+    }
+
+    record HeadPrecondition(String expected, String actual) implements ErrorDetail {}
 
     /** {@code resource} is the name of the setting. */
     record ResourceLimit(String resource, long limit, long actual) implements ErrorDetail {}

@@ -5,15 +5,15 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.Draft;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteLimits;
+import omnigraph.graph.write.WriteOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Sets or clears one cell. No rule of a schema but nullability can concern a Blob, so there is no more to check. */
 public record BlobWrite(
-        Author author,
+        WriteOptions options,
         BlobSelector selector,
         BlobValue.@Nullable Managed value,
         BlobCondition condition,
@@ -22,7 +22,7 @@ public record BlobWrite(
 
     @Override
     public Attempt<BlobReceipt> attempt(GraphState state) {
-        Head head = state.head(author.branch());
+        Head head = state.head(options.branch());
         CellAddress address = CellAddress.of(selector, head, Blocking.ALLOWED);
         if (value == null && !address.property().nullable()) {
             throw GraphException.invalidInput(
@@ -37,6 +37,6 @@ public record BlobWrite(
             draft.replace(address.type(), row);
         }
         String etag = address.holding(value).etag();
-        return draft.seal().commit(head, author, commit -> new BlobReceipt(etag, commit));
+        return draft.seal().commit(head, options, commit -> new BlobReceipt(etag, commit));
     }
 }

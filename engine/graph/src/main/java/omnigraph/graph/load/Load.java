@@ -15,13 +15,13 @@ import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.table.DataFiles;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.Draft;
 import omnigraph.graph.write.RowBuffer;
 import omnigraph.graph.write.Sealed;
 import omnigraph.graph.write.Validator;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteLimits;
+import omnigraph.graph.write.WriteOptions;
 import omnigraph.storage.blob.BlobPack;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Load implements Write<LoadResult> {
     private static final int RECORDS_BETWEEN_MEMORY_CHECKS = 64;
 
-    private final Author author;
+    private final WriteOptions options;
     private final LoadMode mode;
     private final Catalog catalog;
     private final DataFiles files;
@@ -40,8 +40,8 @@ public final class Load implements Write<LoadResult> {
 
     private @Nullable Sealed prepared;
 
-    public Load(Author author, LoadMode mode, Head head, BlobPack blobs, WriteLimits limits) {
-        this.author = author;
+    public Load(WriteOptions options, LoadMode mode, Head head, BlobPack blobs, WriteLimits limits) {
+        this.options = options;
         this.mode = mode;
         this.catalog = head.catalog();
         this.files = head.files();
@@ -77,12 +77,12 @@ public final class Load implements Write<LoadResult> {
 
     @Override
     public Attempt<LoadResult> attempt(GraphState state) {
-        Head head = state.head(author.branch());
+        Head head = state.head(options.branch());
         if (prepared != null && !prepared.holdsFor(head)) {
             prepare(head);
         }
         Sealed sealed = prepared == null ? draft(head).seal() : prepared;
-        return sealed.commit(head, author, this::result);
+        return sealed.commit(head, options, this::result);
     }
 
     /** Deletes what was staged. Only for a load that is known not to have been published. */

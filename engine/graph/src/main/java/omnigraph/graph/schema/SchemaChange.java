@@ -20,20 +20,20 @@ import omnigraph.graph.state.Head;
 import omnigraph.graph.state.TableState;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.Proposal;
 import omnigraph.graph.write.RowRules;
 import omnigraph.graph.write.Write;
+import omnigraph.graph.write.WriteOptions;
 
 /** One migration. Attempt it once before queueing it, and the queue checks only the tables that change meanwhile. */
 public final class SchemaChange implements Write<SchemaResult> {
-    private final Author author;
+    private final WriteOptions options;
     private final String source;
     private final DataLoss dataLoss;
     private final Set<TableState> passed = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    public SchemaChange(Author author, String source, DataLoss dataLoss) {
-        this.author = author;
+    public SchemaChange(WriteOptions options, String source, DataLoss dataLoss) {
+        this.options = options;
         this.source = source;
         this.dataLoss = dataLoss;
     }
@@ -44,16 +44,16 @@ public final class SchemaChange implements Write<SchemaResult> {
 
     @Override
     public Attempt<SchemaResult> attempt(GraphState state) {
-        Head before = state.head(author.branch());
+        Head before = state.head(options.branch());
         MigrationPlan plan = plan(before, source);
         plan.requireSupported();
         if (source.equals(before.catalog().source())) {
             return new Attempt<>(null, new SchemaResult(plan, null));
         }
-        Commit commit = before.commit().child(author.actor());
+        Commit commit = before.commit().child(options.actor());
         var schema = new Event.Schema(plan.schema().catalog(), plan.schema().identities());
         var event = new Event.Committed(commit, schema, List.of());
-        Head after = state.apply(event, Map.of()).head(author.branch());
+        Head after = state.apply(event, Map.of()).head(options.branch());
         for (EntityType type : before.catalog().types()) {
             if (!passed.contains(before.state(type))) {
                 List<MigrationStep> steps = plan.steps().stream()

@@ -40,12 +40,12 @@ public final class PreparedMutation {
 
     /** Fixes every value, so that running again after a lost race gives the same ids and the same {@code now()}. */
     public Write<MutationResult> bind(
-            Author author, Map<String, ?> params, long nowMillis, BlobPack blobs, WriteLimits limits) {
+            WriteOptions options, Map<String, ?> params, long nowMillis, BlobPack blobs, WriteLimits limits) {
         Arguments arguments = new Arguments(Parameters.bind(query.parameters(), params), nowMillis, blobs);
         List<Statement> bound = new ArrayList<>(statements.size());
         statements.forEach(statement -> bound.add(statement.apply(arguments)));
         return state -> {
-            Head head = state.head(author.branch());
+            Head head = state.head(options.branch());
             Draft draft = new Draft(head, limits);
             Statement.Affected affected = new Statement.Affected();
             bound.forEach(statement -> statement.run(draft, affected));
@@ -53,7 +53,7 @@ public final class PreparedMutation {
             return draft.seal()
                     .commit(
                             head,
-                            author,
+                            options,
                             commit -> new MutationResult(query.name(), affected.nodes, affected.edges, commit));
         };
     }

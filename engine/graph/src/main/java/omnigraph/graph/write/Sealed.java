@@ -26,11 +26,11 @@ public record Sealed(
     }
 
     /** Proposes this as the next commit after {@code head}. {@code receipt} gets null if nothing changed. */
-    public <R> Write.Attempt<R> commit(Head head, Author author, Function<@Nullable Commit, R> receipt) {
+    public <R> Write.Attempt<R> commit(Head head, WriteOptions options, Function<@Nullable Commit, R> receipt) {
         if (changes.isEmpty()) {
             return new Write.Attempt<>(null, receipt.apply(null));
         }
-        Commit commit = head.commit().child(author.actor());
+        Commit commit = head.commit().child(options.actor());
         Proposal proposal = new Proposal(new Event.Committed(commit, null, changes), tables, bytes);
         return new Write.Attempt<>(proposal, receipt.apply(commit));
     }

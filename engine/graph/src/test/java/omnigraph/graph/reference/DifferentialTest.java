@@ -65,7 +65,7 @@ class DifferentialTest {
         GraphOptions options =
                 dice.chance(20) ? GraphOptions.defaults().withUpkeep(1024, 4096) : GraphOptions.defaults();
         String schema = RandomSchema.generate(dice);
-        note(schema + options);
+        note(schema + "overlays of " + options.overlayBytes() + " bytes");
         try (Subject subject = new Subject(root, schema, options)) {
             RandomValues values = new RandomValues(dice, large ? 2000 : size / 2 + 2);
             RandomRecords records = new RandomRecords(dice, values, subject.data());

@@ -24,8 +24,8 @@ import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.reference.Syntax.Mutation;
 import omnigraph.graph.result.Rows;
 import omnigraph.graph.result.RowsJson;
-import omnigraph.graph.write.Author;
 import omnigraph.graph.write.MutationResult;
+import omnigraph.graph.write.WriteOptions;
 
 /** A real graph and the reference's copy of it. Every write goes to both. */
 final class Subject implements AutoCloseable {
@@ -46,13 +46,13 @@ final class Subject implements AutoCloseable {
     }
 
     void load(LoadMode mode, String jsonl) {
-        graph.load(Author.ANONYMOUS, mode, new ByteArrayInputStream(jsonl.getBytes(UTF_8)));
+        graph.load(WriteOptions.DEFAULT, mode, new ByteArrayInputStream(jsonl.getBytes(UTF_8)));
         data.merge(jsonl);
     }
 
     /** If the engine refuses, neither copy changes. */
     void mutate(Request request) {
-        MutationResult result = graph.mutate(Author.ANONYMOUS, forEngine(request));
+        MutationResult result = graph.mutate(WriteOptions.DEFAULT, forEngine(request));
         List<Entity> affected = data.apply((Mutation) request.query(), request.arguments());
         long edges = affected.stream().filter(entity -> entity.table().isEdge()).count();
         assertThat(result.affectedEdges()).as("edges affected by %s", request).isEqualTo(edges);

@@ -97,7 +97,7 @@ class CommitQueueTest {
         log.gate.release(1000);
         Write<Commit> slow = state -> {
             // The rival gets in first whenever it is able to.
-            var theirs = rival.submit(Author.ANONYMOUS, RIVALS_WRITE);
+            var theirs = rival.submit(WriteOptions.DEFAULT, RIVALS_WRITE);
             theirs.completeOnTimeout(null, attempts.get() == 0 ? 60_000 : 200, TimeUnit.MILLISECONDS)
                     .join();
             return insert("slow").attempt(state);
@@ -155,7 +155,7 @@ class CommitQueueTest {
     }
 
     private Commit insertThroughRival() {
-        return rival.mutate(Author.ANONYMOUS, RIVALS_WRITE).commit();
+        return rival.mutate(WriteOptions.DEFAULT, RIVALS_WRITE).commit();
     }
 
     private Write<Commit> insert(String key) {
@@ -164,7 +164,7 @@ class CommitQueueTest {
             Head head = state.head(Commit.MAIN);
             Draft draft = new Draft(head, new WriteLimits(1 << 20, 1 << 20, Duration.ofMinutes(1)));
             draft.replace(head.catalog().node("N"), new Object[] {key, key});
-            return draft.seal().commit(head, Author.ANONYMOUS, commit -> commit);
+            return draft.seal().commit(head, WriteOptions.DEFAULT, commit -> commit);
         };
     }
 

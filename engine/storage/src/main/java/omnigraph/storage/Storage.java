@@ -1,0 +1,29 @@
+package omnigraph.storage;
+
+import java.nio.file.Path;
+import omnigraph.storage.lance.TableStore;
+import omnigraph.storage.log.CommitLog;
+import omnigraph.storage.store.ObjectStore;
+
+/**
+ * One handle on all the stores of one graph.
+ *
+ * @param location how messages name the graph
+ * @param scratch a local folder for temporary files, which may not exist yet
+ */
+public record Storage(String location, CommitLog log, ObjectStore objects, TableStore tables, Path scratch) {
+
+    /** Creates the folder if need be. */
+    public static Storage local(Path root) {
+        return new Storage(
+                root.toString(),
+                CommitLog.local(root),
+                ObjectStore.local(root),
+                TableStore.local(root),
+                root.resolve("scratch"));
+    }
+
+    public Storage withLog(CommitLog other) {
+        return new Storage(location, other, objects, tables, scratch);
+    }
+}
