@@ -4,29 +4,28 @@ import static java.util.stream.Collectors.joining;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.IntConsumer;
+import java.util.Objects;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.catalog.ValueRules;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.cache.Blocking;
-import omnigraph.graph.index.Key;
+import omnigraph.graph.table.KeyJoin;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
+import org.roaringbitmap.RoaringBitmap;
 
-/** The rules that lie within one table, checked for the rows that {@code suspects} visits. */
+/** The rules that lie within one table, checked for some of its live rows. The first that breaks a rule is blamed. */
 public final class RowRules {
     private RowRules() {}
 
     /** For a table whose type has gained a rule. */
     public static void checkAll(Table table) {
-        checkValues(table, table::forEachLive);
-        checkUniques(table, table::forEachLive, Blame.NOBODY);
+        checkValues(table, table.live());
+        checkUniques(table, table.live(), Blame.NOBODY);
     }
 
-    static void checkValues(Table table, Consumer<IntConsumer> suspects) {
-        TableReader rows = table.reader(Blocking.ALLOWED);
-        suspects.accept(row -> {
+    static void checkValues(Table table, RoaringBitmap suspects) {
+        TableReader rows = table.probe();
+        suspects.forEach((int row) -> {
             try {
                 ValueRules.check(table.type(), rows.row(row));
             } catch (GraphException failure) {
@@ -35,23 +34,22 @@ public final class RowRules {
         });
     }
 
-    static void checkUniques(Table table, Consumer<IntConsumer> suspects, Blame blame) {
+    static void checkUniques(Table table, RoaringBitmap suspects, Blame blame) {
         for (List<Property> columns : table.type().constraints().uniques()) {
-            TableReader rows = table.reader(Blocking.ALLOWED);
-            IntArrayList same = new IntArrayList();
-            suspects.accept(row -> {
-                Key key = rows.key(columns, row);
-                same.clear();
-                if (key != null) {
-                    rows.lookup(columns, key, same);
-                }
-                if (same.size() > 1) {
-                    String names = columns.stream().map(Property::name).collect(joining(", "));
-                    String other = Blame.describe(rows, same.getInt(same.getInt(0) == row ? 1 : 0));
-                    throw blame.violation(
-                            rows, row, "breaks @unique(%s): %s has the same value".formatted(names, other));
-                }
-            });
+            int row = new KeyJoin(table, columns, suspects, table, columns).firstOutside(0, 1);
+            if (row != Table.NO_ROW) {
+                TableReader rows = table.probe();
+                String names = columns.stream().map(Property::name).collect(joining(", "));
+                String other = Blame.describe(rows, twin(rows, columns, row));
+                throw blame.violation(rows, row, "breaks @unique(%s): %s has the same value".formatted(names, other));
+            }
         }
+    }
+
+    /** The first other row that has this one's key. */
+    public static int twin(TableReader rows, List<Property> columns, int row) {
+        IntArrayList same = new IntArrayList();
+        rows.lookup(columns, Objects.requireNonNull(rows.key(columns, row)), same);
+        return same.intStream().filter(other -> other != row).min().orElseThrow();
     }
 }

@@ -1,11 +1,10 @@
 package omnigraph.graph.write;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import omnigraph.compiler.catalog.Cardinality;
+import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.EdgeType;
 import omnigraph.compiler.catalog.EntityType.NodeType;
@@ -15,154 +14,168 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.index.Key;
-import omnigraph.graph.index.KeyDictionary;
+import omnigraph.graph.table.KeyJoin;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableEdit;
 import omnigraph.graph.table.TableReader;
+import omnigraph.graph.table.Tables;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Judges the final state of a draft. Its head kept every rule, so only the rows that the write added or removed can
+ * Judges the final state of a write. The state before it kept every rule, so only the rows that it added or removed can
  * break one, and only they are looked at.
  */
 public final class Validator {
+    private static final List<Property> BY_SOURCE = Table.byEnd(true);
 
-    private static final int EDGES_AT_A_TIME = 256;
-
-    private final Draft draft;
+    private final Catalog catalog;
+    private final Tables tables;
     private final Blame blame;
-    private final IntArrayList found = new IntArrayList();
 
-    private Validator(Draft draft, Blame blame) {
-        this.draft = draft;
+    public Validator(Catalog catalog, Tables tables, Blame blame) {
+        this.catalog = catalog;
+        this.tables = tables;
         this.blame = blame;
     }
 
     /** Checks every rule. */
     static void check(Draft draft) {
-        draft.changed().forEach(edit -> RowRules.checkValues(edit.after(), edit::forEachAdded));
+        draft.changed().forEach(edit -> RowRules.checkValues(edit.after(), edit.added()));
         checkRelations(draft, Blame.NOBODY);
     }
 
     /** Checks the rules that concern more than one row, for a writer that has checked each row's values. */
     public static void checkRelations(Draft draft, Blame blame) {
-        Validator validator = new Validator(draft, blame);
+        Validator validator = new Validator(draft.catalog(), draft, blame);
         for (TableEdit edit : draft.changed()) {
-            EntityType type = edit.after().type();
-            RowRules.checkUniques(edit.after(), edit::forEachAdded, blame);
-            switch (type) {
-                case NodeType node -> validator.nodes(edit, node);
-                case EdgeType edge -> validator.edges(edit, edge);
-            }
-        }
-    }
-
-    private void nodes(TableEdit edit, NodeType type) {
-        TableReader nodes = edit.after().reader(Blocking.ALLOWED);
-        for (EdgeType edge : draft.catalog().edges()) {
-            if (edge.source().id() == type.id() && edge.cardinality().min() > 0) {
-                TableReader edges = draft.reader(edge);
-                edit.forEachAdded(row -> cardinality(edge, edges, nodes, row));
-            }
+            validator.checkAdded(edit.after().type(), edit.added());
+            validator.checkRemoved(edit);
         }
     }
 
     /** For a writer that replaced every entity of the types with these ids, and left the other edges alone. */
     public static void checkKeptEdges(Draft draft, Set<Integer> replaced) {
-        Validator validator = new Validator(draft, (failure, _, _) -> failure.at("overwriting would strand an edge"));
+        Blame stranded = (failure, _, _) -> failure.at("overwriting would strand an edge");
+        Validator validator = new Validator(draft.catalog(), draft, stranded);
         for (EdgeType edge : draft.catalog().edges()) {
-            if (!replaced.contains(edge.id()) && replaced.contains(edge.source().id())) {
-                TableReader edges = draft.reader(edge);
-                validator.checkEnds(edges, edges.table()::forEachLive, Property.SOURCE, edge.source());
-            }
-            if (!replaced.contains(edge.id()) && replaced.contains(edge.target().id())) {
-                TableReader edges = draft.reader(edge);
-                validator.checkEnds(edges, edges.table()::forEachLive, Property.TARGET, edge.target());
+            for (boolean source : List.of(true, false)) {
+                if (!replaced.contains(edge.id()) && replaced.contains(end(edge, source).id())) {
+                    validator.checkEnds(edge, validator.table(edge).live(), source);
+                }
             }
         }
     }
 
-    private void edges(TableEdit edit, EdgeType type) {
-        TableReader edges = edit.after().reader(Blocking.ALLOWED);
-        checkEnds(edges, edit::forEachAdded, Property.SOURCE, type.source());
-        checkEnds(edges, edit::forEachAdded, Property.TARGET, type.target());
-        if (type.cardinality().equals(Cardinality.ANY)) {
+    /** Checks all that these live rows could break by being there. */
+    public void checkAdded(EntityType type, RoaringBitmap rows) {
+        if (rows.isEmpty()) {
             return;
         }
-        KeyDictionary sources = new KeyDictionary(0);
-        if (type.cardinality().max() != Cardinality.UNBOUNDED) {
-            edit.forEachAdded(row -> sources.add(edges.key(Property.SOURCE, row)));
-        }
-        if (type.cardinality().min() > 0) {
-            TableReader former = edit.before().reader(Blocking.ALLOWED);
-            edit.removed().forEach((int row) -> sources.add(former.key(Property.SOURCE, row)));
-        }
-        TableReader nodes = draft.reader(type.source());
-        for (int source = 0; source < sources.size(); source++) {
-            int node = nodes.find(sources.key(source));
-            if (node != Table.NO_ROW) {
-                cardinality(type, edges, nodes, node);
+        RowRules.checkUniques(table(type), rows, blame);
+        switch (type) {
+            case NodeType _ -> {
+                for (EdgeType edge : catalog.edges()) {
+                    if (edge.source().id() == type.id() && edge.cardinality().min() > 0) {
+                        checkEnough(edge, table(type), Table.BY_ID, rows);
+                    }
+                }
+            }
+            case EdgeType edge -> {
+                checkEnds(edge, rows, true);
+                checkEnds(edge, rows, false);
+                checkNotTooMany(edge, rows);
             }
         }
     }
 
-    /** Checks that each edge that {@code suspects} visits has a node at this end. */
-    private void checkEnds(TableReader edges, Consumer<IntConsumer> suspects, Property end, NodeType type) {
-        TableReader nodes = draft.reader(type);
-        IntArrayList batch = new IntArrayList();
-        suspects.accept(row -> {
-            batch.add(row);
-            if (batch.size() == KeyDictionary.PREFETCH_KEYS) {
-                checkEnds(edges, batch, end, nodes);
-                batch.clear();
-            }
-        });
-        checkEnds(edges, batch, end, nodes);
+    /** Checks that the sources of removed edges have enough left. */
+    public void checkRemoved(TableEdit edit) {
+        if (edit.before().type() instanceof EdgeType edge && edge.cardinality().min() > 0) {
+            checkEnough(edge, edit.before(), BY_SOURCE, edit.removed());
+        }
     }
 
-    private void checkEnds(TableReader edges, IntArrayList rows, Property end, TableReader nodes) {
-        Key[] ids = new Key[rows.size()];
-        Arrays.setAll(ids, i -> edges.key(end, rows.getInt(i)));
-        nodes.prefetch(ids, ids.length);
-        for (int i = 0; i < ids.length; i++) {
-            if (nodes.find(ids[i]) == Table.NO_ROW) {
-                String side = end.equals(Property.SOURCE) ? "from" : "to";
-                String id = Values.describe(edges.value(end, rows.getInt(i)));
-                throw blame.violation(
-                        edges,
-                        rows.getInt(i),
-                        "leads %s %s %s, which does not exist"
-                                .formatted(side, nodes.table().type().name(), id));
+    /** For a node that was removed by a write that could not see all its edges. */
+    public void checkGone(NodeType type, Key id) {
+        for (EdgeType edge : catalog.edges()) {
+            for (boolean source : List.of(true, false)) {
+                if (end(edge, source).id() == type.id()) {
+                    checkEnds(edge, edgesAt(edge, source, id), source);
+                }
             }
         }
     }
 
-    private void cardinality(EdgeType type, TableReader edges, TableReader nodes, int node) {
-        int count = countEdges(edges, nodes.key(Property.ID, node), type.cardinality());
-        if (!type.cardinality().allows(count)) {
-            GraphException failure = new GraphException(
-                    ErrorCode.CONSTRAINT_VIOLATED,
-                    "%s %s would have %d %s edges, against %s"
-                            .formatted(
-                                    type.source().name(),
-                                    Values.describe(nodes.id(node)),
-                                    count,
-                                    type.name(),
-                                    type.cardinality()));
-            throw count > type.cardinality().max()
-                    ? blame.locate(
-                            failure, type, edges.id(found.intStream().max().orElseThrow()))
-                    : blame.locate(failure, type.source(), nodes.id(node));
+    private void checkEnds(EdgeType type, RoaringBitmap rows, boolean source) {
+        NodeType nodes = end(type, source);
+        int row = new KeyJoin(table(type), Table.byEnd(source), rows, table(nodes), Table.BY_ID)
+                .firstOutside(1, Integer.MAX_VALUE);
+        if (row != Table.NO_ROW) {
+            TableReader edges = table(type).probe();
+            String id = Values.describe(edges.value(Table.byEnd(source).getFirst(), row));
+            throw blame.violation(
+                    edges,
+                    row,
+                    "leads %s %s %s, which does not exist".formatted(source ? "from" : "to", nodes.name(), id));
         }
     }
 
-    /** Without a maximum it stops at the minimum, so that a hub costs no more than any node. */
-    private int countEdges(TableReader edges, Key source, Cardinality bounds) {
-        int enough = bounds.max() == Cardinality.UNBOUNDED ? bounds.min() : Integer.MAX_VALUE;
-        found.clear();
-        boolean more = true;
-        for (int passed = 0; more && found.size() < enough; passed += EDGES_AT_A_TIME) {
-            more = edges.lookup(Table.byEnd(true), source, passed, EDGES_AT_A_TIME, found);
+    private void checkNotTooMany(EdgeType type, RoaringBitmap added) {
+        int max = type.cardinality().max();
+        int row = max == Cardinality.UNBOUNDED
+                ? Table.NO_ROW
+                : new KeyJoin(table(type), BY_SOURCE, added, table(type), BY_SOURCE).firstOutside(0, max);
+        if (row != Table.NO_ROW) {
+            TableReader edges = table(type).probe();
+            String source = sourceOf(edges, BY_SOURCE, row);
+            int last = RoaringBitmap.and(edgesAt(type, true, Key.of(source)), added).last();
+            throw blame.locate(miscounted(type, source), type, edges.id(last));
         }
-        return found.size();
+    }
+
+    /** Checks the source nodes that these columns of these rows name, if they exist. */
+    private void checkEnough(EdgeType type, Table table, List<Property> columns, RoaringBitmap rows) {
+        int min = type.cardinality().min();
+        RoaringBitmap lacking = new KeyJoin(table, columns, rows, table(type), BY_SOURCE)
+                .run(min, (row, _, edges, result) -> {
+                    if (edges.size() < min) {
+                        result.accept(row);
+                    }
+                });
+        int row = new KeyJoin(table, columns, lacking, table(type.source()), Table.BY_ID).firstOutside(0, 0);
+        if (row != Table.NO_ROW) {
+            String source = sourceOf(table.probe(), columns, row);
+            throw blame.locate(miscounted(type, source), type.source(), source);
+        }
+    }
+
+    private GraphException miscounted(EdgeType type, String source) {
+        return new GraphException(
+                ErrorCode.CONSTRAINT_VIOLATED,
+                "%s %s would have %d %s edges, against %s"
+                        .formatted(
+                                type.source().name(),
+                                Values.describe(source),
+                                edgesAt(type, true, Key.of(source)).getCardinality(),
+                                type.name(),
+                                type.cardinality()));
+    }
+
+    private RoaringBitmap edgesAt(EdgeType type, boolean source, Key node) {
+        IntArrayList rows = new IntArrayList();
+        table(type).probe().lookup(Table.byEnd(source), node, rows);
+        return RoaringBitmap.bitmapOfUnordered(rows.toIntArray());
+    }
+
+    private static String sourceOf(TableReader rows, List<Property> columns, int row) {
+        return String.valueOf(rows.value(columns.getFirst(), row));
+    }
+
+    private static NodeType end(EdgeType type, boolean source) {
+        return source ? type.source() : type.target();
+    }
+
+    private Table table(EntityType type) {
+        return tables.table(type, Blocking.ALLOWED);
     }
 }

@@ -1,0 +1,160 @@
+package omnigraph.graph.table;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.graph.index.Key;
+import omnigraph.graph.index.KeyMerge;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.BitSetUtil;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Pairs some rows of one table with the live rows of another that have the same key. Every rule that spans rows is
+ * such a join.
+ *
+ * <p>A few rows are looked up one by one. Many are joined by merging the files' key trees, a range of keys to a thread,
+ * which reads each page at most once and holds a bit for each row and a window for each file.
+ */
+public final class KeyJoin {
+    /** A file's tree is swept if more than this many of its rows take part, and more than one in this many. */
+    private static final int FEW = 256;
+
+    private static final int LEAVES_PER_CUT = 16;
+    private static final int RANGES_PER_CORE = 4;
+    private static final Key LEAST = Key.of("");
+
+    private final Table left;
+    private final List<Property> leftColumns;
+    private final RoaringBitmap rows;
+    private final Table right;
+    private final List<Property> rightColumns;
+
+    /** Sees the first of the left rows that have a key, and maybe others. It is called from several threads at once. */
+    public interface Visitor {
+        void visit(int row, Key key, IntArrayList matches, IntConsumer result);
+    }
+
+    /** The columns of each side are among its type's {@link Table#checkedKeys}. A row with a null in them is left out. */
+    public KeyJoin(
+            Table left, List<Property> leftColumns, RoaringBitmap rows, Table right, List<Property> rightColumns) {
+        this.left = left;
+        this.leftColumns = Table.canonical(left.type(), leftColumns);
+        this.rows = rows;
+        this.right = right;
+        this.rightColumns = Table.canonical(right.type(), rightColumns);
+    }
+
+    /** The first left row whose key has fewer than {@code min} or more than {@code max} matches, or {@link Table#NO_ROW}. */
+    public int firstOutside(int min, int max) {
+        RoaringBitmap outside = run(max == Integer.MAX_VALUE ? min : max + 1, (row, _, matches, result) -> {
+            if (matches.size() < min || matches.size() > max) {
+                result.accept(row);
+            }
+        });
+        return outside.isEmpty() ? Table.NO_ROW : outside.first();
+    }
+
+    /** The right rows that match any left one. */
+    public RoaringBitmap matches() {
+        return run(Integer.MAX_VALUE, (_, _, matches, result) -> matches.forEach(result));
+    }
+
+    /** The rows that the visitor puts in its result. It may be shown no more than {@code enough} matches of a key. */
+    public RoaringBitmap run(int enough, Visitor visitor) {
+        RoaringBitmap result = new RoaringBitmap();
+        IntArrayList swept = new IntArrayList(0);
+        RoaringBitmap few = rows;
+        for (int file = 0; file < left.files.length; file++) {
+            long from = left.starts[file];
+            long to = left.starts[file + 1];
+            long count = rows.rangeCardinality(from, to);
+            if (count == to - from || count > Math.max(FEW, (to - from) / FEW)) {
+                swept.add(file);
+                few = RoaringBitmap.remove(few, from, to);
+            }
+        }
+        if (!few.isEmpty()) {
+            lookUp(few, enough, visitor, result::add);
+        }
+        if (!swept.isEmpty()) {
+            result.or(BitSetUtil.bitmapOf(new Sweep(swept, enough, visitor).run()));
+        }
+        return result;
+    }
+
+    private void lookUp(RoaringBitmap few, int enough, Visitor visitor, IntConsumer result) {
+        TableReader keys = left.probe();
+        TableReader others = right.probe();
+        Set<Key> seen = new HashSet<>();
+        IntArrayList matches = new IntArrayList(0);
+        few.forEach((int row) -> {
+            Key key = keys.key(leftColumns, row);
+            if (key != null && seen.add(key)) {
+                matches.clear();
+                others.lookup(rightColumns, key, enough, matches);
+                visitor.visit(row, key, matches, result);
+            }
+        });
+    }
+
+    private final class Sweep {
+        private final IntArrayList leftFiles;
+        private final int enough;
+        private final Visitor visitor;
+        private final BitSet wanted = BitSetUtil.bitsetOf(rows);
+        private final BitSet result = new BitSet();
+
+        Sweep(IntArrayList leftFiles, int enough, Visitor visitor) {
+            this.leftFiles = leftFiles;
+            this.enough = enough;
+            this.visitor = visitor;
+        }
+
+        BitSet run() {
+            List<Key> cuts = new ArrayList<>();
+            leftFiles.forEach((int file) ->
+                    cuts.addAll(left.keys(file, leftColumns).sweep().cuts(LEAVES_PER_CUT)));
+            cuts.add(LEAST);
+            cuts.sort(null);
+            int ranges = Math.min(cuts.size(), RANGES_PER_CORE * Runtime.getRuntime().availableProcessors());
+            IntStream.range(0, ranges)
+                    .parallel()
+                    .forEach(range -> merge(
+                            cuts.get(range * cuts.size() / ranges),
+                            range + 1 < ranges ? cuts.get((range + 1) * cuts.size() / ranges) : null));
+            return result;
+        }
+
+        private void merge(Key from, @Nullable Key to) {
+            KeyMerge mine = new KeyMerge();
+            leftFiles.forEach((int file) -> mine.add(left.keys(file, leftColumns).sweep(), left.starts[file], from));
+            KeyMerge others = new KeyMerge();
+            for (int file = 0; file < right.files.length; file++) {
+                others.add(right.keys(file, rightColumns).sweep(), right.starts[file], from);
+            }
+            BitSet found = new BitSet();
+            IntArrayList first = new IntArrayList();
+            IntArrayList matches = new IntArrayList();
+            for (Key key = mine.peek(); key != null && (to == null || key.compareTo(to) < 0); key = mine.peek()) {
+                first.clear();
+                mine.take(key, wanted::get, 1, first);
+                if (!first.isEmpty()) {
+                    matches.clear();
+                    others.take(key, right::isLive, enough, matches);
+                    right.lookupInOverlay(rightColumns, key, matches);
+                    visitor.visit(first.getInt(0), key, matches, found::set);
+                }
+            }
+            synchronized (result) {
+                result.or(found);
+            }
+        }
+    }
+}
