@@ -69,6 +69,7 @@ public final class Graph implements AutoCloseable {
         ObjectStore objects = storage.objects();
         DataFiles files = new DataFiles(
                 storage.tables(),
+                objects,
                 new DerivedCache(options.cacheBytes()),
                 Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 16));
         Checkpoints checkpoints = new Checkpoints(objects, files);

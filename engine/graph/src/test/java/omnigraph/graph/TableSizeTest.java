@@ -14,6 +14,7 @@ import omnigraph.graph.table.Table;
 import omnigraph.graph.table.VersionWriter;
 import omnigraph.storage.lance.Fragment;
 import omnigraph.storage.lance.TableStore;
+import omnigraph.storage.store.ObjectStore;
 import org.junit.jupiter.api.Test;
 
 class TableSizeTest extends GraphFixture {
@@ -23,7 +24,8 @@ class TableSizeTest extends GraphFixture {
     void aFoldLeavesAloneTheFilesThatWereCutForBeingFull() {
         create("node N { k: String @key }");
         EntityType type = graph.snapshot().catalog().node("N");
-        DataFiles files = new DataFiles(TableStore.local(root), new DerivedCache(1 << 20), 32 << 10);
+        DataFiles files =
+                new DataFiles(TableStore.local(root), ObjectStore.local(root), new DerivedCache(1 << 20), 32 << 10);
         FileBuilder builder = new FileBuilder(type, files);
         IntStream.range(0, NODES).forEach(n -> builder.add(new Object[] {"n" + n, "n" + n}));
         Table table = Table.of(type, builder.files(), files)

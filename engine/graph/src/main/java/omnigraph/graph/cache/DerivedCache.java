@@ -76,7 +76,7 @@ public final class DerivedCache {
     }
 
     @SuppressWarnings("unchecked")
-    private <T> @Nullable Entry<T> present(Derivation<T> derivation) {
+    <T> @Nullable Entry<T> present(Derivation<T> derivation) {
         return (Entry<T>) entries.getIfPresent(derivation);
     }
 

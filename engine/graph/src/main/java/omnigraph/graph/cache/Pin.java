@@ -26,6 +26,15 @@ public final class Pin<T> {
         return value == null ? fetch() : value;
     }
 
+    /** Whether {@link #get} would have nothing to compute. */
+    public boolean isReady() {
+        if (held == null || held.refersTo(null)) {
+            DerivedCache.Entry<T> entry = cache.present(derivation);
+            held = entry == null ? null : entry.softly;
+        }
+        return held != null;
+    }
+
     private T fetch() {
         DerivedCache.Entry<T> entry = cache.entry(derivation, blocking);
         held = entry.softly;

@@ -59,7 +59,7 @@ final class Execution {
                 return reader;
             }
         }
-        TableReader reader = tables.table(type, control.blocking()).reader(control.blocking());
+        TableReader reader = tables.reader(type, control.blocking());
         TableReader[] more = Arrays.copyOf(readers, readers.length + 1);
         more[readers.length] = reader;
         readers = more;

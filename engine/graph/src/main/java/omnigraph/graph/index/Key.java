@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one or more scalar columns, as bytes that are equal exactly when the values are. A single text is its
- * own UTF-8, so an id is looked up straight from the column that holds it. Keys are never stored.
+ * own UTF-8, so an id is looked up straight from the column that holds it. Key trees store these bytes.
  */
-public final class Key {
+public final class Key implements Comparable<Key> {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     // Random, so that nobody can prepare ids that collide.
     private static final long SEED = ThreadLocalRandom.current().nextLong();
@@ -28,7 +28,7 @@ public final class Key {
     final int to;
     final int hash;
 
-    private Key(byte[] bytes, int from, int to) {
+    Key(byte[] bytes, int from, int to) {
         this.bytes = bytes;
         this.from = from;
         this.to = to;
@@ -87,6 +87,12 @@ public final class Key {
 
     boolean matches(TextColumn keys, int row) {
         return Arrays.equals(bytes, from, to, keys.utf8(), keys.start(row), keys.end(row));
+    }
+
+    /** The order of the bytes, which is not that of the values. */
+    @Override
+    public int compareTo(Key other) {
+        return Arrays.compareUnsigned(bytes, from, to, other.bytes, other.from, other.to);
     }
 
     @Override

@@ -69,7 +69,10 @@ public final class KeyTree {
             level = write(level);
         }
         int root = height == 0 ? 0 : level.numbers.getInt(0);
-        byte[] header = ByteBuffer.allocate(2 * Integer.BYTES).putInt(root).putInt(height).array();
+        byte[] header = ByteBuffer.allocate(2 * Integer.BYTES)
+                .putInt(root)
+                .putInt(height)
+                .array();
         return ByteBuffer.wrap(out.toByteArray()).put(PAGE.wrap(header)).array();
     }
 

@@ -69,9 +69,7 @@ final class StagedTable {
         RoaringBitmap replaced = new RoaringBitmap();
         TableReader stored = draft.reader(rows.type());
         if (mode == LoadMode.OVERWRITE) {
-            RoaringBitmap all = new RoaringBitmap();
-            stored.table().forEachLive(all::add);
-            draft.delete(rows.type(), all);
+            draft.delete(rows.type(), stored.table().live());
         } else if (stored.table().liveRows() > 0 && !chosenIds.isEmpty()) {
             TableReader staged = asTable();
             chosenIds.forEach((int record) -> {

@@ -14,25 +14,31 @@ import omnigraph.graph.cache.Derivation;
 import omnigraph.graph.cache.DerivedCache;
 import omnigraph.graph.index.Adjacency;
 import omnigraph.graph.index.KeyIndex;
+import omnigraph.graph.index.KeyTree;
 import omnigraph.graph.index.SortedIndex;
 import omnigraph.graph.table.OfFiles.Kind;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.lance.DataFile;
 import omnigraph.storage.lance.TableStore;
 import omnigraph.storage.lance.TableVersion;
+import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 
 /** A graph's data files, and what can be derived from each. */
 public final class DataFiles {
+    static final int BLOCK_ROWS = 128;
+
     private static final AtomicInteger SERIALS = new AtomicInteger();
 
     private final TableStore store;
+    private final ObjectStore objects;
     private final DerivedCache cache;
     private final long bufferBytes;
     private final Cache<Name, SharedFile> inUse;
 
-    public DataFiles(TableStore store, DerivedCache cache, long bufferBytes) {
+    public DataFiles(TableStore store, ObjectStore objects, DerivedCache cache, long bufferBytes) {
         this.store = store;
+        this.objects = objects;
         this.bufferBytes = bufferBytes;
         this.cache = cache;
         // When no snapshot names a file any more, as after a compaction, its share of the budget goes back.
@@ -51,6 +57,10 @@ public final class DataFiles {
         return bufferBytes;
     }
 
+    ObjectStore objects() {
+        return objects;
+    }
+
     DerivedCache cache() {
         return cache;
     }
@@ -66,13 +76,63 @@ public final class DataFiles {
         return inUse.get(new Name(data.name()), name -> new SharedFile(data, name.serial));
     }
 
-    /** Writes a file. Its columns stay cached, since whoever wrote them is about to check or index them. */
+    /** Writes a file and its key trees. Its columns stay cached, since they are likely to be read next. */
     public SharedFile write(EntityType type, List<Column> columns) {
         SharedFile file = share(store.write(type, columns));
+        try {
+            List<List<Property>> keys = storedKeys(type, file.data());
+            List<byte[]> trees = keys.parallelStream()
+                    .map(key -> KeyTree.of(key.stream()
+                            .map(column -> columns.get(type.position(column)))
+                            .toList()))
+                    .toList();
+            for (int i = 0; i < keys.size(); i++) {
+                new StoredKeys(this, type, file, keys.get(i)).store(trees.get(i));
+            }
+        } catch (RuntimeException | Error failure) {
+            discard(type, file);
+            throw failure;
+        }
         for (int i = 0; i < columns.size(); i++) {
             cache.offer(column(type, file, type.columns().get(i)), columns.get(i));
         }
         return file;
+    }
+
+    /** Removes a file that will never be published, and its key trees. */
+    public void discard(EntityType type, SharedFile file) {
+        storedKeys(type, file.data()).forEach(key -> new StoredKeys(this, type, file, key).discard());
+        store.discard(type, file.data());
+    }
+
+    private static List<List<Property>> storedKeys(EntityType type, DataFile file) {
+        return StoredKeys.existFor(file) ? Table.checkedKeys(type) : List.of();
+    }
+
+    /** Whole columns, for one who reads them once. */
+    List<Column> borrow(EntityType type, SharedFile file, List<Property> columns) {
+        return columns.stream()
+                .map(column -> cache.borrow(column(type, file, column)))
+                .toList();
+    }
+
+    /** The {@link #BLOCK_ROWS} values of a column among which is the one at this offset. */
+    Column block(EntityType type, SharedFile file, Property column, int offset) {
+        DataFile data = file.data();
+        int from = offset - offset % BLOCK_ROWS;
+        return cache.get(
+                new OfFiles<Column>(Kind.COLUMN_BLOCK, from, List.of(column), file.serial()) {
+                    @Override
+                    public Column compute() {
+                        return store.read(type, data, column, from, Math.min(data.rows(), from + BLOCK_ROWS));
+                    }
+
+                    @Override
+                    public long bytes(Column value) {
+                        return value.bytes();
+                    }
+                },
+                Blocking.ALLOWED);
     }
 
     Derivation<Column> column(EntityType type, SharedFile file, Property column) {
@@ -91,15 +151,11 @@ public final class DataFiles {
     }
 
     Derivation<KeyIndex> index(EntityType type, SharedFile file, List<Property> columns) {
-        SharedFile untracked = untracked(file);
+        SharedFile untracked = file.untracked();
         return new OfFiles<>(Kind.INDEX, columns, file.serial()) {
             @Override
             public KeyIndex compute() {
-                return KeyIndex.of(
-                        columns.stream()
-                                .map(property -> cache.borrow(column(type, untracked, property)))
-                                .toList(),
-                        columns.equals(Table.BY_ID));
+                return KeyIndex.of(borrow(type, untracked, columns), columns.equals(Table.BY_ID));
             }
 
             @Override
@@ -110,7 +166,7 @@ public final class DataFiles {
     }
 
     Derivation<SortedIndex> sorted(EntityType type, SharedFile file, Property column) {
-        SharedFile untracked = untracked(file);
+        SharedFile untracked = file.untracked();
         return new OfFiles<>(Kind.SORTED, List.of(column), file.serial()) {
             @Override
             public SortedIndex compute() {
@@ -125,7 +181,7 @@ public final class DataFiles {
     }
 
     Derivation<Adjacency> adjacency(EntityType type, SharedFile file, boolean forward) {
-        SharedFile untracked = untracked(file);
+        SharedFile untracked = file.untracked();
         return new OfFiles<>(Kind.ADJACENCY, Table.byEnd(forward), file.serial()) {
             @Override
             public Adjacency compute() {
@@ -164,11 +220,6 @@ public final class DataFiles {
                 return (long) Long.BYTES * nodes;
             }
         };
-    }
-
-    /** A copy for a cache key to hold, which must not keep the file in use. */
-    private static SharedFile untracked(SharedFile file) {
-        return new SharedFile(file.data(), file.serial());
     }
 
     private void forget(int serial) {

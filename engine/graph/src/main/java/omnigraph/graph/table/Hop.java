@@ -194,7 +194,7 @@ public final class Hop {
 
     private IntList overlayEdges(Key id) {
         IntArrayList rows = new IntArrayList(0);
-        table.overlay.lookup(Table.byEnd(forward), id, offset -> edges.addIfLive(table.overlayStart() + offset, rows));
+        table.lookupInOverlay(Table.byEnd(forward), id, rows);
         return rows;
     }
 

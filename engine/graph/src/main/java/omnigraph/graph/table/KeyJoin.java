@@ -123,7 +123,8 @@ public final class KeyJoin {
                     cuts.addAll(left.keys(file, leftColumns).sweep().cuts(LEAVES_PER_CUT)));
             cuts.add(LEAST);
             cuts.sort(null);
-            int ranges = Math.min(cuts.size(), RANGES_PER_CORE * Runtime.getRuntime().availableProcessors());
+            int ranges =
+                    Math.min(cuts.size(), RANGES_PER_CORE * Runtime.getRuntime().availableProcessors());
             IntStream.range(0, ranges)
                     .parallel()
                     .forEach(range -> merge(
@@ -134,7 +135,8 @@ public final class KeyJoin {
 
         private void merge(Key from, @Nullable Key to) {
             KeyMerge mine = new KeyMerge();
-            leftFiles.forEach((int file) -> mine.add(left.keys(file, leftColumns).sweep(), left.starts[file], from));
+            leftFiles.forEach(
+                    (int file) -> mine.add(left.keys(file, leftColumns).sweep(), left.starts[file], from));
             KeyMerge others = new KeyMerge();
             for (int file = 0; file < right.files.length; file++) {
                 others.add(right.keys(file, rightColumns).sweep(), right.starts[file], from);

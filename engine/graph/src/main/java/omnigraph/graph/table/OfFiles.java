@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 abstract class OfFiles<T> implements Derivation<T> {
     enum Kind {
         COLUMN,
+        COLUMN_BLOCK,
+        COLUMN_RENT,
         INDEX,
+        INDEX_RENT,
+        TREE,
+        TREE_PAGE,
         SORTED,
         ADJACENCY,
         SPANS,
@@ -18,11 +23,17 @@ abstract class OfFiles<T> implements Derivation<T> {
     }
 
     private final Kind kind;
+    private final int part;
     private final List<Property> columns;
     private final int[] serials;
 
     OfFiles(Kind kind, List<Property> columns, int... serials) {
+        this(kind, 0, columns, serials);
+    }
+
+    OfFiles(Kind kind, int part, List<Property> columns, int... serials) {
         this.kind = kind;
+        this.part = part;
         this.columns = columns;
         this.serials = serials;
     }
@@ -35,13 +46,14 @@ abstract class OfFiles<T> implements Derivation<T> {
     public final boolean equals(@Nullable Object other) {
         return other instanceof OfFiles<?> that
                 && kind == that.kind
+                && part == that.part
                 && Arrays.equals(serials, that.serials)
                 && Table.sameColumns(columns, that.columns);
     }
 
     @Override
     public final int hashCode() {
-        return (Arrays.hashCode(serials) * 31 + kind.hashCode()) * 1021
+        return ((Arrays.hashCode(serials) * 31 + kind.hashCode()) * 31 + part) * 1021
                 + columns.getFirst().id();
     }
 }

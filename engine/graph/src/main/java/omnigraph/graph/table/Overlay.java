@@ -3,12 +3,10 @@ package omnigraph.graph.table;
 import io.vavr.collection.HashMap;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
-import omnigraph.compiler.catalog.Constraints;
+import java.util.stream.Stream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.type.Scalar;
@@ -32,14 +30,8 @@ final class Overlay {
     }
 
     static Overlay empty(EntityType type) {
-        Set<List<Property>> indexed = new LinkedHashSet<>();
-        type.columns().stream().filter(Property::isSystem).forEach(column -> indexed.add(List.of(column)));
-        Constraints constraints = type.constraints();
-        indexed.addAll(constraints.uniques());
-        indexed.addAll(constraints.indexes());
-        indexed.add(constraints.key());
-        List<Index> indexes = indexed.stream()
-                .filter(columns -> !columns.isEmpty() && columns.stream().allMatch(Overlay::hasKeys))
+        List<Index> indexes = Stream.concat(Table.checkedKeys(type).stream(), type.constraints().indexes().stream())
+                .filter(columns -> columns.stream().allMatch(Overlay::hasKeys))
                 .map(columns -> Table.canonical(type, columns))
                 .distinct()
                 .map(columns -> Index.empty(type, columns))

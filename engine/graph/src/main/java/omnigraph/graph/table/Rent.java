@@ -28,7 +28,13 @@ final class Rent {
 
     /** Charges reads of single values. False if it is time to decode the column instead. */
     static boolean paysForReads(DerivedCache cache, SharedFile file, Property column, int reads) {
-        return pays(cache, Kind.COLUMN_RENT, file, List.of(column), reads, file.data().heapBytes() / BYTES_PER_READ);
+        return pays(
+                cache,
+                Kind.COLUMN_RENT,
+                file,
+                List.of(column),
+                reads,
+                file.data().heapBytes() / BYTES_PER_READ);
     }
 
     private static boolean pays(

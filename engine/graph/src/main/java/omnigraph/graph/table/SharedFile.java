@@ -7,4 +7,10 @@ import omnigraph.storage.lance.DataFile;
  *
  * @param serial a positive number that no other file has in this process
  */
-public record SharedFile(DataFile data, int serial) {}
+public record SharedFile(DataFile data, int serial) {
+
+    /** A copy for a cache key to hold, which must not keep the file in use. */
+    SharedFile untracked() {
+        return new SharedFile(data, serial);
+    }
+}

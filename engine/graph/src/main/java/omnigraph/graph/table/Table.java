@@ -4,8 +4,8 @@ import io.vavr.collection.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntConsumer;
 import java.util.stream.Stream;
+import omnigraph.compiler.catalog.Constraints;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.error.GraphException;
@@ -80,6 +80,19 @@ public final class Table {
         return forward ? BY_SOURCE : BY_TARGET;
     }
 
+    /** The keys by which writes are checked and placed. Files have a {@link omnigraph.graph.index.KeyTree} for each. */
+    static List<List<Property>> checkedKeys(EntityType type) {
+        Constraints constraints = type.constraints();
+        return Stream.of(
+                        type.columns().stream().filter(Property::isSystem).map(List::of),
+                        constraints.uniques().stream(),
+                        Stream.of(constraints.key()).filter(key -> !key.isEmpty()))
+                .flatMap(keys -> keys)
+                .map(key -> canonical(type, key))
+                .distinct()
+                .toList();
+    }
+
     /** A key of one String is the id, letter for letter, so the two share an index. */
     static List<Property> canonical(EntityType type, List<Property> columns) {
         boolean isId = columns.size() == 1
@@ -132,16 +145,16 @@ public final class Table {
         out.size(size);
     }
 
-    public void forEachLive(IntConsumer action) {
-        forEachLive(0, rowLimit(), action);
+    public RoaringBitmap live() {
+        return live(0, rowLimit());
     }
 
-    void forEachLive(int from, int to, IntConsumer action) {
-        for (int row = from; row < to; row++) {
-            if (isLive(row)) {
-                action.accept(row);
-            }
-        }
+    RoaringBitmap live(int from, int to) {
+        RoaringBitmap live = RoaringBitmap.bitmapOfRange(from, to);
+        RoaringBitmap gone = new RoaringBitmap();
+        dead.forEach(from, to, gone::add);
+        live.andNot(gone);
+        return live;
     }
 
     public Vector<Change> changes() {
@@ -149,12 +162,17 @@ public final class Table {
     }
 
     public TableReader reader(Blocking blocking) {
-        return new TableReader(this, blocking);
+        return new TableReader(this, blocking, false);
+    }
+
+    /** A reader for a write. Of what is not cached it reads only the parts that it needs: see {@link Rent}. */
+    public TableReader probe() {
+        return new TableReader(this, Blocking.ALLOWED, true);
     }
 
     /** This table after the changes. Its rows keep their numbers. */
     public Table apply(Iterable<Change> changes) {
-        TableReader reader = reader(Blocking.ALLOWED);
+        TableReader reader = probe();
         int overlayStart = overlayStart();
         RowSet.Builder nowDead = dead.toBuilder();
         Overlay grown = overlay;
@@ -190,6 +208,23 @@ public final class Table {
         RowSet.Builder nowDead = RowSet.EMPTY.toBuilder();
         dead.forEach(0, rowLimit(), row -> nowDead.add(row < overlayStart() ? row : row + shift));
         return wider.with(nowDead.build(), overlay);
+    }
+
+    boolean hasTrees(List<Property> columns) {
+        return checkedKeys(type).stream().anyMatch(key -> sameColumns(key, columns));
+    }
+
+    StoredKeys keys(int file, List<Property> columns) {
+        return new StoredKeys(dataFiles, type, files[file], columns);
+    }
+
+    /** Appends the overlay's live rows that have this key in these canonical columns. */
+    void lookupInOverlay(List<Property> columns, Key key, IntArrayList out) {
+        overlay.lookup(columns, key, offset -> {
+            if (isLive(overlayStart() + offset)) {
+                out.add(overlayStart() + offset);
+            }
+        });
     }
 
     int overlayStart() {

@@ -1,6 +1,5 @@
 package omnigraph.graph.table;
 
-import java.util.function.IntConsumer;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -9,18 +8,22 @@ import org.roaringbitmap.RoaringBitmap;
  */
 public record TableEdit(Table before, Table after) {
 
-    /** Visits the rows of {@link #after} that the write added and left alive. */
-    public void forEachAdded(IntConsumer action) {
-        after.forEachLive(before.overlayStart(), after.overlayStart(), action);
-        after.forEachLive(after.overlayStart() + before.overlay.size(), after.rowLimit(), action);
+    /** The rows of {@link #after} that the write added and left alive. */
+    public RoaringBitmap added() {
+        RoaringBitmap added = after.live(after.overlayStart() + before.overlay.size(), after.rowLimit());
+        if (after.overlayStart() > before.overlayStart()) {
+            added.or(after.live(before.overlayStart(), after.overlayStart()));
+        }
+        return added;
     }
 
     /** The rows of {@link #before} that the write deleted or replaced. */
     public RoaringBitmap removed() {
         RoaringBitmap removed = new RoaringBitmap();
-        after.dead.forEachNotIn(before.dead, before.overlayStart(), removed::add);
         int shift = after.overlayStart() - before.overlayStart();
-        for (int row = before.overlayStart(); row < before.rowLimit(); row++) {
+        int inPlace = shift == 0 ? before.rowLimit() : before.overlayStart();
+        after.dead.forEachNotIn(before.dead, inPlace, removed::add);
+        for (int row = inPlace; row < before.rowLimit(); row++) {
             if (before.isLive(row) && !after.isLive(row + shift)) {
                 removed.add(row);
             }

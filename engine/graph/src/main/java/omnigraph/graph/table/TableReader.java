@@ -8,6 +8,7 @@ import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.Pin;
 import omnigraph.graph.index.Key;
+import omnigraph.graph.index.KeyCursor;
 import omnigraph.graph.index.KeyDictionary;
 import omnigraph.graph.index.KeyIndex;
 import omnigraph.storage.column.Column;
@@ -16,16 +17,21 @@ import org.jspecify.annotations.Nullable;
 
 /** One operation's way into a table. It fetches columns and indexes on first use and holds them. Not thread-safe. */
 public final class TableReader {
+    private static final int MIN_PART_ROWS = 256;
+
     final Blocking blocking;
     private final Table table;
+    /** Whether it reads parts of files instead, while {@link Rent} allows. */
+    private final boolean rents;
     /** By column position, then file. */
     private final @Nullable Pin<?>[] columns;
 
     private final List<Indexes> indexes = new ArrayList<>(0);
     private @Nullable Indexes ids;
 
-    TableReader(Table table, Blocking blocking) {
+    TableReader(Table table, Blocking blocking, boolean rents) {
         this.table = table;
+        this.rents = rents;
         this.blocking = blocking;
         this.columns = new Pin<?>[table.type().columns().size() * table.files.length];
     }
@@ -48,7 +54,13 @@ public final class TableReader {
                 while (to < count && start <= rows[to] && rows[to] < end) {
                     to++;
                 }
-                out.gather(column(file, position), rows, from, to, start);
+                if (readsBlocks(file, position, to - from)) {
+                    for (int i = from; i < to; i++) {
+                        out.add(valueInBlock(file, position, rows[i] - start));
+                    }
+                } else {
+                    out.gather(column(file, position), rows, from, to, start);
+                }
             }
         }
     }
@@ -70,7 +82,8 @@ public final class TableReader {
                 outside |= (rows[i] - first) | (last - rows[i]);
             }
         }
-        return outside < 0 ? null : new FileColumn(column(file, table.type().position(column)), first);
+        int position = table.type().position(column);
+        return outside < 0 || wouldReadBlocks(file, position) ? null : new FileColumn(column(file, position), first);
     }
 
     public @Nullable Object value(Property column, int row) {
@@ -103,7 +116,7 @@ public final class TableReader {
     public Key key(Property systemColumn, int row) {
         int position = table.type().position(systemColumn);
         int file = table.fileOf(row);
-        return file == table.files.length
+        return file == table.files.length || wouldReadBlocks(file, position)
                 ? Key.of((String) Objects.requireNonNull(value(position, row)))
                 : Key.of((TextColumn) column(file, position), row - table.starts[file]);
     }
@@ -120,6 +133,15 @@ public final class TableReader {
         lookup(keyColumns, key, 0, Integer.MAX_VALUE, out);
     }
 
+    /** The same into an empty list, but it may stop once that holds {@code enough}. So a hub costs what any node does. */
+    void lookup(List<Property> keyColumns, Key key, int enough, IntArrayList out) {
+        int part = Math.max(enough, MIN_PART_ROWS);
+        int skip = 0;
+        while (lookup(keyColumns, key, skip, part, out) && out.size() < enough) {
+            skip += part;
+        }
+    }
+
     /**
      * The same in parts: of the files' rows that have the key, live or not, it passes over {@code skip} and looks at
      * {@code wanted}. The overlay's rows come with the last part.
@@ -132,25 +154,34 @@ public final class TableReader {
         long stop = (long) skip + wanted;
         int seen = 0;
         for (int file = 0; file < table.files.length; file++) {
-            KeyIndex index = byKey.of(file);
-            int group = index.groups().find(key);
-            if (group != KeyDictionary.ABSENT) {
-                int shift = index.start(group) - seen;
-                int from = Math.max(seen, skip);
-                seen += index.end(group) - index.start(group);
-                for (int i = from; i < Math.min(seen, stop); i++) {
-                    addIfLive(table.starts[file] + index.row(shift + i), out);
+            // A tree would have to pass over all the earlier parts again.
+            if (skip == 0 && byKey.searchesTree(file)) {
+                KeyCursor cursor = table.keys(file, canonical).probe();
+                boolean more = cursor.seek(key) && cursor.compareTo(key) == 0;
+                for (; more && seen++ < stop; more = cursor.next() && cursor.repeats()) {
+                    addIfLive(table.starts[file] + cursor.row(), out);
                 }
-                if (seen > stop) {
-                    return true;
+            } else {
+                KeyIndex index = byKey.of(file);
+                int group = index.groups().find(key);
+                if (group != KeyDictionary.ABSENT) {
+                    int shift = index.start(group) - seen;
+                    int from = Math.max(seen, skip);
+                    seen += index.end(group) - index.start(group);
+                    for (int i = from; i < Math.min(seen, stop); i++) {
+                        addIfLive(table.starts[file] + index.row(shift + i), out);
+                    }
                 }
             }
+            if (seen > stop) {
+                return true;
+            }
         }
-        table.overlay.lookup(canonical, key, offset -> addIfLive(table.overlayStart() + offset, out));
+        table.lookupInOverlay(canonical, key, out);
         return false;
     }
 
-    /** The index of each file by these columns, dead rows included: for estimates, and for checks of whole files. */
+    /** The index of each file by these columns, dead rows included: for estimates. */
     public List<KeyIndex> fileIndexes(List<Property> keyColumns) {
         Indexes byKey = indexes(Table.canonical(table.type(), keyColumns));
         List<KeyIndex> all = new ArrayList<>();
@@ -160,10 +191,12 @@ public final class TableReader {
         return all;
     }
 
-    /** Makes the searches that will follow for these ids quicker: see {@link KeyDictionary#prefetch}. */
-    public void prefetch(@Nullable Key[] wanted, int count) {
-        for (int file = 0; count > 1 && file < table.files.length; file++) {
-            ids().of(file).groups().prefetch(wanted, count);
+    /** Indexes the ids of the files that have them in memory, such as those just written, before a read must wait. */
+    public void indexCachedIds() {
+        for (int file = 0; file < table.files.length; file++) {
+            if (pin(file, 0).isReady()) {
+                ids().of(file);
+            }
         }
     }
 
@@ -176,16 +209,22 @@ public final class TableReader {
 
     int findInFiles(Key id) {
         for (int file = 0; file < table.files.length; file++) {
-            KeyIndex index = ids().of(file);
-            int group = index.groups().find(id);
-            if (group != KeyDictionary.ABSENT) {
-                int row = table.starts[file] + index.row(index.start(group));
-                if (table.isLive(row)) {
-                    return row;
-                }
+            int offset = offsetOf(id, file);
+            if (offset != Table.NO_ROW && table.isLive(table.starts[file] + offset)) {
+                return table.starts[file] + offset;
             }
         }
         return Table.NO_ROW;
+    }
+
+    private int offsetOf(Key id, int file) {
+        if (ids().searchesTree(file)) {
+            KeyCursor cursor = table.keys(file, Table.BY_ID).probe();
+            return cursor.seek(id) && cursor.compareTo(id) == 0 ? cursor.row() : Table.NO_ROW;
+        }
+        KeyIndex index = ids().of(file);
+        int group = index.groups().find(id);
+        return group == KeyDictionary.ABSENT ? Table.NO_ROW : index.row(index.start(group));
     }
 
     void addIfLive(int row, IntArrayList out) {
@@ -197,12 +236,38 @@ public final class TableReader {
     private @Nullable Object value(int position, int row) {
         int file = table.fileOf(row);
         int offset = row - table.starts[file];
-        return file == table.files.length
-                ? table.overlay.change(offset).row()[position]
+        if (file == table.files.length) {
+            return table.overlay.change(offset).row()[position];
+        }
+        return readsBlocks(file, position, 1)
+                ? valueInBlock(file, position, offset)
                 : column(file, position).get(offset);
     }
 
+    private boolean wouldReadBlocks(int file, int position) {
+        return rents && !pin(file, position).isReady();
+    }
+
+    private boolean readsBlocks(int file, int position, int values) {
+        return wouldReadBlocks(file, position)
+                && Rent.paysForReads(
+                        table.dataFiles.cache(),
+                        table.files[file],
+                        table.type().columns().get(position),
+                        values);
+    }
+
+    private @Nullable Object valueInBlock(int file, int position, int offset) {
+        return table.dataFiles
+                .block(table.type(), table.files[file], table.type().columns().get(position), offset)
+                .get(offset % DataFiles.BLOCK_ROWS);
+    }
+
     Column column(int file, int position) {
+        return (Column) pin(file, position).get();
+    }
+
+    private Pin<?> pin(int file, int position) {
         int at = position * table.files.length + file;
         Pin<?> pin = columns[at];
         if (pin == null) {
@@ -211,7 +276,7 @@ public final class TableReader {
             pin = files.cache().pin(files.column(table.type(), table.files[file], column), blocking);
             columns[at] = pin;
         }
-        return (Column) pin.get();
+        return pin;
     }
 
     private Indexes indexes(List<Property> keyColumns) {
@@ -233,14 +298,26 @@ public final class TableReader {
             this.keyColumns = keyColumns;
         }
 
+        /** Whether the next search of this file is to use its key tree. */
+        boolean searchesTree(int file) {
+            return rents
+                    && !pin(file).isReady()
+                    && table.hasTrees(keyColumns)
+                    && Rent.paysForSearch(table.dataFiles.cache(), table.files[file], keyColumns);
+        }
+
         KeyIndex of(int file) {
+            return (KeyIndex) pin(file).get();
+        }
+
+        private Pin<?> pin(int file) {
             Pin<?> pin = byFile[file];
             if (pin == null) {
                 DataFiles files = table.dataFiles;
                 pin = files.cache().pin(files.index(table.type(), table.files[file], keyColumns), blocking);
                 byFile[file] = pin;
             }
-            return (KeyIndex) pin.get();
+            return pin;
         }
     }
 }

@@ -20,8 +20,7 @@ record Fold(Event.Folded event, Table folded) implements Write<Boolean> {
         var base = head.state(type).base();
         var written = VersionWriter.write(head.table(type, Blocking.ALLOWED), base);
         if (type instanceof EntityType.NodeType || !type.constraints().key().isEmpty()) {
-            // Otherwise the queue's next write would have to wait for these.
-            written.table().reader(Blocking.ALLOWED).fileIndexes(Table.BY_ID);
+            written.table().reader(Blocking.ALLOWED).indexCachedIds();
         }
         var commit = head.commit();
         return new Fold(

@@ -55,7 +55,12 @@ public final class Draft implements Tables {
     }
 
     public TableReader reader(EntityType type) {
-        return edit(type).table.reader(Blocking.ALLOWED);
+        return edit(type).table.probe();
+    }
+
+    @Override
+    public TableReader reader(EntityType type, Blocking blocking) {
+        return reader(type);
     }
 
     /** For a search of the draft, with what is left of the write's time. */

@@ -63,7 +63,7 @@ public final class RowBuffer {
     /** Deletes the files. Only for a write that is known not to have been published. */
     public void discard() {
         if (builder != null) {
-            builder.files().forEach(file -> dataFiles.store().discard(type, file.data()));
+            builder.files().forEach(file -> dataFiles.discard(type, file));
         }
     }
 

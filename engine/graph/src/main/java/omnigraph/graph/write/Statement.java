@@ -1,13 +1,12 @@
 package omnigraph.graph.write;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import java.util.function.Function;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.EdgeType;
 import omnigraph.compiler.catalog.EntityType.NodeType;
-import omnigraph.compiler.catalog.Property;
-import omnigraph.graph.index.Key;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.table.KeyJoin;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
 import org.jspecify.annotations.Nullable;
@@ -81,14 +80,9 @@ sealed interface Statement {
         }
 
         private void addIncident(Draft draft, RoaringBitmap nodes, EdgeType edge, boolean outgoing, RoaringBitmap out) {
-            TableReader nodeReader = draft.reader(type);
-            TableReader edgeReader = draft.reader(edge);
-            IntArrayList edges = new IntArrayList();
-            nodes.forEach((int node) -> {
-                Key id = nodeReader.key(Property.ID, node);
-                edgeReader.lookup(Table.byEnd(outgoing), id, edges);
-            });
-            out.addN(edges.elements(), 0, edges.size());
+            Table table = draft.table(type, Blocking.ALLOWED);
+            Table edges = draft.table(edge, Blocking.ALLOWED);
+            out.or(new KeyJoin(table, Table.BY_ID, nodes, edges, Table.byEnd(outgoing)).matches());
         }
 
         private static void delete(Draft draft, EntityType type, RoaringBitmap rows, Affected affected) {

@@ -59,7 +59,8 @@ public final class Validator {
         Validator validator = new Validator(draft.catalog(), draft, stranded);
         for (EdgeType edge : draft.catalog().edges()) {
             for (boolean source : List.of(true, false)) {
-                if (!replaced.contains(edge.id()) && replaced.contains(end(edge, source).id())) {
+                if (!replaced.contains(edge.id())
+                        && replaced.contains(end(edge, source).id())) {
                     validator.checkEnds(edge, validator.table(edge).live(), source);
                 }
             }
@@ -128,7 +129,8 @@ public final class Validator {
         if (row != Table.NO_ROW) {
             TableReader edges = table(type).probe();
             String source = sourceOf(edges, BY_SOURCE, row);
-            int last = RoaringBitmap.and(edgesAt(type, true, Key.of(source)), added).last();
+            int last = RoaringBitmap.and(edgesAt(type, true, Key.of(source)), added)
+                    .last();
             throw blame.locate(miscounted(type, source), type, edges.id(last));
         }
     }

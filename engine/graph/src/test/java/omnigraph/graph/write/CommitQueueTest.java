@@ -50,7 +50,8 @@ class CommitQueueTest {
     void open() {
         rival = Graph.create(root, "node N { k: String @key }", GraphOptions.defaults());
         log = new GatedLog(CommitLog.local(root));
-        DataFiles files = new DataFiles(TableStore.local(root), new DerivedCache(1 << 20), 1 << 20);
+        DataFiles files =
+                new DataFiles(TableStore.local(root), ObjectStore.local(root), new DerivedCache(1 << 20), 1 << 20);
         coordinator = new Coordinator(log, new Checkpoints(ObjectStore.local(root), files));
         queue = new CommitQueue(coordinator, CAPACITY, Thread.ofPlatform().factory());
     }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import omnigraph.compiler.type.Scalar;
@@ -27,6 +28,7 @@ import org.apache.arrow.vector.complex.FixedSizeListVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.lance.file.LanceFileReader;
+import org.lance.util.Range;
 
 /** Copies the Arrow batches of one column of a Lance file into arrays that are allocated once, at their final size. */
 final class DataFileReader {
@@ -48,28 +50,44 @@ final class DataFileReader {
         };
     }
 
-    static Column read(Path path, DataFile file, int position, ValueType type) throws Exception {
+    static Column read(Path path, DataFile file, int position, ValueType type, int from, int to) throws Exception {
+        if (to - from < file.rows()) {
+            // How much text a part holds is not known beforehand.
+            Column part = Column.of(type, to - from);
+            scan(path, position, type, from, to, vector -> {
+                Column batch = decode(vector, type);
+                IntStream.range(0, batch.size()).forEach(row -> part.addFrom(batch, row));
+            });
+            return part;
+        }
         DataFileReader target = new DataFileReader(
                 type, file.rows(), file.columns().get(position).textBytes());
+        scan(path, position, type, from, to, target::append);
+        return target.column;
+    }
+
+    private static void scan(Path path, int position, ValueType type, int from, int to, Consumer<FieldVector> each)
+            throws Exception {
+        int rows = 0;
         int batchRows = type instanceof ValueType.VectorOf(int dimension)
                 ? Math.clamp(MAX_BATCH_FLOATS / dimension, 1, MAX_BATCH_ROWS)
                 : MAX_BATCH_ROWS;
         try (LanceFileReader reader = LanceFileReader.open(Lance.uri(path), ArrowMemory.ALLOCATOR)) {
             String nameInFile = reader.schema().getFields().get(position).getName();
-            try (ArrowReader batches = reader.readAll(List.of(nameInFile), null, batchRows)) {
+            try (ArrowReader batches = reader.readAll(List.of(nameInFile), List.of(Range.of(from, to)), batchRows)) {
                 while (batches.loadNextBatch()) {
-                    target.append(batches.getVectorSchemaRoot().getVector(0));
+                    each.accept(batches.getVectorSchemaRoot().getVector(0));
+                    rows += batches.getVectorSchemaRoot().getRowCount();
                 }
             }
         }
-        if (target.filled != file.rows()) {
-            throw Failures.corrupt(path, "it has %d rows instead of %d".formatted(target.filled, file.rows()));
+        if (rows != to - from) {
+            throw Failures.corrupt(path, "it gave %d rows instead of %d".formatted(rows, to - from));
         }
-        return target.column;
     }
 
-    /** The whole of a list's or a struct's child. */
-    private static Column decode(FieldVector vector, Scalar type) {
+    /** The whole of a batch, or of a list's or a struct's child. */
+    private static Column decode(FieldVector vector, ValueType type) {
         int rows = vector.getValueCount();
         int textBytes = vector instanceof VarCharVector text && rows > 0
                 ? text.getStartOffset(rows) - text.getStartOffset(0)

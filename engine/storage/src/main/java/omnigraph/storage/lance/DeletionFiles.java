@@ -64,6 +64,12 @@ final class DeletionFiles {
         return deleted;
     }
 
+    void discard(Fragment fragment) {
+        if (fragment.deletedRows() > 0) {
+            store.delete(key(fragment));
+        }
+    }
+
     private String key(Fragment fragment) {
         return table + "/_deletions/" + fragment.id() + "-" + Manifests.ANCHOR + "-" + fragment.deletionId() + ".bin";
     }

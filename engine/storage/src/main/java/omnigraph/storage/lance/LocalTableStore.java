@@ -64,10 +64,15 @@ final class LocalTableStore implements TableStore {
 
     @Override
     public Column read(EntityType type, DataFile file, Property column) {
+        return read(type, file, column, 0, file.rows());
+    }
+
+    @Override
+    public Column read(EntityType type, DataFile file, Property column, int from, int to) {
         int position = file.position(column.id());
         if (position < 0) {
             Column nulls = Column.of(column.type(), 0);
-            for (int row = 0; row < file.rows(); row++) {
+            for (int row = from; row < to; row++) {
                 nulls.add(null);
             }
             return nulls;
@@ -76,7 +81,7 @@ final class LocalTableStore implements TableStore {
         return Lance.call("read", root.resolve(key), () -> {
             Path path = store.localFile(key);
             verify(file, path);
-            return DataFileReader.read(path, file, position, column.type());
+            return DataFileReader.read(path, file, position, column.type(), from, to);
         });
     }
 
@@ -111,6 +116,17 @@ final class LocalTableStore implements TableStore {
     public void discard(EntityType type, DataFile file) {
         store.delete(dataKey(type, file.name()));
         verified.invalidate(file);
+    }
+
+    @Override
+    public void discard(EntityType type, TableVersion version, List<TableVersion> inUse) {
+        Path table = root.resolve(tableKey(type));
+        Lance.call("delete from", table, () -> new Manifests(table).keys(version.version()))
+                .forEach(key -> store.delete(tableKey(type) + "/" + key));
+        version.fragments().stream()
+                .filter(fragment ->
+                        inUse.stream().noneMatch(other -> other.fragments().contains(fragment)))
+                .forEach(new DeletionFiles(store, tableKey(type))::discard);
     }
 
     /** Given a damaged file, Lance may return wrong values or abort the process. */

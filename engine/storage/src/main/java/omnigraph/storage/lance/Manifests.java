@@ -60,12 +60,28 @@ final class Manifests {
                 Dataset committed =
                         configure(new CommitBuilder(anchor)).detached(true).execute(transaction)) {
             long version = committed.version();
-            sync(VERSIONS + "d" + Long.toUnsignedString(version) + ".manifest");
-            sync(TRANSACTIONS + ANCHOR + "-" + transaction.uuid() + ".txn");
+            for (String key : keys(version, transaction)) {
+                sync(key);
+            }
             Folders.sync(table);
             Folders.syncParent(table);
             return version;
         }
+    }
+
+    /** The files that Lance wrote for a version, under the table's folder. */
+    List<String> keys(long version) {
+        ReadOptions atVersion = new ReadOptions.Builder().setVersion(version).build();
+        try (Dataset dataset = Dataset.open(ArrowMemory.ALLOCATOR, Lance.uri(table), atVersion);
+                Transaction transaction = dataset.readTransaction().orElseThrow()) {
+            return keys(version, transaction);
+        }
+    }
+
+    private static List<String> keys(long version, Transaction transaction) {
+        return List.of(
+                VERSIONS + "d" + Long.toUnsignedString(version) + ".manifest",
+                TRANSACTIONS + ANCHOR + "-" + transaction.uuid() + ".txn");
     }
 
     /** Made aside and copied in: Lance names a manifest before it is durable, and a torn anchor would end the table. */

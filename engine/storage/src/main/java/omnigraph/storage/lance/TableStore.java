@@ -22,6 +22,9 @@ public interface TableStore {
     /** Every row of one column, deleted or not. All are null if the property is younger than the file. */
     Column read(EntityType type, DataFile file, Property column);
 
+    /** The same for the rows from {@code from} up to {@code to}. */
+    Column read(EntityType type, DataFile file, Property column, int from, int to);
+
     /** Makes a version of exactly these parts, in this order. It shares what it can with {@code base}. */
     TableVersion commit(EntityType type, @Nullable TableVersion base, List<Part> parts);
 
@@ -30,4 +33,7 @@ public interface TableStore {
 
     /** Removes a file that will never be published. */
     void discard(EntityType type, DataFile file);
+
+    /** Removes a version that will never be published: not its data files, nor what it shares with those in use. */
+    void discard(EntityType type, TableVersion version, List<TableVersion> inUse);
 }
