@@ -4,8 +4,6 @@ import io.smallrye.mutiny.Uni;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import omnigraph.async.wire.Target;
-import omnigraph.compiler.error.ErrorCode;
-import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
 import omnigraph.graph.ReadTarget;
 import omnigraph.graph.Snapshot;
@@ -13,7 +11,6 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
-import omnigraph.policy.Decision;
 import omnigraph.policy.Gate;
 import org.jspecify.annotations.Nullable;
 
@@ -33,18 +30,10 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
     }
 
     public void check(Access access, Blocking blocking) {
-        Decision decision = gate.cached(access);
-        if (decision == null) {
+        if (gate.cached(access) == null) {
             blocking.check();
-            decision = gate.decide(access);
         }
-        if (decision == Decision.DENY) {
-            String where = access.branch() == null ? "this graph" : "the branch '" + access.branch() + "'";
-            throw new GraphException(
-                    ErrorCode.FORBIDDEN,
-                    "the policy does not allow '%s' the action %s on %s"
-                            .formatted(access.actor(), access.action().word(), where));
-        }
+        access.require(gate);
     }
 
     /** The snapshot, if the actor may read it. A commit is read under the rules of the branch that wrote it. */

@@ -1,10 +1,10 @@
 package omnigraph.async;
 
 import io.smallrye.mutiny.Uni;
-import java.util.concurrent.CompletableFuture;
 import omnigraph.async.wire.Commit;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.write.Submission;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the outcome of a write into what its caller is told. */
@@ -24,8 +24,8 @@ public final class Receipts {
     }
 
     /** The outcome of a write that the graph has queued. */
-    public static <T> Uni<T> of(CompletableFuture<T> write) {
-        return Tasks.awaiting(write).onFailure().transform(Receipts::failure);
+    public static <T> Uni<T> of(Submission<T> write) {
+        return Uni.createFrom().completionStage(write.outcome()).onFailure().transform(Receipts::failure);
     }
 
     /** Only a failure that the graph itself has classified is known to have changed nothing. */

@@ -2,7 +2,6 @@ package omnigraph.async;
 
 import io.smallrye.mutiny.Uni;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import omnigraph.admission.Lane;
@@ -35,10 +34,5 @@ public final class Tasks {
                     .subscribe()
                     .with(result::complete, result::fail);
         });
-    }
-
-    /** A write that the graph has queued. Cancelling leaves it queued. */
-    public static <T> Uni<T> awaiting(CompletableFuture<T> write) {
-        return Uni.createFrom().completionStage(write.copy());
     }
 }

@@ -5,9 +5,9 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,10 +59,12 @@ public final class DemoGraph {
         try (Graph graph = Graph.create(root, text(SCHEMA), GraphOptions.defaults());
                 InputStream data = open(DATA)) {
             graph.load(WriteOptions.DEFAULT, LoadMode.APPEND, data);
-            var upload = graph.blobs().newUpload();
-            upload.write(ByteBuffer.wrap(ModesRecording.wav()));
-            graph.setBlob(WriteOptions.DEFAULT, AUDIO, upload.finish("audio/wav"), BlobCondition.ALWAYS)
-                    .join();
+            graph.putBlob(
+                    WriteOptions.DEFAULT,
+                    AUDIO,
+                    new ByteArrayInputStream(ModesRecording.wav()),
+                    "audio/wav",
+                    BlobCondition.ALWAYS);
         }
     }
 

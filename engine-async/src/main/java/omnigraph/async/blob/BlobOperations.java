@@ -16,11 +16,8 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Values;
-import omnigraph.graph.ReadTarget;
 import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobSelector;
-import omnigraph.graph.cache.Blocking;
-import omnigraph.graph.write.CommitQueue;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
@@ -29,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the Blob cells of a graph that this process has open. */
 public final class BlobOperations {
-    /** It is kept in the cell, and copied with every change to the row. */
-    private static final int MEDIA_TYPE_MAX_CHARS = 255;
-
     private final HostedGraph host;
     private final Engine engine;
 
@@ -65,9 +59,6 @@ public final class BlobOperations {
     public Uni<BlobChange> put(@Nullable String actor, BlobRequest request, Content content) {
         return authorize(actor, request).chain(() -> {
             engine.limits().check(Limit.BLOB_MAX_BYTES, content.declaredLength());
-            if (content.mediaType() != null && content.mediaType().length() > MEDIA_TYPE_MAX_CHARS) {
-                throw GraphException.invalidInput("a media type has at most " + MEDIA_TYPE_MAX_CHARS + " characters");
-            }
             long memory = UploadSink.memoryFor(content.declaredLength());
             return Tasks.admitted(engine.admission().uploads(), actor, memory, () -> upload(actor, request, content));
         });
@@ -75,7 +66,8 @@ public final class BlobOperations {
 
     public Uni<BlobChange> clear(@Nullable String actor, BlobRequest request) {
         return authorize(actor, request)
-                .chain(() -> Tasks.admitted(engine.admission().writes(), actor, 0, () -> commit(actor, request, null)));
+                .chain(() -> Tasks.admitted(
+                        engine.admission().writes(), actor, 0, () -> commit(actor, request, null, () -> {})));
     }
 
     private Uni<Void> authorize(@Nullable String actor, BlobRequest request) {
@@ -85,25 +77,23 @@ public final class BlobOperations {
     private Uni<BlobChange> upload(@Nullable String actor, BlobRequest request, Content content) {
         Executor io = engine.io().shareOf(actor);
         BlobUpload upload = host.graph().blobs().newUpload();
-        return onPool(io, () -> checkCell(request))
+        return onPool(
+                        io,
+                        () -> host.graph()
+                                .checkWritable(
+                                        WriteOptions.of(request.branch(), actor),
+                                        request.selector(),
+                                        content.mediaType(),
+                                        request.condition()))
                 .chain(() ->
                         Chunks.drain(content.bytes(), io, new UploadSink(upload, content.mediaType(), engine.limits())))
-                .chain(value -> commit(actor, request, value)
-                        .onFailure(CommitQueue::changedNothing)
-                        .call(() -> onPool(io, upload::discard)));
+                .chain(value -> commit(actor, request, value, () -> io.execute(upload::discard)));
     }
 
-    /** Spares the client a pointless upload. The check that counts is part of the commit. */
-    private void checkCell(BlobRequest request) {
-        BlobCell cell = host.graph()
-                .snapshot(ReadTarget.branch(request.branch()), Blocking.ALLOWED)
-                .blob(request.selector(), Blocking.ALLOWED);
-        request.condition().require(cell);
-    }
-
-    private Uni<BlobChange> commit(@Nullable String actor, BlobRequest request, BlobValue.@Nullable Managed value) {
+    private Uni<BlobChange> commit(
+            @Nullable String actor, BlobRequest request, BlobValue.@Nullable Managed value, Runnable discard) {
         var options = WriteOptions.of(request.branch(), actor);
-        return Receipts.of(host.graph().setBlob(options, request.selector(), value, request.condition()))
+        return Receipts.of(host.graph().setBlob(options, request.selector(), value, request.condition(), discard))
                 .map(receipt -> new BlobChange(
                         request.selector(),
                         request.branch(),

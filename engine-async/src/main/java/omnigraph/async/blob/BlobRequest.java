@@ -19,6 +19,6 @@ public record BlobRequest(BlobSelector selector, String branch, BlobCondition co
         if (tags.isMalformed()) {
             throw GraphException.invalidInput("If-Match must be * or a list of ETags, each in double quotes");
         }
-        return cell -> cell.value() != null && tags.matchesStrongly(cell.etag());
+        return tags.any() ? BlobCondition.NOT_NULL : BlobCondition.matching(tags.strong());
     }
 }

@@ -3,8 +3,9 @@ package omnigraph.graph;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.schema.CompiledSchema;
@@ -13,10 +14,8 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
-import omnigraph.graph.blob.BlobWrite;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.DerivedCache;
-import omnigraph.graph.load.Load;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
 import omnigraph.graph.schema.DataLoss;
@@ -30,11 +29,15 @@ import omnigraph.graph.state.History;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.upkeep.Upkeep;
 import omnigraph.graph.write.CommitQueue;
+import omnigraph.graph.write.Guard;
 import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.Proposal;
+import omnigraph.graph.write.Submission;
+import omnigraph.graph.write.TransactionResult;
 import omnigraph.graph.write.Write;
-import omnigraph.graph.write.WriteLimits;
+import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Action;
 import omnigraph.storage.Storage;
 import omnigraph.storage.blob.BlobStore;
 import omnigraph.storage.log.CommitLog;
@@ -51,7 +54,6 @@ public final class Graph implements AutoCloseable {
 
     private final Storage storage;
     private final GraphOptions options;
-    private final WriteLimits limits;
     private final CommitLog log;
     private final BlobStore blobs;
     private final Coordinator coordinator;
@@ -59,13 +61,15 @@ public final class Graph implements AutoCloseable {
     private final CommitQueue queue;
     private final Upkeep upkeep;
     private final QueryCache queries = new QueryCache();
+    private final Writes writes;
     private final Mutations mutations;
+    private final Loads loads;
+    private final BlobWrites blobWrites;
 
     private Graph(Storage storage, GraphOptions options) {
         this.storage = storage;
         this.log = storage.log();
         this.options = options;
-        limits = options.writes();
         ObjectStore objects = storage.objects();
         DataFiles files = new DataFiles(
                 storage.tables(),
@@ -76,12 +80,26 @@ public final class Graph implements AutoCloseable {
         coordinator = new Coordinator(log, checkpoints);
         history = new History(coordinator, log, checkpoints);
         blobs = new BlobStore(objects);
-        queue = new CommitQueue(coordinator, options.writeQueueCapacity(), threads("commit"));
+        BooleanSupplier mayWrite = options.writeMode() == WriteMode.SINGLE ? log::fence : () -> !log.isFencedOut();
+        // Takes the fence, if it is to be had. A handle that lacks it still reads, and tries again at each write.
+        var _ = mayWrite.getAsBoolean();
+        queue = new CommitQueue(
+                coordinator,
+                options.writeQueueCapacity(),
+                options.queueTimeout(),
+                threads("commit"),
+                threads("prepare"));
         upkeep = new Upkeep(
                 coordinator, checkpoints, queue, options.overlayBytes(), options.checkpointBytes(), threads("upkeep"));
         queue.onCommit(upkeep::consider);
-        mutations = new Mutations(
-                coordinator, queries, queue, blobs, limits, options.writeQueueCapacity(), threads("prepare"));
+        writes = new Writes(
+                options.gate(),
+                new Guard(checkpoints.receipts(), options.keyRetention(), mayWrite),
+                coordinator,
+                queue);
+        mutations = new Mutations(writes, history, queries, blobs, options);
+        loads = new Loads(writes, history, blobs, options);
+        blobWrites = new BlobWrites(writes, blobs, options.writes());
     }
 
     /** Makes an empty graph with this {@code .pg} schema. It never overwrites one. */
@@ -96,14 +114,17 @@ public final class Graph implements AutoCloseable {
         Event.Schema schema = new Event.Schema(compiled.catalog(), compiled.identities());
         Graph graph = open(storage, options);
         try {
-            CommitQueue.await(graph.queue.submit(state -> {
-                if (state.sequence() > 0) {
-                    throw new GraphException(
-                            ErrorCode.ALREADY_EXISTS, "there is a graph at %s already".formatted(storage.location()));
-                }
-                return new Write.Attempt<>(
-                        Proposal.of(new Event.Committed(Commit.first(), schema, List.of())), storage);
-            }));
+            graph.queue
+                    .submit(state -> {
+                        if (state.sequence() > 0) {
+                            throw new GraphException(
+                                    ErrorCode.ALREADY_EXISTS,
+                                    "there is a graph at %s already".formatted(storage.location()));
+                        }
+                        return new Write.Attempt<>(
+                                Proposal.of(new Event.Committed(Commit.first(), schema, List.of())), storage);
+                    })
+                    .await();
             return graph;
         } catch (RuntimeException failure) {
             graph.close();
@@ -137,6 +158,10 @@ public final class Graph implements AutoCloseable {
         return snapshot(ReadTarget.MAIN, Blocking.ALLOWED);
     }
 
+    public Snapshot snapshot(ReadTarget target) {
+        return snapshot(target, Blocking.ALLOWED);
+    }
+
     /** A branch's head holds every commit that any process acknowledged before this call. */
     public Snapshot snapshot(ReadTarget target, Blocking blocking) {
         return new Snapshot(
@@ -146,56 +171,92 @@ public final class Graph implements AutoCloseable {
                     case ReadTarget.AtCommit(String id) -> history.at(id, blocking);
                 },
                 queries,
+                blobs,
                 options);
     }
 
     /** Runs a mutation as one commit, or not at all. */
     public MutationResult mutate(WriteOptions options, QueryRequest request) {
-        return CommitQueue.await(submit(options, request));
+        return submit(options, request).await();
     }
 
-    /** As {@link #mutate}, but never blocks, and reports every failure through the future. */
-    public CompletableFuture<MutationResult> submit(WriteOptions options, QueryRequest request) {
+    /** As {@link #mutate}, but never blocks, and reports every failure through its result. */
+    public Submission<MutationResult> submit(WriteOptions options, QueryRequest request) {
         return mutations.submit(options, request);
+    }
+
+    /** The same for several mutations, each of which sees those before it, as one commit. */
+    public Submission<TransactionResult> submit(WriteOptions options, List<QueryRequest> requests) {
+        return mutations.submit(options, requests, null, Function.identity());
+    }
+
+    /** What these mutations would do now, as one commit. Publishes nothing, and uses up no idempotency key. */
+    public TransactionResult validate(WriteOptions options, List<QueryRequest> requests) {
+        return mutations.validate(options, requests, null);
+    }
+
+    /** Notes the branch's head, and takes no lock. */
+    public Transaction begin(WriteOptions options) {
+        writes.authorize(options, Action.CHANGE, Blocking.ALLOWED);
+        return new Transaction(mutations, options, snapshot(ReadTarget.branch(options.branch())));
     }
 
     /** Loads JSONL as one commit, or not at all. The caller closes the stream. */
     public LoadResult load(WriteOptions options, LoadMode mode, InputStream jsonl) {
-        Load load = new Load(
-                options, mode, coordinator.fresh(Blocking.ALLOWED).head(options.branch()), blobs.newPack(), limits);
-        try {
-            load.stage(jsonl, this.options.recordMaxBytes());
-            load.prepare(coordinator.fresh(Blocking.ALLOWED).head(options.branch()));
-        } catch (RuntimeException | Error failure) {
-            load.discard();
-            throw failure;
-        }
-        try {
-            return CommitQueue.await(queue.submit(load));
-        } catch (GraphException failure) {
-            if (CommitQueue.changedNothing(failure)) {
-                load.discard();
-            }
-            throw failure;
-        }
+        return loads.run(options, mode, jsonl);
     }
 
     /** Makes {@code source} the branch's schema, as one commit or not at all. See {@link Snapshot#planSchema}. */
     public SchemaResult applySchema(WriteOptions options, String source, DataLoss dataLoss) {
-        SchemaChange change = new SchemaChange(options, source, dataLoss);
-        change.attempt(coordinator.fresh(Blocking.ALLOWED));
-        return CommitQueue.await(queue.submit(change));
+        SchemaChange change = new SchemaChange(options, source, dataLoss, history);
+        return writes.run(options, Action.SCHEMA_APPLY, change, commit -> {
+            change.attempt(coordinator.fresh(Blocking.ALLOWED));
+            return commit.apply(change);
+        });
     }
 
-    /** Where the bytes of Blobs are uploaded and read. */
+    /** Streams bytes of any length into a cell of an entity that exists. The caller closes the stream. */
+    public BlobReceipt putBlob(
+            WriteOptions options,
+            BlobSelector cell,
+            InputStream content,
+            @Nullable String mediaType,
+            BlobCondition condition) {
+        return blobWrites.put(options, cell, content, mediaType, condition);
+    }
+
+    public BlobReceipt clearBlob(WriteOptions options, BlobSelector cell, BlobCondition condition) {
+        return setBlob(options, cell, null, condition, () -> {}).await();
+    }
+
+    /** For a server, before it receives a load: fails if the policy, the branch or the options are sure to refuse it. */
+    public void checkWritable(WriteOptions options) {
+        writes.checkAhead(options, _ -> {});
+    }
+
+    /** The same before it receives a Blob. */
+    public void checkWritable(
+            WriteOptions options, BlobSelector cell, @Nullable String mediaType, BlobCondition condition) {
+        blobWrites.checkAhead(options, cell, mediaType, condition);
+    }
+
+    /** For a server, which uploads and reads the bytes of Blobs piece by piece. */
     public BlobStore blobs() {
         return blobs;
     }
 
-    /** Points a cell at bytes that {@link #blobs()} has stored, or clears it. Never blocks. */
-    public CompletableFuture<BlobReceipt> setBlob(
-            WriteOptions options, BlobSelector selector, BlobValue.@Nullable Managed value, BlobCondition condition) {
-        return queue.submit(new BlobWrite(options, selector, value, condition, limits));
+    /**
+     * Points a cell at bytes that {@link #blobs()} has stored, or clears it. Never blocks.
+     *
+     * @param discard run, on any thread, if the write's turn shows that the bytes are not needed
+     */
+    public Submission<BlobReceipt> setBlob(
+            WriteOptions options,
+            BlobSelector cell,
+            BlobValue.@Nullable Managed value,
+            BlobCondition condition,
+            Runnable discard) {
+        return blobWrites.set(options, cell, value, condition, discard);
     }
 
     /** Moves every overlay into Lance and saves a checkpoint. Both also happen by themselves. */
@@ -211,7 +272,6 @@ public final class Graph implements AutoCloseable {
     /** Finishes the writes that were submitted and the upkeep that is under way. */
     @Override
     public void close() {
-        mutations.close();
         upkeep.close();
         queue.close();
         blobs.close();

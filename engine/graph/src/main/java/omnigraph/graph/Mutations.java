@@ -1,106 +1,174 @@
 package omnigraph.graph;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Setting;
 import omnigraph.graph.cache.Blocking;
-import omnigraph.graph.cache.WouldBlockException;
-import omnigraph.graph.state.Coordinator;
-import omnigraph.graph.write.CommitQueue;
+import omnigraph.graph.state.GraphState;
+import omnigraph.graph.state.Head;
+import omnigraph.graph.state.History;
+import omnigraph.graph.write.BoundMutation;
 import omnigraph.graph.write.MutationResult;
+import omnigraph.graph.write.OptimisticWrite;
 import omnigraph.graph.write.PreparedMutation;
+import omnigraph.graph.write.Script;
+import omnigraph.graph.write.Submission;
+import omnigraph.graph.write.TransactionResult;
 import omnigraph.graph.write.Write;
-import omnigraph.graph.write.WriteLimits;
+import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Action;
 import omnigraph.storage.blob.BlobPack;
 import omnigraph.storage.blob.BlobStore;
+import org.jspecify.annotations.Nullable;
 
 /** Gets mutations to the commit queue, compiled and with their Blobs stored, so that its one thread does neither. */
-final class Mutations implements AutoCloseable {
-    private final Coordinator coordinator;
-    private final QueryCache queries;
-    private final CommitQueue queue;
-    private final BlobStore blobs;
-    private final WriteLimits limits;
-    private final ExecutorService preparers;
+record Mutations(Writes writes, History history, QueryCache queries, BlobStore blobs, GraphOptions settings) {
+    /** Binding more than this many is too much work for a thread that must not block. */
+    private static final int FEW_MUTATIONS = 16;
 
-    Mutations(
-            Coordinator coordinator,
-            QueryCache queries,
-            CommitQueue queue,
-            BlobStore blobs,
-            WriteLimits limits,
-            int capacity,
-            ThreadFactory threads) {
-        this.coordinator = coordinator;
-        this.queries = queries;
-        this.queue = queue;
-        this.blobs = blobs;
-        this.limits = limits;
-        int size = 2 * Runtime.getRuntime().availableProcessors();
-        this.preparers = new ThreadPoolExecutor(
-                size, size, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(capacity), threads, (_, pool) -> {
-                    throw CommitQueue.refusal(pool.isShutdown(), capacity);
-                });
+    /** Where a transaction began, and a check that a later head still answers its reads alike. */
+    record Begun(Head head, Consumer<Head> checkReads) {}
+
+    Submission<MutationResult> submit(WriteOptions options, QueryRequest request) {
+        return submit(options, List.of(request), null, result -> {
+            TransactionResult.Affected only = result.mutations().getFirst();
+            return new MutationResult(only.queryName(), only.nodes(), only.edges(), result.commit());
+        });
     }
 
-    CompletableFuture<MutationResult> submit(WriteOptions options, QueryRequest request) {
-        long now = System.currentTimeMillis();
+    <R> Submission<R> submit(
+            WriteOptions options,
+            List<QueryRequest> requests,
+            @Nullable Begun begun,
+            Function<TransactionResult, R> shape) {
+        MutationBatch batch;
         try {
-            return enqueue(options, request, now, Blocking.FORBIDDEN);
-        } catch (WouldBlockException _) {
-            return CompletableFuture.completedFuture(request)
-                    .thenComposeAsync(_ -> enqueue(options, request, now, Blocking.ALLOWED), preparers);
+            batch = MutationBatch.of(requests);
         } catch (GraphException refusal) {
-            return CompletableFuture.failedFuture(refusal);
+            return Submission.refused(refusal);
+        }
+        Function<Blocking, Write<R>> make = blocking -> {
+            writes.authorize(options, Action.CHANGE, blocking);
+            Write<TransactionResult> write =
+                    isOptimistic() ? optimistic(options, batch, begun) : new Serial(options, batch, begun, blocking);
+            return writes.guard().around(options, batch, write).map(shape);
+        };
+        return isOptimistic()
+                ? writes.queue().submitWhenPrepared(() -> make.apply(Blocking.ALLOWED))
+                : writes.submit(make);
+    }
+
+    /** Runs the mutations on the head that they would start from now, and publishes nothing. */
+    TransactionResult validate(WriteOptions options, List<QueryRequest> requests, @Nullable Begun begun) {
+        MutationBatch batch = MutationBatch.of(requests);
+        writes.authorize(options, Action.CHANGE, Blocking.ALLOWED);
+        GraphState state = writes.coordinator().fresh(Blocking.ALLOWED);
+        writes.guard().checkTerms(state, options);
+        Head head = begun != null && isOptimistic() ? begun.head : state.head(options.branch());
+        if (begun != null) {
+            begun.checkReads.accept(head);
+        }
+        BlobPack pack = blobs.newPack();
+        try {
+            return bind(options, batch, head.catalog(), pack, Blocking.ALLOWED).rehearse(head);
+        } finally {
+            pack.discard();
         }
     }
 
-    @Override
-    public void close() {
-        preparers.close();
+    private boolean isOptimistic() {
+        return settings.writeMode() == WriteMode.OPTIMISTIC;
     }
 
-    private CompletableFuture<MutationResult> enqueue(
-            WriteOptions options, QueryRequest request, long now, Blocking blocking) {
-        Catalog catalog = coordinator.fresh(blocking).head(options.branch()).catalog();
+    private Write<TransactionResult> optimistic(WriteOptions options, MutationBatch batch, @Nullable Begun begun) {
+        return staging(pack -> {
+            GraphState state = writes.coordinator().fresh(Blocking.ALLOWED);
+            writes.guard().checkTerms(state, options);
+            Head base = begun == null ? state.head(options.branch()) : begun.head;
+            Script script = bind(options, batch, base.catalog(), pack, Blocking.ALLOWED);
+            return new OptimisticWrite(script, base, history, settings.maxRebaseAttempts());
+        });
+    }
+
+    /** The write, or its refusal, along with the pack that holds its Blobs. */
+    private Write<TransactionResult> staging(Function<BlobPack, Write<TransactionResult>> make) {
         BlobPack pack = blobs.newPack();
-        Write<MutationResult> bound = bind(options, request, now, catalog, pack, blocking);
-        return queue.submit(state -> {
-                    Catalog current = state.head(options.branch()).catalog();
-                    return current.equals(catalog)
-                            ? bound.attempt(state)
-                            : bind(options, request, now, current, blobs.newPack(), Blocking.ALLOWED)
-                                    .attempt(state);
-                })
-                .whenComplete((result, failure) -> {
-                    if (failure == null ? result.commit() == null : CommitQueue.changedNothing(failure)) {
-                        pack.discard();
-                    }
-                });
+        try {
+            return make.apply(pack).onDiscard(pack::discard);
+        } catch (GraphException refusal) {
+            return Write.<TransactionResult>refusing(refusal).onDiscard(pack::discard);
+        }
     }
 
-    private Write<MutationResult> bind(
-            WriteOptions options, QueryRequest request, long now, Catalog catalog, BlobPack pack, Blocking blocking) {
-        CompiledRequest compiled = queries.compile(catalog, request, blocking);
-        PreparedMutation mutation = compiled.mutation();
-        long maxBytes = compiled.settings(request).limit(Setting.WRITE_MAX_BYTES, limits.writeMaxBytes());
-        if (mutation.setsBlobs()) {
+    private Script bind(WriteOptions options, MutationBatch batch, Catalog catalog, BlobPack pack, Blocking blocking) {
+        List<QueryRequest> requests = batch.requests();
+        if (requests.size() > FEW_MUTATIONS) {
             blocking.check();
         }
-        try {
-            Write<MutationResult> write =
-                    mutation.bind(options, request.params(), now, pack, limits.withWriteMaxBytes(maxBytes));
-            pack.finish();
-            return write;
-        } finally {
-            pack.abort();
+        List<BoundMutation> bound = new ArrayList<>(requests.size());
+        long maxBytes = settings.writeMaxBytes();
+        for (QueryRequest request : requests) {
+            try {
+                CompiledRequest compiled = queries.compile(catalog, request, blocking);
+                PreparedMutation mutation = compiled.mutation();
+                maxBytes = Math.min(
+                        maxBytes, compiled.settings(request).limit(Setting.WRITE_MAX_BYTES, settings.writeMaxBytes()));
+                if (mutation.setsBlobs()) {
+                    blocking.check();
+                    writes.guard().checkNotFencedOut();
+                }
+                bound.add(mutation.bind(request.params(), batch.nowMillis(), pack));
+            } catch (GraphException failure) {
+                throw Script.locate(failure, bound.size(), requests.size());
+            }
+        }
+        pack.finish();
+        return new Script(options, bound, settings.writes().withWriteMaxBytes(maxBytes));
+    }
+
+    /** Bound under the schema that this handle last saw, and again in its turn if that turns out to be stale. */
+    private final class Serial implements Write<TransactionResult> {
+        private final WriteOptions options;
+        private final MutationBatch batch;
+        private final @Nullable Begun begun;
+        private @Nullable Catalog catalog;
+        private @Nullable Write<TransactionResult> bound;
+
+        Serial(WriteOptions options, MutationBatch batch, @Nullable Begun begun, Blocking blocking) {
+            this.options = options;
+            this.batch = batch;
+            this.begun = begun;
+            writes.coordinator().current().heads().get(options.branch()).forEach(head -> boundFor(head, blocking));
+        }
+
+        @Override
+        public Attempt<TransactionResult> attempt(GraphState state) {
+            Head head = state.head(options.branch());
+            if (begun != null) {
+                begun.checkReads.accept(head);
+            }
+            return boundFor(head, Blocking.ALLOWED).attempt(state);
+        }
+
+        @Override
+        public void discard() {
+            if (bound != null) {
+                bound.discard();
+            }
+        }
+
+        private Write<TransactionResult> boundFor(Head head, Blocking blocking) {
+            if (bound == null || !head.catalog().equals(catalog)) {
+                discard();
+                bound = staging(pack -> bind(options, batch, head.catalog(), pack, blocking));
+                catalog = head.catalog();
+            }
+            return bound;
         }
     }
 }

@@ -1,5 +1,8 @@
 package omnigraph.graph;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import omnigraph.compiler.ir.Setting;
 import org.jspecify.annotations.Nullable;
@@ -23,5 +26,19 @@ public record QueryRequest(String source, @Nullable String name, Map<String, ?> 
 
     public static QueryRequest of(String source, Map<String, ?> params) {
         return new QueryRequest(source, null, params);
+    }
+
+    /** For keeping, while the caller reuses its map, lists and arrays. */
+    QueryRequest copy() {
+        Map<String, @Nullable Object> copied = new HashMap<>();
+        params.forEach((parameter, value) -> copied.put(
+                parameter,
+                switch (value) {
+                    case byte[] bytes -> bytes.clone();
+                    case float[] vector -> vector.clone();
+                    case List<?> list -> new ArrayList<>(list);
+                    case null, default -> value;
+                }));
+        return new QueryRequest(source, name, copied, settings);
     }
 }

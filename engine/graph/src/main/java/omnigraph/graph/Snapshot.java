@@ -1,13 +1,17 @@
 package omnigraph.graph;
 
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Query;
 import omnigraph.compiler.ir.Setting;
 import omnigraph.compiler.ir.Statement;
 import omnigraph.compiler.migration.MigrationPlan;
+import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.blob.BlobCell;
+import omnigraph.graph.blob.BlobContent;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.CellAddress;
 import omnigraph.graph.cache.Blocking;
@@ -16,17 +20,24 @@ import omnigraph.graph.result.Rows;
 import omnigraph.graph.schema.SchemaChange;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Head;
+import omnigraph.storage.blob.BlobStore;
 
 /** The graph as one commit left it. It never changes, holds no lock, and needs no closing. */
 public final class Snapshot {
     private final Head head;
     private final QueryCache queries;
+    private final BlobStore blobs;
     private final GraphOptions options;
 
-    Snapshot(Head head, QueryCache queries, GraphOptions options) {
+    Snapshot(Head head, QueryCache queries, BlobStore blobs, GraphOptions options) {
+        this.blobs = blobs;
         this.options = options;
         this.head = head;
         this.queries = queries;
+    }
+
+    Snapshot at(Head other) {
+        return new Snapshot(other, queries, blobs, options);
     }
 
     Head head() {
@@ -73,6 +84,18 @@ public final class Snapshot {
     /** How this {@code .pg} text differs from the schema. It looks at no rows. */
     public MigrationPlan planSchema(String source) {
         return SchemaChange.plan(head, source);
+    }
+
+    /** Empty if the cell is null. Fails if there is no such entity. */
+    public Optional<BlobContent> openBlob(BlobSelector selector) {
+        BlobCell cell = blob(selector, Blocking.ALLOWED);
+        return switch (cell.value()) {
+            case null -> Optional.empty();
+            case BlobValue.Managed value ->
+                Optional.of(new BlobContent(blobs, value, Objects.requireNonNull(cell.etag())));
+            case BlobValue.External _, BlobValue.Inline _ ->
+                throw GraphException.invalidInput("the graph holds only a reference to this Blob, not its bytes");
+        };
     }
 
     /** Fails if there is no such entity. A cell that is null comes back without a value. */

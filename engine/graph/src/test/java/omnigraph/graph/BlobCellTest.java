@@ -18,7 +18,6 @@ import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.LoadMode;
-import omnigraph.graph.write.CommitQueue;
 import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,7 +94,7 @@ class BlobCellTest extends GraphFixture {
     void aConditionIsCheckedWithTheCommit() {
         String etag = cell("a").etag();
         var empty = (BlobValue.Managed) cell("c").value();
-        BlobCondition unchanged = current -> etag.equals(current.etag());
+        BlobCondition unchanged = BlobCondition.matching(List.of(etag));
 
         BlobReceipt receipt = set("a", empty, unchanged);
 
@@ -112,7 +111,8 @@ class BlobCellTest extends GraphFixture {
     }
 
     private BlobReceipt set(String name, BlobValue.Managed value, BlobCondition condition) {
-        return CommitQueue.await(graph.setBlob(WriteOptions.DEFAULT, selector(name), value, condition));
+        return graph.setBlob(WriteOptions.DEFAULT, selector(name), value, condition, () -> {})
+                .await();
     }
 
     private List<BlobCell> cells() {

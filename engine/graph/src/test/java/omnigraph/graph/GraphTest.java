@@ -132,8 +132,10 @@ class GraphTest extends GraphFixture {
         for (int slot = 0; slot < 200; slot++) {
             for (int rival = 0; rival < rivals.size(); rival++) {
                 var request = QueryRequest.of(claim, Map.of("name", rival + "/" + slot, "slot", slot));
-                claims.add(
-                        rivals.get(rival).submit(WriteOptions.DEFAULT, request).handle((won, _) -> won != null));
+                claims.add(rivals.get(rival)
+                        .submit(WriteOptions.DEFAULT, request)
+                        .outcome()
+                        .handle((won, _) -> won != null));
             }
             if (slot % 10 == 0) {
                 claims.getLast().join();
@@ -156,7 +158,8 @@ class GraphTest extends GraphFixture {
         for (int round = 0; round < 40; round++) {
             int first = round * 100;
             IntStream.range(first, first + 100)
-                    .mapToObj(i -> graph.submit(WriteOptions.DEFAULT, QueryRequest.of(insert, Map.of("name", "i" + i))))
+                    .mapToObj(i -> graph.submit(WriteOptions.DEFAULT, QueryRequest.of(insert, Map.of("name", "i" + i)))
+                            .outcome())
                     .toList()
                     .forEach(CompletableFuture::join);
         }

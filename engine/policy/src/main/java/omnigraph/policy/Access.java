@@ -1,5 +1,7 @@
 package omnigraph.policy;
 
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 
 /** A question for a {@link Gate}. The actor is null where nobody was authenticated. */
@@ -11,5 +13,27 @@ public record Access(
 
     public static Access of(@Nullable String actor, Action action, @Nullable String branch) {
         return new Access(actor, action, branch, null);
+    }
+
+    /** An action on one branch, which is its target if that is what the action's rules test. */
+    public static Access toward(@Nullable String actor, Action action, String branch) {
+        return action.scopedBy == Action.Side.TARGET_BRANCH
+                ? new Access(actor, action, null, branch)
+                : of(actor, action, branch);
+    }
+
+    /** Fails with FORBIDDEN unless the gate allows this. Blocks only if its decision is not {@link Gate#cached}. */
+    public void require(Gate gate) {
+        Decision known = gate.cached(this);
+        if ((known == null ? gate.decide(this) : known) == Decision.DENY) {
+            String where = branch == null ? targetBranch : branch;
+            throw new GraphException(
+                    ErrorCode.FORBIDDEN,
+                    "the policy does not allow %s the action %s on %s"
+                            .formatted(
+                                    actor == null ? "a caller without an actor" : "'" + actor + "'",
+                                    action.word(),
+                                    where == null ? "this graph" : "the branch '" + where + "'"));
+        }
     }
 }

@@ -1,25 +1,35 @@
 package omnigraph.graph.blob;
 
+import java.util.List;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 
-/** What must be true of a cell for a write to replace it. */
-public interface BlobCondition {
-    BlobCondition ALWAYS = _ -> true;
+/**
+ * What must be true of a cell for a write to replace it.
+ *
+ * @param etags if not null, the cell must have one of them
+ */
+public record BlobCondition(boolean needsValue, @Nullable List<String> etags) {
+    public static final BlobCondition ALWAYS = new BlobCondition(false, null);
+    public static final BlobCondition NOT_NULL = new BlobCondition(true, null);
 
-    boolean holdsFor(BlobCell current);
+    /** The ETags have no quotes. */
+    public static BlobCondition matching(List<String> etags) {
+        return new BlobCondition(true, List.copyOf(etags));
+    }
 
     /** Refuses the write unless this holds. */
-    default void require(BlobCell current) {
-        if (!holdsFor(current)) {
-            throw mismatch(current.etag());
+    public void require(BlobCell current) {
+        String etag = current.etag();
+        if ((needsValue && current.value() == null) || (etags != null && (etag == null || !etags.contains(etag)))) {
+            throw mismatch(etag);
         }
     }
 
     /** The refusal of a read or write whose {@code If-Match} does not hold. */
-    static GraphException mismatch(@Nullable String currentEtag) {
+    public static GraphException mismatch(@Nullable String currentEtag) {
         return new GraphException(
                 ErrorCode.BLOB_PRECONDITION_FAILED,
                 "the Blob does not match If-Match",

@@ -1,11 +1,15 @@
 package omnigraph.graph.blob;
 
+import java.util.List;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
+import omnigraph.graph.write.Digest;
 import omnigraph.graph.write.Draft;
+import omnigraph.graph.write.Repeatable;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.graph.write.WriteOptions;
@@ -18,7 +22,7 @@ public record BlobWrite(
         BlobValue.@Nullable Managed value,
         BlobCondition condition,
         WriteLimits limits)
-        implements Write<BlobReceipt> {
+        implements Write<BlobReceipt>, Repeatable<BlobReceipt> {
 
     @Override
     public Attempt<BlobReceipt> attempt(GraphState state) {
@@ -38,5 +42,24 @@ public record BlobWrite(
         }
         String etag = address.holding(value).etag();
         return draft.seal().commit(head, options, commit -> new BlobReceipt(etag, commit));
+    }
+
+    @Override
+    public void describe(Digest content) {
+        content.add("blob").add(List.of(selector.kind(), selector.type(), selector.id(), selector.property()));
+        content.add(condition.needsValue()).add(condition.etags());
+        if (value != null) {
+            content.add(value.sha256()).add(value.mediaType());
+        }
+    }
+
+    @Override
+    public List<?> facts(BlobReceipt result) {
+        return result.etag() == null ? List.of() : List.of(result.etag());
+    }
+
+    @Override
+    public BlobReceipt recall(List<?> facts, @Nullable Commit commit) {
+        return new BlobReceipt(facts.isEmpty() ? null : (String) facts.getFirst(), commit);
     }
 }

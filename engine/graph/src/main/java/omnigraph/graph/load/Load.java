@@ -86,6 +86,7 @@ public final class Load implements Write<LoadResult> {
     }
 
     /** Deletes what was staged. Only for a load that is known not to have been published. */
+    @Override
     public void discard() {
         blobs.discard();
         tables.values().forEach(table -> table.rows().discard());

@@ -17,22 +17,30 @@ import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
+import omnigraph.graph.state.History;
 import omnigraph.graph.state.TableState;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
+import omnigraph.graph.write.Digest;
 import omnigraph.graph.write.Proposal;
+import omnigraph.graph.write.Repeatable;
 import omnigraph.graph.write.RowRules;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteOptions;
+import org.jspecify.annotations.Nullable;
 
 /** One migration. Attempt it once before queueing it, and the queue checks only the tables that change meanwhile. */
-public final class SchemaChange implements Write<SchemaResult> {
+public final class SchemaChange implements Write<SchemaResult>, Repeatable<SchemaResult> {
     private final WriteOptions options;
     private final String source;
     private final DataLoss dataLoss;
+    private final History history;
     private final Set<TableState> passed = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** The commit with whose schema the latest attempt compared the source. */
+    private String plannedFrom = "";
 
-    public SchemaChange(WriteOptions options, String source, DataLoss dataLoss) {
+    public SchemaChange(WriteOptions options, String source, DataLoss dataLoss, History history) {
+        this.history = history;
         this.options = options;
         this.source = source;
         this.dataLoss = dataLoss;
@@ -45,6 +53,7 @@ public final class SchemaChange implements Write<SchemaResult> {
     @Override
     public Attempt<SchemaResult> attempt(GraphState state) {
         Head before = state.head(options.branch());
+        plannedFrom = before.commit().id();
         MigrationPlan plan = plan(before, source);
         plan.requireSupported();
         if (source.equals(before.catalog().source())) {
@@ -69,6 +78,21 @@ public final class SchemaChange implements Write<SchemaResult> {
             }
         }
         return new Attempt<>(Proposal.of(event), new SchemaResult(plan, commit));
+    }
+
+    @Override
+    public void describe(Digest content) {
+        content.add("schema").add(source).add(dataLoss == DataLoss.ALLOWED);
+    }
+
+    @Override
+    public List<?> facts(SchemaResult result) {
+        return List.of(plannedFrom);
+    }
+
+    @Override
+    public SchemaResult recall(List<?> facts, @Nullable Commit commit) {
+        return new SchemaResult(plan(history.at((String) facts.getFirst(), Blocking.ALLOWED), source), commit);
     }
 
     private static void checkLosesNothing(Head head, MigrationStep step) {

@@ -1,8 +1,8 @@
 package omnigraph.graph.state;
 
 import io.vavr.collection.HashMap;
-import io.vavr.collection.List;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.SortedMap;
@@ -22,10 +22,16 @@ public final class Checkpoints {
 
     private final ObjectStore store;
     private final DataFiles files;
+    private final Receipts receipts;
 
     public Checkpoints(ObjectStore store, DataFiles files) {
         this.store = store;
         this.files = files;
+        this.receipts = new Receipts(store);
+    }
+
+    public Receipts receipts() {
+        return receipts;
     }
 
     /** Stores what the state's own checkpoint lacks, and shares the rest with it. */
@@ -34,15 +40,22 @@ public final class Checkpoints {
         state.heads().forEach((branch, head) -> heads.put(branch, Encoder.of(head)));
         SortedMap<String, byte @Nullable []> commits = new TreeMap<>();
         for (GraphState.Logged logged : state.recent()) {
-            commits.put(
-                    logged.commit(),
-                    ByteBuffer.allocate(Long.BYTES).putLong(logged.sequence()).array());
+            if (logged.event() instanceof Event.Committed committed) {
+                commits.put(
+                        committed.commit().id(),
+                        ByteBuffer.allocate(Long.BYTES)
+                                .putLong(logged.sequence())
+                                .array());
+            }
         }
         Checkpoint last = state.checkpoint();
         Checkpoint saved = new Checkpoint(
                 state.sequence(),
                 map(last == null ? null : last.heads()).with(heads).root(),
-                map(last == null ? null : last.commits()).with(commits).root());
+                map(last == null ? null : last.commits()).with(commits).root(),
+                receipts.save(
+                        last == null ? List.of() : last.receipts(),
+                        state.receipts().values()));
         // A rival's checkpoint of the same entry is as good as ours.
         store.putIfAbsent(key(saved.sequence()), ROOT_FORMAT.wrap(Encoder.of(saved)));
         return saved;
@@ -61,7 +74,8 @@ public final class Checkpoints {
     /** The entry that holds this commit. */
     OptionalLong find(GraphState state, String commit) {
         for (GraphState.Logged logged : state.recent()) {
-            if (logged.commit().equals(commit)) {
+            if (logged.event() instanceof Event.Committed committed
+                    && committed.commit().id().equals(commit)) {
                 return OptionalLong.of(logged.sequence());
             }
         }
@@ -85,7 +99,7 @@ public final class Checkpoints {
         for (var branch : map(checkpoint.heads()).from("")) {
             heads = heads.put(branch.getKey(), Decoder.headOf(branch.getValue(), files));
         }
-        return new GraphState(checkpoint.sequence(), heads, checkpoint, List.empty(), 0, files);
+        return GraphState.at(checkpoint, heads, files);
     }
 
     private PagedMap map(@Nullable String root) {

@@ -52,6 +52,12 @@ public final class Coordinator {
         return probe();
     }
 
+    /** For a writer, whose publish will show whether this is the newest. It saves a round trip to an object store. */
+    public GraphState likelyFresh() {
+        GraphState known = current();
+        return log.isKnownStale(known.sequence()) ? probe() : known;
+    }
+
     /** Reads the end of the log. Callers who wait together share the first probe that starts after they arrived. */
     public GraphState probe() {
         long startedBeforeArrival = probesStarted;

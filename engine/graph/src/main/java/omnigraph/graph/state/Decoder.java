@@ -45,6 +45,10 @@ final class Decoder {
         return decode(bytes, Decoder::checkpoint);
     }
 
+    static Receipt receiptOf(byte[] bytes) {
+        return decode(bytes, Decoder::receipt);
+    }
+
     private static <T> T decode(byte[] bytes, Part<T> part) {
         try {
             return part.read(new Decoder(bytes));
@@ -58,6 +62,7 @@ final class Decoder {
             case Tags.COMMITTED -> new Event.Committed(commit(), optional(Decoder::schema), list(Decoder::tableChange));
             case Tags.FOLDED ->
                 new Event.Folded(text(), in.readInt(), optional(Decoder::version), in.readLong(), version());
+            case Tags.RECEIPT -> receipt();
             case Tags.CHECKPOINTED -> new Event.Checkpointed(checkpoint());
             default -> throw new IOException("unknown kind of event");
         };
@@ -78,7 +83,16 @@ final class Decoder {
     }
 
     private Checkpoint checkpoint() throws IOException {
-        return new Checkpoint(in.readLong(), text(), text());
+        return new Checkpoint(
+                in.readLong(), text(), text(), list(_ -> new Receipts.Run(text(), in.readLong(), in.readLong())));
+    }
+
+    private Receipt receipt() throws IOException {
+        return new Receipt(text(), text(), in.readLong(), optional(Decoder::commit), values());
+    }
+
+    private List<Object> values() throws IOException {
+        return list(_ -> Objects.requireNonNull(value()));
     }
 
     private Commit commit() throws IOException {
@@ -131,7 +145,7 @@ final class Decoder {
             case Tags.TEXT -> text();
             case Tags.INTEGER -> in.readLong();
             case Tags.FLOAT -> in.readDouble();
-            case Tags.LIST -> list(_ -> Objects.requireNonNull(value()));
+            case Tags.LIST -> values();
             case Tags.VECTOR -> vector();
             case Tags.MANAGED_BLOB ->
                 new BlobValue.Managed(text(), in.readLong(), in.readLong(), text(), optional(Decoder::text));

@@ -38,6 +38,10 @@ public final class Encoder {
         return encode(checkpoint, Encoder::checkpoint);
     }
 
+    static byte[] of(Receipt receipt) {
+        return encode(receipt, Encoder::receipt);
+    }
+
     private static <T> byte[] encode(T value, Part<T> part) {
         Encoder encoder = new Encoder();
         try {
@@ -64,6 +68,10 @@ public final class Encoder {
                 out.writeLong(fold.generation());
                 version(fold.version());
             }
+            case Receipt receipt -> {
+                out.writeByte(Tags.RECEIPT);
+                receipt(receipt);
+            }
             case Event.Checkpointed(var checkpoint) -> {
                 out.writeByte(Tags.CHECKPOINTED);
                 checkpoint(checkpoint);
@@ -86,6 +94,19 @@ public final class Encoder {
         out.writeLong(checkpoint.sequence());
         text(checkpoint.heads());
         text(checkpoint.commits());
+        list(checkpoint.receipts(), (_, run) -> {
+            text(run.root());
+            out.writeLong(run.bytes());
+            out.writeLong(run.expiresAtMillis());
+        });
+    }
+
+    private void receipt(Receipt receipt) throws IOException {
+        text(receipt.key());
+        text(receipt.content());
+        out.writeLong(receipt.expiresAtMillis());
+        optional(receipt.commit(), Encoder::commit);
+        list(receipt.facts(), Encoder::value);
     }
 
     private void commit(Commit commit) throws IOException {

@@ -8,7 +8,7 @@ import omnigraph.storage.lance.TableVersion;
 import org.jspecify.annotations.Nullable;
 
 /** Something that the log records. */
-public sealed interface Event {
+public sealed interface Event permits Event.Committed, Event.Folded, Event.Checkpointed, Receipt {
 
     /** {@code schema} is there only if this commit changes it, and then applies before the table changes. */
     record Committed(Commit commit, @Nullable Schema schema, List<TableChange> changes) implements Event {}

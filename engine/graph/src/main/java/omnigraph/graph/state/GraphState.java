@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The graph after one entry of the log.
  *
- * @param recent the commits since the checkpoint, newest first
+ * @param recent the commits and receipts since the checkpoint, newest first
+ * @param receipts those of {@code recent}, by key
+ * @param writes grows with each commit and receipt, but not with upkeep. Comparable only within one handle
  * @param bytesSinceCheckpoint about how much of the log a process must replay to open the graph
  */
 public record GraphState(
@@ -21,14 +23,20 @@ public record GraphState(
         HashMap<String, Head> heads,
         @Nullable Checkpoint checkpoint,
         List<Logged> recent,
+        HashMap<String, Receipt> receipts,
+        long writes,
         long bytesSinceCheckpoint,
         DataFiles files) {
 
-    /** Where the log holds a commit. */
-    public record Logged(String commit, long sequence) {}
+    /** An event, and the entry that holds it. */
+    public record Logged(Event event, long sequence) {}
 
     static GraphState empty(DataFiles files) {
-        return new GraphState(0, HashMap.empty(), null, List.empty(), 0, files);
+        return new GraphState(0, HashMap.empty(), null, List.empty(), HashMap.empty(), 0, 0, files);
+    }
+
+    static GraphState at(Checkpoint checkpoint, HashMap<String, Head> heads, DataFiles files) {
+        return new GraphState(checkpoint.sequence(), heads, checkpoint, List.empty(), HashMap.empty(), 0, 0, files);
     }
 
     public Head head(String branch) {
@@ -51,34 +59,39 @@ public record GraphState(
                 Head parent = commit.parent() == null
                         ? Head.of(commit, Objects.requireNonNull(committed.schema()), Map.of(), files)
                         : head(commit.branch());
-                yield with(parent.apply(committed, results), recent.prepend(new Logged(commit.id(), sequence + 1)));
+                yield afterWrite(event, heads.put(commit.branch(), parent.apply(committed, results)), receipts);
             }
-            case Event.Folded fold -> with(head(fold.branch()).apply(fold, results), recent);
-            case Event.Checkpointed(var newer)
-            when checkpoint == null || checkpoint.sequence() < newer.sequence() ->
-                new GraphState(
-                        sequence,
-                        heads,
-                        newer,
-                        recent.takeWhile(logged -> logged.sequence() > newer.sequence()),
-                        0,
-                        files);
-            case Event.Checkpointed _ -> this;
+            case Receipt receipt -> afterWrite(event, heads, receipts.put(receipt.key(), receipt));
+            case Event.Folded fold -> {
+                var folded = heads.put(fold.branch(), head(fold.branch()).apply(fold, results));
+                yield new GraphState(
+                        sequence, folded, checkpoint, recent, receipts, writes, bytesSinceCheckpoint, files);
+            }
+            case Event.Checkpointed(var newer) ->
+                checkpoint == null || checkpoint.sequence() < newer.sequence() ? startingAt(newer) : this;
         };
-    }
-
-    /** Whether every branch is at the same commit as in the other state. */
-    public boolean hasCommitsOf(GraphState other) {
-        return heads.mapValues(Head::commit).equals(other.heads.mapValues(Head::commit));
     }
 
     /** Completes an entry of this size. */
     public GraphState entered(int entryBytes) {
-        return new GraphState(sequence + 1, heads, checkpoint, recent, bytesSinceCheckpoint + entryBytes, files);
+        return new GraphState(
+                sequence + 1, heads, checkpoint, recent, receipts, writes, bytesSinceCheckpoint + entryBytes, files);
     }
 
-    private GraphState with(Head head, List<Logged> commits) {
+    private GraphState afterWrite(Event event, HashMap<String, Head> newHeads, HashMap<String, Receipt> newReceipts) {
+        List<Logged> logged = recent.prepend(new Logged(event, sequence + 1));
         return new GraphState(
-                sequence, heads.put(head.commit().branch(), head), checkpoint, commits, bytesSinceCheckpoint, files);
+                sequence, newHeads, checkpoint, logged, newReceipts, writes + 1, bytesSinceCheckpoint, files);
+    }
+
+    private GraphState startingAt(Checkpoint newer) {
+        List<Logged> later = recent.takeWhile(logged -> logged.sequence() > newer.sequence());
+        HashMap<String, Receipt> laterReceipts = HashMap.empty();
+        for (Logged logged : later.reverse()) {
+            if (logged.event() instanceof Receipt receipt) {
+                laterReceipts = laterReceipts.put(receipt.key(), receipt);
+            }
+        }
+        return new GraphState(sequence, heads, newer, later, laterReceipts, writes, 0, files);
     }
 }

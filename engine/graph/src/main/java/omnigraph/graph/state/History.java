@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
@@ -38,6 +39,32 @@ public final class History {
         }
         blocking.check();
         return remembered.get(commit, this::replayTo);
+    }
+
+    /** The commits that lead from {@code base} to the state's head of its branch, oldest first. */
+    public List<Event.Committed> since(GraphState state, Commit base) {
+        long count = state.head(base.branch()).commit().generation() - base.generation();
+        List<Event.Committed> newestFirst = new ArrayList<>();
+        for (var logged = state.recent().iterator(); newestFirst.size() < count && logged.hasNext(); ) {
+            addIfAfter(base, logged.next().event(), newestFirst);
+        }
+        if (newestFirst.size() < count) {
+            List<Event.Committed> older = new ArrayList<>();
+            log.read(
+                    checkpoints.find(state, base.id()).orElseThrow(),
+                    Objects.requireNonNull(state.checkpoint()).sequence(),
+                    entry -> Decoder.entry(entry.payload()).forEach(event -> addIfAfter(base, event, older)));
+            newestFirst.addAll(older.reversed());
+        }
+        return newestFirst.reversed();
+    }
+
+    private static void addIfAfter(Commit base, Event event, List<Event.Committed> commits) {
+        if (event instanceof Event.Committed later
+                && later.commit().branch().equals(base.branch())
+                && later.commit().generation() > base.generation()) {
+            commits.add(later);
+        }
     }
 
     private Head replayTo(String commit) {

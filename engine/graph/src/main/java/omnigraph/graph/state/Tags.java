@@ -6,6 +6,7 @@ final class Tags {
     static final byte COMMITTED = 1;
     static final byte FOLDED = 2;
     static final byte CHECKPOINTED = 3;
+    static final byte RECEIPT = 4;
 
     // Table changes
     static final byte ROWS = 1;

@@ -100,14 +100,15 @@ public final class Upkeep implements AutoCloseable {
                 .toList();
         long left = head.overlayBytes();
         for (int i = 0; left > bytes; i++) {
-            CommitQueue.await(queue.submitPastCapacity(
-                    Fold.prepare(head, largestFirst.get(i).type())));
+            queue.submitPastCapacity(Fold.prepare(head, largestFirst.get(i).type()))
+                    .await();
             left -= largestFirst.get(i).overlayBytes();
         }
     }
 
     private void checkpoint() {
         var saved = new Event.Checkpointed(checkpoints.save(coordinator.current()));
-        CommitQueue.await(queue.submitPastCapacity(_ -> new Write.Attempt<>(Proposal.of(saved), saved)));
+        queue.submitPastCapacity(_ -> new Write.Attempt<>(Proposal.of(saved), saved))
+                .await();
     }
 }

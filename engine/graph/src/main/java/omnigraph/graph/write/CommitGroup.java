@@ -1,10 +1,11 @@
 package omnigraph.graph.write;
 
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.state.Coordinator;
@@ -17,49 +18,42 @@ import org.jspecify.annotations.Nullable;
 final class CommitGroup {
     private static final int MAX_WRITES = 1024;
     private static final long MAX_BYTES = 16L << 20;
+    /** Slow writes would otherwise keep the first from its answer until the last had run. */
+    private static final Duration MAX_GATHERING = Duration.ofMillis(50);
 
-    private final Deque<Pending<?>> waiting;
     private final List<Pending<?>> members = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
-    private @Nullable GraphState before;
+    private long bytes;
+    private long writesBefore;
     private @Nullable GraphState after;
+    private boolean won;
 
-    /** Takes at least one of {@code waiting}, and as many more as fit when it is attempted. */
-    CommitGroup(Deque<Pending<?>> waiting) {
-        this.waiting = waiting;
-        members.add(waiting.remove());
+    CommitGroup(Pending<?> first) {
+        members.add(first);
     }
 
-    int size() {
-        return members.size();
-    }
-
-    void attempt(GraphState state) {
-        events.clear();
-        before = state;
-        GraphState next = state;
-        long bytes = 0;
-        for (int i = 0; i < members.size(); i++) {
-            next = members.get(i).attempt(next);
-            Proposal proposal = members.get(i).proposal();
-            if (proposal != null) {
-                events.add(proposal.event());
-                bytes += proposal.bytes();
+    /** Attempts the first write, and as many of those that wait as fit. */
+    void gather(GraphState state, Supplier<@Nullable Pending<?>> waiting) {
+        long started = System.nanoTime();
+        attemptAll(state);
+        while (members.size() < MAX_WRITES
+                && bytes < MAX_BYTES
+                && System.nanoTime() - started < MAX_GATHERING.toNanos()) {
+            Pending<?> next = waiting.get();
+            if (next == null) {
+                return;
             }
-            if (i + 1 == members.size() && members.size() < MAX_WRITES && bytes < MAX_BYTES && !waiting.isEmpty()) {
-                members.add(waiting.remove());
-            }
+            members.add(next);
+            attempt(next);
         }
-        after = next;
     }
 
     /** After a lost slot. If it went to upkeep, which changes no answer, the writes need not run again. */
     void retry(GraphState newer) {
-        if (!newer.hasCommitsOf(Objects.requireNonNull(before))) {
-            attempt(newer);
+        if (newer.writes() != writesBefore) {
+            attemptAll(newer);
             return;
         }
-        before = newer;
         GraphState next = newer;
         for (Event event : events) {
             next = next.apply(event, Map.of());
@@ -67,20 +61,25 @@ final class CommitGroup {
         after = next;
     }
 
+    boolean hasEvents() {
+        return !events.isEmpty();
+    }
+
+    boolean won() {
+        return won;
+    }
+
     /** False if another process took the slot. */
     boolean publish(Coordinator coordinator) {
-        if (events.isEmpty()) {
-            return true;
-        }
         byte[] entry = Encoder.entry(events);
-        return switch (coordinator.publish(Objects.requireNonNull(after).entered(entry.length), entry)) {
-            case WON -> true;
-            case LOST -> false;
-            case UNKNOWN -> {
-                members.forEach(member -> member.fail(unknownTo(member)));
-                yield true;
+        switch (coordinator.publish(Objects.requireNonNull(after).entered(entry.length), entry)) {
+            case WON -> won = true;
+            case UNKNOWN -> members.forEach(member -> member.fail(unknownTo(member)));
+            case LOST -> {
+                return false;
             }
-        };
+        }
+        return true;
     }
 
     /** Nothing was published. */
@@ -92,11 +91,28 @@ final class CommitGroup {
         members.forEach(Pending::answer);
     }
 
+    private void attemptAll(GraphState state) {
+        events.clear();
+        bytes = 0;
+        writesBefore = state.writes();
+        after = state;
+        members.forEach(this::attempt);
+    }
+
+    private void attempt(Pending<?> member) {
+        after = member.attempt(Objects.requireNonNull(after));
+        Proposal proposal = member.proposal();
+        if (proposal != null) {
+            events.addAll(proposal.events());
+            bytes += proposal.bytes();
+        }
+    }
+
     /** A refusal or a no-op may have rested on a commit that did not land, so it does not stand either. */
     private static GraphException unknownTo(Pending<?> member) {
-        return member.proposal() == null
-                ? new GraphException(ErrorCode.UNAVAILABLE, "the commit log failed; nothing was written")
-                : new GraphException(
-                        ErrorCode.COMMIT_UNKNOWN, "the commit log failed to sync, so this write may or may not stand");
+        return member.changesGraph()
+                ? new GraphException(
+                        ErrorCode.COMMIT_UNKNOWN, "the commit log failed to sync, so this write may or may not stand")
+                : new GraphException(ErrorCode.UNAVAILABLE, "the commit log failed; nothing was written");
     }
 }

@@ -1,17 +1,14 @@
 package omnigraph.graph.write;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
@@ -20,61 +17,66 @@ import omnigraph.graph.state.GraphState;
 
 /**
  * Runs writes in the order of their arrival, on one thread. Those that arrive while an entry is being synced share the
- * next, and no timer delays a lone one.
+ * next, and no timer delays a lone one. Submitting never blocks.
  */
 public final class CommitQueue implements AutoCloseable {
     private static final Duration MAX_CONTENTION = Duration.ofSeconds(30);
     private static final Duration MAX_BACKOFF = Duration.ofMillis(2);
-    /** Added to the count of waiting writes, which it turns negative. */
-    private static final int CLOSED = Integer.MIN_VALUE;
 
     private final Coordinator coordinator;
     private final int capacity;
-    private final Queue<Pending<?>> arrivals = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger unanswered = new AtomicInteger();
+    private final WaitingLine waiting;
     private final Thread committer;
+    /** Its own queue needs no bound, since each task holds a ticket of the line. */
+    private final ExecutorService preparers;
+
     private volatile Consumer<GraphState> listener = _ -> {};
 
-    public CommitQueue(Coordinator coordinator, int capacity, ThreadFactory threads) {
+    public CommitQueue(
+            Coordinator coordinator,
+            int capacity,
+            Duration timeout,
+            ThreadFactory commitThread,
+            ThreadFactory prepareThreads) {
         this.coordinator = coordinator;
         this.capacity = capacity;
-        this.committer = threads.newThread(this::serve);
+        this.waiting = new WaitingLine(timeout, this::wake);
+        this.preparers = Executors.newFixedThreadPool(2 * Runtime.getRuntime().availableProcessors(), prepareThreads);
+        this.committer = commitThread.newThread(this::serve);
         committer.start();
     }
 
-    /** The listener is called after each group, on the queue's thread. */
+    /** The listener is called after each entry that this queue publishes, on its thread. */
     public void onCommit(Consumer<GraphState> newListener) {
         listener = newListener;
     }
 
-    /** Never blocks. The future completes, on the queue's thread, only once its outcome is durable. */
-    public <R> CompletableFuture<R> submit(Write<R> write) {
+    public <R> Submission<R> submit(Write<R> write) {
         return submit(write, capacity);
     }
 
     /** For upkeep, which queues one write at a time and is needed most when the queue is full. */
-    public <R> CompletableFuture<R> submitPastCapacity(Write<R> write) {
+    public <R> Submission<R> submitPastCapacity(Write<R> write) {
         return submit(write, Integer.MAX_VALUE);
     }
 
-    private <R> CompletableFuture<R> submit(Write<R> write, int room) {
-        int ahead = unanswered.getAndUpdate(count -> count < 0 || count >= room ? count : count + 1);
-        if (ahead < 0 || ahead >= room) {
-            return CompletableFuture.failedFuture(refusal(ahead < 0, capacity));
+    /** For a write that takes work to make: it has its place now, and is made on another thread while it waits. */
+    public <R> Submission<R> submitInOrder(Supplier<Write<R>> preparation) {
+        Pending<R> pending = waiting.ticket(capacity);
+        if (!pending.isClaimed()) {
+            waiting.join(pending);
+            prepareElsewhere(pending, preparation, this::wake);
         }
-        Pending<R> pending = new Pending<>(write);
-        arrivals.add(pending);
-        LockSupport.unpark(committer);
-        return pending.future();
+        return pending;
     }
 
-    /** Why a write was not even queued. */
-    public static GraphException refusal(boolean closed, int capacity) {
-        return closed
-                ? new GraphException(ErrorCode.UNAVAILABLE, "the graph is closed")
-                : new GraphException(
-                        ErrorCode.OVERLOADED,
-                        "write_queue_capacity is %d, and that many writes wait".formatted(capacity));
+    /** The same, but the write takes its place when it is ready, and so holds up no other. */
+    public <R> Submission<R> submitWhenPrepared(Supplier<Write<R>> preparation) {
+        Pending<R> pending = waiting.ticket(capacity);
+        if (!pending.isClaimed()) {
+            prepareElsewhere(pending, preparation, () -> enter(pending));
+        }
+        return pending;
     }
 
     /** Whether this failure of a write proves that it was not published, so that what it staged may go. */
@@ -82,49 +84,67 @@ public final class CommitQueue implements AutoCloseable {
         return failure instanceof GraphException known && known.code() != ErrorCode.COMMIT_UNKNOWN;
     }
 
-    /** Waits for an outcome, however often the thread is interrupted: the write goes on regardless. */
-    public static <R> R await(CompletableFuture<R> outcome) {
-        try {
-            return outcome.join();
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
-        }
-    }
-
     /** Refuses new writes, and finishes those that wait. */
     @Override
     public void close() {
-        unanswered.updateAndGet(count -> count | CLOSED);
-        LockSupport.unpark(committer);
-        try {
-            committer.join();
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
+        waiting.close();
+        Uninterruptibles.joinUninterruptibly(committer);
+        preparers.close();
+    }
+
+    private <R> Submission<R> submit(Write<R> write, int room) {
+        Pending<R> pending = waiting.ticket(room);
+        pending.ready(write);
+        enter(pending);
+        return pending;
+    }
+
+    private void enter(Pending<?> prepared) {
+        if (!prepared.isClaimed()) {
+            waiting.join(prepared);
+            wake();
+        }
+    }
+
+    private <R> void prepareElsewhere(Pending<R> pending, Supplier<Write<R>> preparation, Runnable then) {
+        preparers.execute(() -> {
+            waiting.expireIfOverdue(pending);
+            pending.prepare(preparation);
+            then.run();
+        });
+    }
+
+    private void wake() {
+        if (Thread.currentThread() != committer) {
+            LockSupport.unpark(committer);
         }
     }
 
     private void serve() {
-        Deque<Pending<?>> waiting = new ArrayDeque<>();
-        while (unanswered.get() != CLOSED) {
-            for (Pending<?> arrival = arrivals.poll(); arrival != null; arrival = arrivals.poll()) {
-                waiting.add(arrival);
-            }
-            if (waiting.isEmpty()) {
+        while (!waiting.isClosedAndEmpty()) {
+            Pending<?> first = waiting.next();
+            if (first == null) {
                 LockSupport.park(this);
-            } else {
-                CommitGroup group = new CommitGroup(waiting);
-                commit(group);
-                unanswered.addAndGet(-group.size());
-                listener.accept(coordinator.current());
-                group.answer();
+                continue;
             }
+            CommitGroup group = new CommitGroup(first);
+            commit(group);
+            if (group.won()) {
+                listener.accept(coordinator.current());
+            }
+            group.answer();
         }
     }
 
     private void commit(CommitGroup group) {
         try {
-            group.attempt(coordinator.fresh(Blocking.ALLOWED));
-            if (!group.publish(coordinator)) {
+            GraphState guess = coordinator.likelyFresh();
+            group.gather(guess, waiting::next);
+            // Winning the next slot proves the guess right. A group with nothing to publish has to ask.
+            boolean settled = group.hasEvents()
+                    ? group.publish(coordinator)
+                    : coordinator.fresh(Blocking.ALLOWED).writes() == guess.writes();
+            if (!settled) {
                 contend(group);
             }
         } catch (RuntimeException | Error failure) {
@@ -137,7 +157,7 @@ public final class CommitQueue implements AutoCloseable {
         long started = System.nanoTime();
         while (!coordinator.withTurn(newest -> {
             group.retry(newest);
-            return group.publish(coordinator);
+            return !group.hasEvents() || group.publish(coordinator);
         })) {
             if (System.nanoTime() - started > MAX_CONTENTION.toNanos()) {
                 throw new GraphException(

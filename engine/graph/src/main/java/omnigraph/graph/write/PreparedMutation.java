@@ -16,7 +16,6 @@ import omnigraph.compiler.type.Scalar;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.Constants;
 import omnigraph.graph.exec.PreparedMatch;
-import omnigraph.graph.state.Head;
 import omnigraph.graph.table.Tables;
 import omnigraph.storage.blob.BlobPack;
 import org.jspecify.annotations.Nullable;
@@ -38,24 +37,11 @@ public final class PreparedMutation {
         return setsBlobs;
     }
 
-    /** Fixes every value, so that running again after a lost race gives the same ids and the same {@code now()}. */
-    public Write<MutationResult> bind(
-            WriteOptions options, Map<String, ?> params, long nowMillis, BlobPack blobs, WriteLimits limits) {
+    public BoundMutation bind(Map<String, ?> params, long nowMillis, BlobPack blobs) {
         Arguments arguments = new Arguments(Parameters.bind(query.parameters(), params), nowMillis, blobs);
         List<Statement> bound = new ArrayList<>(statements.size());
         statements.forEach(statement -> bound.add(statement.apply(arguments)));
-        return state -> {
-            Head head = state.head(options.branch());
-            Draft draft = new Draft(head, limits);
-            Statement.Affected affected = new Statement.Affected();
-            bound.forEach(statement -> statement.run(draft, affected));
-            Validator.check(draft);
-            return draft.seal()
-                    .commit(
-                            head,
-                            options,
-                            commit -> new MutationResult(query.name(), affected.nodes, affected.edges, commit));
-        };
+        return new BoundMutation(query.name(), bound);
     }
 
     private Function<Arguments, Statement> prepare(Query.Write write) {

@@ -1,17 +1,40 @@
 package omnigraph.graph.write;
 
+import java.util.List;
 import java.util.Map;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Event;
+import omnigraph.graph.state.Receipt;
 import omnigraph.graph.table.Table;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An event that is not yet published.
+ * Events that are not yet published.
  *
  * @param tables by type id, the tables that the writer built on its way, so that nobody builds them again
- * @param bytes about how much heap the event holds
+ * @param bytes about how much heap the events hold
  */
-public record Proposal(Event event, Map<Integer, Table> tables, long bytes) {
+public record Proposal(List<Event> events, Map<Integer, Table> tables, long bytes) {
+
+    public Proposal(Event event, Map<Integer, Table> tables, long bytes) {
+        this(List.of(event), tables, bytes);
+    }
+
     public static Proposal of(Event event) {
         return new Proposal(event, Map.of(), 0);
+    }
+
+    Proposal with(Receipt receipt) {
+        return new Proposal(List.of(events.getFirst(), receipt), tables, bytes);
+    }
+
+    @Nullable
+    Commit commit() {
+        return events.getFirst() instanceof Event.Committed committed ? committed.commit() : null;
+    }
+
+    /** False for the lone receipt of a write that changed nothing. */
+    boolean changesGraph() {
+        return !(events.getFirst() instanceof Receipt);
     }
 }

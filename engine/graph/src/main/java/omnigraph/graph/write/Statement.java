@@ -1,6 +1,7 @@
 package omnigraph.graph.write;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.EdgeType;
@@ -16,6 +17,9 @@ import org.roaringbitmap.RoaringBitmap;
 sealed interface Statement {
 
     void run(Draft draft, Affected affected);
+
+    /** This statement, held to the entities that it would touch in this draft, which it adds to the footprint. */
+    Statement pin(Draft draft, Footprint footprint);
 
     /** How many entities a mutation has touched so far. */
     final class Affected {
@@ -44,6 +48,14 @@ sealed interface Statement {
             }
             affected.add(type, 1);
         }
+
+        @Override
+        public Statement pin(Draft draft, Footprint footprint) {
+            if (!type.constraints().key().isEmpty()) {
+                footprint.put(type, (String) Objects.requireNonNull(row[0]));
+            }
+            return this;
+        }
     }
 
     record Update(EntityType type, Function<Draft, RoaringBitmap> where, List<Cell> cells) implements Statement {
@@ -59,6 +71,23 @@ sealed interface Statement {
             });
             draft.put(updated, matches);
             affected.add(type, matches.getCardinality());
+        }
+
+        @Override
+        public Statement pin(Draft draft, Footprint footprint) {
+            RoaringBitmap matches = where.apply(draft);
+            TableReader first = draft.reader(type);
+            matches.forEach((int match) -> footprint.set(type, first.id(match), cells));
+            return new Update(type, later -> sameEntities(first, matches, later.reader(type)), cells);
+        }
+
+        private static RoaringBitmap sameEntities(TableReader first, RoaringBitmap rows, TableReader later) {
+            if (later.table() == first.table()) {
+                return rows;
+            }
+            RoaringBitmap same = new RoaringBitmap();
+            rows.forEach((int row) -> same.add(later.find(first.key(Property.ID, row))));
+            return same;
         }
     }
 
@@ -77,6 +106,12 @@ sealed interface Statement {
                 delete(draft, edge, incident, affected);
             }
             delete(draft, type, matches, affected);
+        }
+
+        @Override
+        public Statement pin(Draft draft, Footprint footprint) {
+            footprint.delete();
+            return this;
         }
 
         private void addIncident(Draft draft, RoaringBitmap nodes, EdgeType edge, boolean outgoing, RoaringBitmap out) {

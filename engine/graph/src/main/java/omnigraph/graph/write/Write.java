@@ -1,14 +1,47 @@
 package omnigraph.graph.write;
 
+import java.util.function.Function;
 import omnigraph.graph.state.GraphState;
 import org.jspecify.annotations.Nullable;
 
-/** Something that may add an event to the log. It is attempted again if another process gets in first. */
+/** Something that may add events to the log. It is attempted again if another process gets in first. */
 public interface Write<R> {
 
     /** Has no effect but garbage. Throws to refuse. */
     Attempt<R> attempt(GraphState state);
 
+    /** Deletes what the write staged. The queue calls it once it knows that none of that was published. */
+    default void discard() {}
+
     /** {@code result} holds once {@code proposal} is published. Without a proposal, the write changes nothing. */
     record Attempt<R>(@Nullable Proposal proposal, R result) {}
+
+    /** A refusal that was found ahead of its turn. It waits for that turn, where a receipt may still overrule it. */
+    static <R> Write<R> refusing(RuntimeException refusal) {
+        return _ -> {
+            throw refusal;
+        };
+    }
+
+    default Write<R> onDiscard(Runnable cleanup) {
+        return new Write<>() {
+            @Override
+            public Attempt<R> attempt(GraphState state) {
+                return Write.this.attempt(state);
+            }
+
+            @Override
+            public void discard() {
+                cleanup.run();
+            }
+        };
+    }
+
+    default <T> Write<T> map(Function<R, T> result) {
+        Write<T> mapped = state -> {
+            Attempt<R> attempt = attempt(state);
+            return new Attempt<>(attempt.proposal, result.apply(attempt.result));
+        };
+        return mapped.onDiscard(this::discard);
+    }
 }

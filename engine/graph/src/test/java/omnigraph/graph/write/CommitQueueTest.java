@@ -6,14 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.GatedLog;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.QueryRequest;
@@ -53,7 +50,12 @@ class CommitQueueTest {
         DataFiles files =
                 new DataFiles(TableStore.local(root), ObjectStore.local(root), new DerivedCache(1 << 20), 1 << 20);
         coordinator = new Coordinator(log, new Checkpoints(ObjectStore.local(root), files));
-        queue = new CommitQueue(coordinator, CAPACITY, Thread.ofPlatform().factory());
+        queue = new CommitQueue(
+                coordinator,
+                CAPACITY,
+                Duration.ofMinutes(5),
+                Thread.ofPlatform().factory(),
+                Thread.ofPlatform().factory());
     }
 
     @AfterEach
@@ -73,14 +75,15 @@ class CommitQueueTest {
         log.gate.release();
         log.arrived.acquireUninterruptibly();
 
-        assertThat(first).isCompleted();
-        assertThat(List.of(second, refused, third)).noneMatch(CompletableFuture::isDone);
+        assertThat(first.outcome()).isCompleted();
+        assertThat(List.of(second, refused, third))
+                .noneMatch(write -> write.outcome().isDone());
         log.gate.release();
 
-        assertThat(third.join().parent()).isEqualTo(second.join().id());
+        assertThat(third.await().parent()).isEqualTo(second.await().id());
         assertThat(codeOf(refused)).isEqualTo(ErrorCode.INVALID_INPUT);
         assertThat(coordinator.current().sequence()).isEqualTo(3);
-        assertThat(rival.snapshot().commit()).isEqualTo(third.join());
+        assertThat(rival.snapshot().commit()).isEqualTo(third.await());
     }
 
     @Test
@@ -89,7 +92,7 @@ class CommitQueueTest {
         Commit theirs = insertThroughRival();
         log.gate.release(2);
 
-        assertThat(write.join().parent()).isEqualTo(theirs.id());
+        assertThat(write.await().parent()).isEqualTo(theirs.id());
         assertThat(attempts).hasValue(2);
     }
 
@@ -98,13 +101,13 @@ class CommitQueueTest {
         log.gate.release(1000);
         Write<Commit> slow = state -> {
             // The rival gets in first whenever it is able to.
-            var theirs = rival.submit(WriteOptions.DEFAULT, RIVALS_WRITE);
+            var theirs = rival.submit(WriteOptions.DEFAULT, RIVALS_WRITE).outcome();
             theirs.completeOnTimeout(null, attempts.get() == 0 ? 60_000 : 200, TimeUnit.MILLISECONDS)
                     .join();
             return insert("slow").attempt(state);
         };
 
-        assertThat(queue.submit(slow).join().generation()).isEqualTo(3);
+        assertThat(queue.submit(slow).await().generation()).isEqualTo(3);
         assertThat(attempts).hasValue(2);
     }
 
@@ -115,7 +118,7 @@ class CommitQueueTest {
         rival.fold();
         log.gate.release(2);
 
-        assertThat(write.join()).isEqualTo(rival.snapshot().commit());
+        assertThat(write.await()).isEqualTo(rival.snapshot().commit());
         assertThat(attempts).hasValue(1);
         assertThat(rival.snapshot()
                         .query(QueryRequest.of("query q() { match { $n: N } return { $n.k } }"))
@@ -129,7 +132,7 @@ class CommitQueueTest {
         var write = queue.submit(insert("b"));
         var refused = queue.submit(this::refuse);
         log.gate.release();
-        first.join();
+        first.await();
         log.failSyncs = true;
         log.gate.release();
 
@@ -140,16 +143,16 @@ class CommitQueueTest {
     @Test
     void aFullQueueRefusesAtOnce() {
         var accepted = startPublishing("a");
-        for (int i = 1; i < CAPACITY; i++) {
+        for (int i = 0; i < CAPACITY; i++) {
             accepted = queue.submit(insert("k" + i));
         }
 
         assertThat(codeOf(queue.submit(insert("late")))).isEqualTo(ErrorCode.OVERLOADED);
         log.gate.release(2);
-        assertThat(accepted.join().generation()).isEqualTo(1 + CAPACITY);
+        assertThat(accepted.await().generation()).isEqualTo(2 + CAPACITY);
     }
 
-    private CompletableFuture<Commit> startPublishing(String key) {
+    private Submission<Commit> startPublishing(String key) {
         var write = queue.submit(insert(key));
         log.arrived.acquireUninterruptibly();
         return write;
@@ -173,47 +176,7 @@ class CommitQueueTest {
         throw GraphException.invalidInput("refused at " + state.sequence());
     }
 
-    private static ErrorCode codeOf(CompletableFuture<?> outcome) {
-        return catchThrowableOfType(GraphException.class, () -> CommitQueue.await(outcome))
-                .code();
-    }
-
-    private static final class GatedLog implements CommitLog {
-        final Semaphore arrived = new Semaphore(0);
-        final Semaphore gate = new Semaphore(0);
-        volatile boolean failSyncs;
-        private final CommitLog real;
-
-        GatedLog(CommitLog real) {
-            this.real = real;
-        }
-
-        @Override
-        public Outcome publish(long sequence, byte[] payload) {
-            arrived.release();
-            gate.acquireUninterruptibly();
-            Outcome outcome = real.publish(sequence, payload);
-            return failSyncs ? Outcome.UNKNOWN : outcome;
-        }
-
-        @Override
-        public <T> T holdingOffRivals(Supplier<T> action) {
-            return real.holdingOffRivals(action);
-        }
-
-        @Override
-        public void read(long fromSequence, long toSequence, Consumer<Entry> each) {
-            real.read(fromSequence, toSequence, each);
-        }
-
-        @Override
-        public boolean isKnownLatest(long sequence) {
-            return real.isKnownLatest(sequence);
-        }
-
-        @Override
-        public void close() {
-            real.close();
-        }
+    private static ErrorCode codeOf(Submission<?> outcome) {
+        return catchThrowableOfType(GraphException.class, outcome::await).code();
     }
 }

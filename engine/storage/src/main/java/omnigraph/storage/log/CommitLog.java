@@ -3,6 +3,8 @@ package omnigraph.storage.log;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
 
 /** A graph's entries, numbered from 1 without gaps. Any number of threads, handles and processes may share one log. */
 public interface CommitLog extends AutoCloseable {
@@ -45,6 +47,21 @@ public interface CommitLog extends AutoCloseable {
 
     /** True only if no process has acknowledged or served a later entry. Never blocks, and makes no system call. */
     boolean isKnownLatest(long sequence);
+
+    /** True only if there is a later entry. As cheap as {@link #isKnownLatest}; a store that cannot tell says no to both. */
+    boolean isKnownStale(long sequence);
+
+    /** Makes this the only handle that can publish, until it is closed or its process ends. False if another is. */
+    boolean fence();
+
+    /** Whether another handle has the {@link #fence}, so that publishing would fail with {@link #writerBusy}. */
+    boolean isFencedOut();
+
+    static GraphException writerBusy() {
+        return new GraphException(
+                ErrorCode.WRITER_BUSY,
+                "another process has the graph open in the write mode single; nothing was written");
+    }
 
     @Override
     void close();

@@ -22,6 +22,7 @@ final class LocalCommitLog implements CommitLog {
     private final int segmentBytes;
     private final WriterLock writerLock;
     private final Tip tip;
+    private final Fence fence;
     private final ReentrantLock mutex = new ReentrantLock();
 
     /** The newest segment known. Every entry in its index is durable. */
@@ -35,6 +36,7 @@ final class LocalCommitLog implements CommitLog {
         this.segmentBytes = segmentBytes;
         this.tip = Tip.map(segments.tipFile());
         this.writerLock = WriterLock.open(segments.lockFile());
+        this.fence = new Fence(writerLock, tip);
     }
 
     static LocalCommitLog open(Path root, int segmentBytes) {
@@ -126,12 +128,38 @@ final class LocalCommitLog implements CommitLog {
     }
 
     @Override
+    public boolean isKnownStale(long sequence) {
+        return tip.get() > sequence;
+    }
+
+    @Override
+    public boolean fence() {
+        checkOpen();
+        try {
+            return fence.take();
+        } catch (IOException e) {
+            throw Failures.failed("lock", segments, e);
+        }
+    }
+
+    @Override
+    public boolean isFencedOut() {
+        checkOpen();
+        try {
+            return fence.isAnothers();
+        } catch (IOException e) {
+            throw Failures.failed("lock", segments, e);
+        }
+    }
+
+    @Override
     public void close() {
         mutex.lock();
         try {
             if (!closed) {
                 closed = true;
-                try (writerLock) {
+                try (writerLock;
+                        fence) {
                     moveTo(null);
                 }
             }
@@ -144,6 +172,9 @@ final class LocalCommitLog implements CommitLog {
 
     private Outcome contend(long sequence, byte[] payload) {
         return holdingOffRivals(() -> {
+            if (isFencedOut()) {
+                throw CommitLog.writerBusy();
+            }
             try {
                 catchUp();
                 return sequence <= last() ? Outcome.LOST : append(sequence, payload);

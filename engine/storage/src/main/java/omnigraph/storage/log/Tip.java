@@ -16,6 +16,8 @@ import java.nio.file.Path;
 final class Tip {
     private static final VarHandle COUNTER = ValueLayout.JAVA_LONG.varHandle().withInvokeExactBehavior();
 
+    private static final long FENCED = Long.BYTES;
+
     private final MemorySegment shared;
 
     private Tip(MemorySegment shared) {
@@ -25,7 +27,7 @@ final class Tip {
     /** The collector ends the mapping, so that no reader can ever touch one that is gone. */
     static Tip map(Path path) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-            return new Tip(file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES, Arena.ofAuto()));
+            return new Tip(file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 2 * Long.BYTES, Arena.ofAuto()));
         }
     }
 
@@ -38,6 +40,15 @@ final class Tip {
         while (seen < sequence && !(boolean) COUNTER.compareAndSet(shared, 0L, seen, sequence)) {
             seen = get();
         }
+    }
+
+    /** False only if no handle has the {@link Fence}. */
+    boolean isFenced() {
+        return (long) COUNTER.getVolatile(shared, FENCED) != 0;
+    }
+
+    void setFenced(boolean fenced) {
+        COUNTER.setVolatile(shared, FENCED, fenced ? 1L : 0L);
     }
 
     /** Only for the holder of the file lock, who knows where the log ends. */

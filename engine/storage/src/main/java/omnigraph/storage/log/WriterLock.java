@@ -1,10 +1,12 @@
 package omnigraph.storage.log;
 
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.store.DiskFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The right to change a log, among threads and processes. Closing any descriptor of a file drops the process's lock on
@@ -26,6 +29,9 @@ final class WriterLock implements Closeable {
     private static final Duration MAX_WAIT = Duration.ofSeconds(30);
     private static final Duration FIRST_PAUSE = Duration.ofNanos(20_000);
     private static final Duration MAX_PAUSE = Duration.ofMillis(1);
+
+    private static final int TURN_BYTE = 0;
+    private static final int FENCE_BYTE = 1;
 
     /** By the file's identity, since many paths can lead to one file. */
     private static final Map<Object, WriterLock> OPEN = new HashMap<>();
@@ -39,7 +45,7 @@ final class WriterLock implements Closeable {
     private WriterLock(Object identity, Path path) throws IOException {
         this.identity = identity;
         this.path = path;
-        this.file = DiskFile.open(path, WRITE);
+        this.file = DiskFile.open(path, READ, WRITE);
     }
 
     static WriterLock open(Path path) throws IOException {
@@ -82,6 +88,16 @@ final class WriterLock implements Closeable {
         }
     }
 
+    /** The file's second lock, which belongs to {@link Fence}. Null if any handle, here or elsewhere, is in the way. */
+    @Nullable
+    FileLock tryFence(boolean shared) throws IOException {
+        try {
+            return file.tryLock(FENCE_BYTE, shared);
+        } catch (OverlappingFileLockException _) {
+            return null;
+        }
+    }
+
     @Override
     public void close() throws IOException {
         synchronized (OPEN) {
@@ -96,7 +112,7 @@ final class WriterLock implements Closeable {
     private FileLock awaitOtherProcesses() throws IOException {
         long start = System.nanoTime();
         for (long pause = FIRST_PAUSE.toNanos(); ; pause = Math.min(2 * pause, MAX_PAUSE.toNanos())) {
-            FileLock held = file.tryLock();
+            FileLock held = file.tryLock(TURN_BYTE, false);
             if (held != null) {
                 return held;
             }

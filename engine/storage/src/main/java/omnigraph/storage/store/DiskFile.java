@@ -75,9 +75,9 @@ public final class DiskFile implements Closeable {
         channel.force(true);
     }
 
-    /** Null if another process holds the lock. */
-    public @Nullable FileLock tryLock() throws IOException {
-        return channel.tryLock();
+    /** Locks one byte. Null if another process holds it. */
+    public @Nullable FileLock tryLock(long position, boolean shared) throws IOException {
+        return channel.tryLock(position, 1, shared);
     }
 
     @Override

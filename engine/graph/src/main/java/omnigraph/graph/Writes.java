@@ -1,0 +1,84 @@
+package omnigraph.graph;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.graph.state.Coordinator;
+import omnigraph.graph.state.GraphState;
+import omnigraph.graph.state.Head;
+import omnigraph.graph.state.Receipt;
+import omnigraph.graph.write.CommitQueue;
+import omnigraph.graph.write.Guard;
+import omnigraph.graph.write.Repeatable;
+import omnigraph.graph.write.Submission;
+import omnigraph.graph.write.Write;
+import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Access;
+import omnigraph.policy.Action;
+import omnigraph.policy.Gate;
+import org.jspecify.annotations.Nullable;
+
+/** The way of every caller's write into the queue: past the policy, and inside the {@link Guard}. */
+record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue) {
+
+    void authorize(WriteOptions options, Action action, Blocking blocking) {
+        Access access = Access.toward(options.actor(), action, options.branch());
+        if (gate.cached(access) == null) {
+            blocking.check();
+        }
+        access.require(gate);
+    }
+
+    /** For a write that is quick to make. Never blocks: if making it would, another thread does so while it waits. */
+    <R> Submission<R> submit(Function<Blocking, Write<R>> make) {
+        try {
+            return queue.submit(make.apply(Blocking.FORBIDDEN));
+        } catch (WouldBlockException _) {
+            return queue.submitInOrder(() -> make.apply(Blocking.ALLOWED));
+        } catch (GraphException refusal) {
+            return Submission.refused(refusal);
+        }
+    }
+
+    /**
+     * For a write that is staged at length on the caller's thread. A repeat, or a write whose terms do not hold, is
+     * answered before any of that work.
+     *
+     * @param work stages the write, and passes it to the function that it is given, which commits it
+     */
+    <R> R run(WriteOptions options, Action action, Repeatable<R> kind, Function<Function<Write<R>, R>, R> work) {
+        authorize(options, action, Blocking.ALLOWED);
+        GraphState state = coordinator.fresh(Blocking.ALLOWED);
+        Receipt first = guard.receipt(state, options);
+        if (first == null) {
+            try {
+                guard.checkTerms(state, options);
+                return work.apply(write ->
+                        queue.submit(guard.around(options, kind, write)).await());
+            } catch (GraphException refusal) {
+                // What refused it may have been its own first sending, which landed meanwhile.
+                first = CommitQueue.changedNothing(refusal) ? receipt(options) : null;
+                if (first == null) {
+                    throw refusal;
+                }
+            }
+        }
+        return Guard.recall(first, options, kind);
+    }
+
+    /** Refuses a change that is sure to fail, whatever its data. A repeat passes, since its first sending decides. */
+    void checkAhead(WriteOptions options, Consumer<Head> moreChecks) {
+        authorize(options, Action.CHANGE, Blocking.ALLOWED);
+        GraphState state = coordinator.fresh(Blocking.ALLOWED);
+        if (guard.receipt(state, options) == null) {
+            guard.checkTerms(state, options);
+            moreChecks.accept(state.head(options.branch()));
+        }
+    }
+
+    private @Nullable Receipt receipt(WriteOptions options) {
+        return options.idempotencyKey() == null ? null : guard.receipt(coordinator.fresh(Blocking.ALLOWED), options);
+    }
+}

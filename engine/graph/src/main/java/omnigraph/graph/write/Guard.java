@@ -1,0 +1,107 @@
+package omnigraph.graph.write;
+
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.ErrorDetail;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.type.Values;
+import omnigraph.graph.state.GraphState;
+import omnigraph.graph.state.Receipt;
+import omnigraph.graph.state.Receipts;
+import omnigraph.storage.log.CommitLog;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds every kind of write to its {@link WriteOptions}. It does so in each attempt, against the very state that the
+ * write would follow, so the checks are atomic with the commit: within a group, and after a lost slot.
+ */
+public final class Guard {
+    private final Receipts receipts;
+    private final Duration keyRetention;
+    private final BooleanSupplier mayWrite;
+
+    /** {@code mayWrite} is false while another handle is the single writer. */
+    public Guard(Receipts receipts, Duration keyRetention, BooleanSupplier mayWrite) {
+        this.receipts = receipts;
+        this.keyRetention = keyRetention;
+        this.mayWrite = mayWrite;
+    }
+
+    /** The write, unless it is a repeat or its terms do not hold. A repeat comes first: its own commit moved the head. */
+    public <R> Write<R> around(WriteOptions options, Repeatable<R> kind, Write<R> write) {
+        Write<R> onTerms = state -> {
+            checkTerms(state, options);
+            return write.attempt(state);
+        };
+        return (options.idempotencyKey() == null ? onTerms : once(options, kind, onTerms)).onDiscard(write::discard);
+    }
+
+    public void checkTerms(GraphState state, WriteOptions options) {
+        checkNotFencedOut();
+        String head = state.head(options.branch()).commit().id();
+        String expected = options.expectedHead();
+        if (expected != null && !expected.equals(head)) {
+            throw new GraphException(
+                    ErrorCode.HEAD_MOVED,
+                    "the branch is at commit %s, not at %s".formatted(head, Values.describe(expected)),
+                    new ErrorDetail.HeadPrecondition(expected, head));
+        }
+    }
+
+    public void checkNotFencedOut() {
+        if (!mayWrite.getAsBoolean()) {
+            throw CommitLog.writerBusy();
+        }
+    }
+
+    /** Null unless the options have a key that their actor has used. */
+    public @Nullable Receipt receipt(GraphState state, WriteOptions options) {
+        return options.idempotencyKey() == null ? null : receipts.find(state, key(options));
+    }
+
+    /** The first result, if this write is a repeat of the receipt's. */
+    public static <R> R recall(Receipt first, WriteOptions options, Repeatable<R> kind) {
+        return recall(first, content(options, kind), kind);
+    }
+
+    private <R> Write<R> once(WriteOptions options, Repeatable<R> kind, Write<R> write) {
+        String key = key(options);
+        String content = content(options, kind);
+        return state -> {
+            Receipt first = receipts.find(state, key);
+            if (first != null) {
+                return new Write.Attempt<>(null, recall(first, content, kind));
+            }
+            Write.Attempt<R> attempt = write.attempt(state);
+            Proposal proposal = attempt.proposal();
+            var receipt = new Receipt(
+                    key,
+                    content,
+                    System.currentTimeMillis() + keyRetention.toMillis(),
+                    proposal == null ? null : proposal.commit(),
+                    kind.facts(attempt.result()));
+            return new Write.Attempt<>(
+                    proposal == null ? Proposal.of(receipt) : proposal.with(receipt), attempt.result());
+        };
+    }
+
+    private static <R> R recall(Receipt first, String content, Repeatable<R> kind) {
+        if (!first.content().equals(content)) {
+            throw new GraphException(
+                    ErrorCode.IDEMPOTENCY_CONFLICT,
+                    "this idempotency key was used for a different write; nothing was changed");
+        }
+        return kind.recall(first.facts(), first.commit());
+    }
+
+    private static String key(WriteOptions options) {
+        return new Digest().add(options.actor()).add(options.idempotencyKey()).finish();
+    }
+
+    private static String content(WriteOptions options, Repeatable<?> kind) {
+        Digest content = new Digest().add(options.branch()).add(options.expectedHead());
+        kind.describe(content);
+        return content.finish();
+    }
+}
