@@ -113,7 +113,6 @@ class RoutesTest extends ServerFixture {
             mutate | {"query": "q", "snapshot": "x"}                     | unknown key 'snapshot'
             mutate?branch=draft           | {"query": "q"}               | unknown query parameter 'branch'
             load/ndjson?mode=sideways     | {}                           | unknown load mode
-            load/ndjson?mode=upsert       | {}                           | not supported
             load/ndjson?mode=a&mode=b     | {}                           | appears twice
             load/ndjson?branch=           | {}                           | branch name
             load/ndjson?branch=%zz        | {}                           | malformed

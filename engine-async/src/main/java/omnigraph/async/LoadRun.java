@@ -23,11 +23,10 @@ record LoadRun(HostedGraph host, @Nullable String actor, LoadRequest request, Lo
             case "append", "insert" -> LoadMode.APPEND;
             case "merge", "replace" -> LoadMode.MERGE;
             case "overwrite" -> LoadMode.OVERWRITE;
-            case "upsert" ->
-                throw GraphException.invalidInput(
-                        "the load mode upsert is not supported; merge replaces whole entities, and a mutation can set single properties");
+            case "upsert" -> LoadMode.UPSERT;
             default ->
-                throw GraphException.invalidInput("unknown load mode '" + word + "'; use append, merge or overwrite");
+                throw GraphException.invalidInput(
+                        "unknown load mode '" + word + "'; use append, merge, upsert or overwrite");
         };
     }
 

@@ -7,7 +7,8 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.Load;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
-import omnigraph.graph.state.Head;
+import omnigraph.graph.load.Staging;
+import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.History;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteOptions;
@@ -25,18 +26,12 @@ record Loads(Writes writes, History history, BlobStore blobs, GraphOptions setti
 
     private LoadResult stageAndCommit(
             WriteOptions options, LoadMode mode, InputStream input, Function<Write<LoadResult>, LoadResult> commit) {
-        Load load = new Load(options, mode, head(options), blobs.newPack(), settings.writes());
-        try {
-            load.stage(input, settings.recordMaxBytes());
-            load.prepare(head(options));
-        } catch (RuntimeException | Error failure) {
-            load.discard();
-            throw failure;
-        }
-        return commit.apply(load);
+        Staging staging = new Staging(latest().head(options.branch()), blobs.newPack(), settings.writes());
+        staging.read(input, mode, settings.recordMaxBytes());
+        return new Load(options, mode, staging, settings.writes(), history, this::latest).commit(commit);
     }
 
-    private Head head(WriteOptions options) {
-        return writes.coordinator().fresh(Blocking.ALLOWED).head(options.branch());
+    private GraphState latest() {
+        return writes.coordinator().fresh(Blocking.ALLOWED);
     }
 }

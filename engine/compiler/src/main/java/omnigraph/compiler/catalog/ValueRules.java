@@ -3,6 +3,7 @@ package omnigraph.compiler.catalog;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntPredicate;
 import omnigraph.compiler.catalog.Constraints.Check;
 import omnigraph.compiler.catalog.Constraints.Range;
 import omnigraph.compiler.error.ErrorCode;
@@ -21,12 +22,17 @@ public final class ValueRules {
 
     /** {@code row} holds stored values in the order of the type's columns. Its id may still be null. */
     public static void check(EntityType type, @Nullable Object[] row) {
+        check(type, row, _ -> true);
+    }
+
+    /** The same for a part of a row, in which a null counts only at a position that was {@code given}. */
+    public static void check(EntityType type, @Nullable Object[] row, IntPredicate given) {
         List<Property> columns = type.columns();
         for (int position = 1; position < columns.size(); position++) {
             Property column = columns.get(position);
             Object value = row[position];
             if (value == null) {
-                if (!column.nullable()) {
+                if (!column.nullable() && given.test(position)) {
                     throw missing(type, column);
                 }
             } else if (column.type() instanceof EnumOf allowed

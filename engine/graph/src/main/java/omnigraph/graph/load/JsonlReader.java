@@ -38,12 +38,14 @@ final class JsonlReader implements AutoCloseable {
 
     private final Catalog catalog;
     private final BlobPack blobs;
+    private final boolean partial;
     private final RecordLimit input;
     private final JsonParser parser;
     private final Map<String, RowBuilder> nodeBuilders = new HashMap<>();
     private final Map<String, RowBuilder> edgeBuilders = new HashMap<>();
 
-    JsonlReader(InputStream source, Catalog catalog, BlobPack blobs, long recordMaxBytes) {
+    JsonlReader(InputStream source, Catalog catalog, BlobPack blobs, long recordMaxBytes, boolean partial) {
+        this.partial = partial;
         this.catalog = catalog;
         this.blobs = blobs;
         this.input = new RecordLimit(source, recordMaxBytes);
@@ -219,7 +221,7 @@ final class JsonlReader implements AutoCloseable {
                 throw GraphException.invalidInput(
                         "there is no %s type %s".formatted(isEdge ? "edge" : "node", Values.describe(name)));
             }
-            builder = new RowBuilder(type);
+            builder = new RowBuilder(type, partial);
             builders.put(name, builder);
         }
         return builder;

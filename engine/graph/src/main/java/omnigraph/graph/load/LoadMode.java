@@ -6,6 +6,8 @@ public enum LoadMode {
     APPEND,
     /** Replaces those that have the id of a record. */
     MERGE,
+    /** Sets, on those that have the id of a record, only the properties that it gives. */
+    UPSERT,
     /** Removes all those of each type that occurs in the input. */
     OVERWRITE
 }

@@ -1,5 +1,7 @@
 package omnigraph.graph.load;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.HashMap;
 import java.util.Map;
 import omnigraph.compiler.catalog.EntityIds;
@@ -21,10 +23,13 @@ final class RowBuilder {
     private final EntityType type;
     private final Map<String, Integer> positions = new HashMap<>();
     private final long[] givenInRow;
+    private final boolean partial;
     private long rowNumber;
     private @Nullable Object[] row = new Object[0];
 
-    RowBuilder(EntityType type) {
+    /** If {@code partial}, a row may leave out required properties. */
+    RowBuilder(EntityType type, boolean partial) {
+        this.partial = partial;
         this.type = type;
         this.givenInRow = new long[type.columns().size()];
         positions.put("id", ID);
@@ -73,7 +78,8 @@ final class RowBuilder {
         } else if (from != null || to != null) {
             throw GraphException.invalidInput("a node has no \"from\" or \"to\"; its properties belong in \"data\"");
         }
-        ValueRules.check(type, row);
+        IntList givenNulls = partial ? givenNulls() : IntList.of();
+        ValueRules.check(type, row, position -> !partial || givenNulls.contains(position));
 
         String inData = (String) row[ID];
         if (id != null && inData != null && !id.equals(inData)) {
@@ -83,7 +89,17 @@ final class RowBuilder {
         String given = id == null ? inData : checked(id);
         boolean keyed = !type.constraints().key().isEmpty();
         row[ID] = keyed ? derivedId(given) : given == null ? NewIds.next() : given;
-        return new ParsedRow(type, row, !keyed && given == null, line);
+        return new ParsedRow(type, row, !keyed && given == null, givenNulls, line);
+    }
+
+    private IntList givenNulls() {
+        IntList positions = new IntArrayList(0);
+        for (int position = ID + 1; position < row.length; position++) {
+            if (row[position] == null && givenInRow[position] == rowNumber) {
+                positions.add(position);
+            }
+        }
+        return positions;
     }
 
     private String derivedId(@Nullable String given) {

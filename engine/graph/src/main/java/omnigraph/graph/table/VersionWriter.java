@@ -37,6 +37,9 @@ public final class VersionWriter {
         try {
             TableVersion version = table.dataFiles.store().commit(table.type(), base, writer.parts());
             return new Written(version, Table.open(table.type(), version, table.dataFiles));
+        } catch (RuntimeException | Error failure) {
+            writer.rewritten.files().forEach(file -> table.dataFiles.discard(table.type(), file));
+            throw failure;
         } finally {
             // What is cached of the new files lasts only while something holds them.
             Reference.reachabilityFence(writer);

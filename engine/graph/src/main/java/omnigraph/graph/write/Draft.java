@@ -123,15 +123,6 @@ public final class Draft implements Tables {
 
     /** Ends the write. Small changes stay rows for the log; the others become Lance versions. */
     public Sealed seal() {
-        return seal(false);
-    }
-
-    /** Ends the write with a Lance version of every changed table, which suits any later commit generation. */
-    public Sealed sealAsVersions() {
-        return seal(true);
-    }
-
-    private Sealed seal(boolean asVersions) {
         List<TableChange> changes = new ArrayList<>();
         Map<Integer, Table> tables = new HashMap<>();
         List<TableState> premises = new ArrayList<>(edits.size());
@@ -140,7 +131,7 @@ public final class Draft implements Tables {
             if (edit.table == edit.original) {
                 return;
             }
-            if (asVersions || edit.needsVersion(limits)) {
+            if (edit.needsVersion(limits)) {
                 VersionWriter.Written written = VersionWriter.write(edit.table, edit.state.base());
                 changes.add(new TableChange.Rewritten(id, written.version()));
                 tables.put(id, written.table());

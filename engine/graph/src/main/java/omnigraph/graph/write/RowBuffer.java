@@ -62,9 +62,12 @@ public final class RowBuffer {
 
     /** Deletes the files. Only for a write that is known not to have been published. */
     public void discard() {
-        if (builder != null) {
-            builder.files().forEach(file -> dataFiles.discard(type, file));
-        }
+        files().forEach(file -> dataFiles.discard(type, file));
+    }
+
+    /** The files written so far. */
+    public List<SharedFile> files() {
+        return builder == null ? List.of() : builder.files();
     }
 
     private FileBuilder spill() {

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.EdgeType;
 import omnigraph.compiler.catalog.EntityType.NodeType;
+import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.table.KeyJoin;
 import omnigraph.graph.table.Table;
