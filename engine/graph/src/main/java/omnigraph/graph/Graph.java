@@ -25,6 +25,7 @@ import omnigraph.graph.state.Checkpoints;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.Event;
+import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.History;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.upkeep.Upkeep;
@@ -276,6 +277,10 @@ public final class Graph implements AutoCloseable {
         queue.close();
         blobs.close();
         log.close();
+    }
+
+    GraphState state() {
+        return coordinator.current();
     }
 
     private static ThreadFactory threads(String job) {

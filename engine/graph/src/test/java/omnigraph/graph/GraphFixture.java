@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.load.LoadMode;
@@ -61,7 +62,17 @@ abstract class GraphFixture {
     }
 
     static MutationResult mutate(Graph graph, String statements) {
-        return graph.mutate(WriteOptions.DEFAULT, QueryRequest.of("query m() { " + statements + " }"));
+        return graph.mutate(WriteOptions.DEFAULT, request(statements));
+    }
+
+    static QueryRequest request(String statements) {
+        return QueryRequest.of("query m() { " + statements + " }");
+    }
+
+    /** The names in a folder of the graph, which may not exist. */
+    Set<String> filesIn(String folder) {
+        String[] names = root.resolve(folder).toFile().list();
+        return names == null ? Set.of() : Set.of(names);
     }
 
     LoadResult load(LoadMode mode, String jsonl) {
