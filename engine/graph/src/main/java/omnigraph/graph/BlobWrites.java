@@ -11,7 +11,6 @@ import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.BlobWrite;
 import omnigraph.graph.blob.CellAddress;
-import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.graph.write.WriteOptions;
@@ -33,8 +32,7 @@ record BlobWrites(Writes writes, BlobStore blobs, WriteLimits limits) {
         }
         writes.checkAhead(
                 options,
-                head -> condition.require(
-                        CellAddress.of(selector, head, Blocking.ALLOWED).read()));
+                head -> condition.require(CellAddress.probe(selector, head).read()));
     }
 
     BlobReceipt put(

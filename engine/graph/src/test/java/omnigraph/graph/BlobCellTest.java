@@ -3,7 +3,12 @@ package omnigraph.graph;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +19,7 @@ import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobCondition;
+import omnigraph.graph.blob.BlobContent;
 import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
@@ -108,6 +114,50 @@ class BlobCellTest extends GraphFixture {
         assertThat(set("a", null, BlobCondition.ALWAYS).commit()).isNotNull();
         assertThat(set("a", null, BlobCondition.ALWAYS).commit()).isNull();
         refused(ErrorCode.NOT_FOUND, "Doc \"z\"", () -> set("z", null, BlobCondition.ALWAYS));
+    }
+
+    @Test
+    void aStreamedPutIsReadByRangesFromItsSnapshot() throws IOException {
+        byte[] bytes = new byte[1 << 20];
+        new Random(1).nextBytes(bytes);
+        graph.putBlob(
+                WriteOptions.DEFAULT,
+                selector("a"),
+                new ByteArrayInputStream(bytes),
+                "image/png",
+                BlobCondition.ALWAYS);
+        Snapshot pinned = graph.snapshot();
+        graph.clearBlob(WriteOptions.DEFAULT, selector("a"), BlobCondition.NOT_NULL);
+        BlobContent content = pinned.openBlob(selector("a")).orElseThrow();
+
+        assertThat(graph.snapshot().openBlob(selector("a"))).isEmpty();
+        assertThat(content.mediaType()).isEqualTo("image/png");
+        assertThat(read(content.stream())).isEqualTo(bytes);
+        assertThat(read(content.range(1000, 300_000))).isEqualTo(Arrays.copyOfRange(bytes, 1000, 301_000));
+        assertThat(read(content.range(bytes.length - 2, Long.MAX_VALUE))).hasSize(2);
+        assertThat(read(content.range(bytes.length, 1))).isEmpty();
+        refused(ErrorCode.RANGE_NOT_SATISFIABLE, "has 1048576 bytes", () -> content.range(bytes.length + 1L, 1));
+        assertThat(graph.blobs().leases()).isZero();
+    }
+
+    @Test
+    void aPutWhoseStreamFailsLeavesNothing() throws IOException {
+        InputStream closed = InputStream.nullInputStream();
+        closed.close();
+        var cut = new SequenceInputStream(new ByteArrayInputStream(new byte[1000]), closed);
+
+        refused(
+                ErrorCode.INVALID_INPUT,
+                "cannot read the input",
+                () -> graph.putBlob(WriteOptions.DEFAULT, selector("a"), cut, null, BlobCondition.ALWAYS));
+        assertThat(filesIn("blobs")).hasSize(1);
+        assertThat(filesIn(".staging")).isEmpty();
+    }
+
+    private static byte[] read(InputStream range) throws IOException {
+        try (range) {
+            return range.readAllBytes();
+        }
     }
 
     private BlobReceipt set(String name, BlobValue.Managed value, BlobCondition condition) {

@@ -83,7 +83,7 @@ final class Footprint {
                     case TableChange.Rewritten(int _, var version) ->
                         mine.check(
                                 rival.commit(),
-                                Table.open(mine.type, version, base.files()).reader(Blocking.ALLOWED));
+                                Table.open(mine.type, version, base.files()).probe());
                 }
             }
         }
@@ -102,7 +102,7 @@ final class Footprint {
 
         InTable(Table table) {
             type = table.type();
-            before = table.reader(Blocking.ALLOWED);
+            before = table.probe();
             assigned = new RoaringBitmap[type.columns().size()];
             Arrays.setAll(assigned, _ -> new RoaringBitmap());
         }
