@@ -16,6 +16,7 @@ import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
 import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.WriteOptions;
+import omnigraph.storage.Storage;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +50,11 @@ abstract class GraphFixture {
     /** Another handle, which shares nothing but the folder. */
     Graph open(GraphOptions options) {
         handles.add(Graph.open(root, options));
+        return handles.getLast();
+    }
+
+    Graph open(Storage storage, GraphOptions options) {
+        handles.add(Graph.open(storage, options));
         return handles.getLast();
     }
 

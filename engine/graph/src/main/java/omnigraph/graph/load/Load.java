@@ -131,7 +131,7 @@ public final class Load {
     private Sealed sealSmall(Head head) {
         Sealed sealed = draft(head).seal();
         for (TableChange change : sealed.changes()) {
-            if (change instanceof TableChange.Rewritten(int table, var version)) {
+            if (change instanceof TableChange.Rewritten(int table, var version, var _)) {
                 EntityType type = Objects.requireNonNull(placements.get(table)).type();
                 leftovers.add(type, version, head.state(type).base());
             }

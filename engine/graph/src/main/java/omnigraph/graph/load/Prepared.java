@@ -118,10 +118,8 @@ record Prepared(Head head, Map<Integer, Loaded> loaded) implements Tables {
         List<TableChange> changes = new ArrayList<>();
         Map<Integer, Table> tables = new LinkedHashMap<>();
         loaded.forEach((id, own) -> {
-            changes.add(new TableChange.Rewritten(id, own.version));
-            if (!own.table.changes().isEmpty()) {
-                changes.add(new TableChange.Rows(id, own.table.changes().asJava()));
-            }
+            changes.add(new TableChange.Rewritten(
+                    id, own.version, own.table.changes().asJava()));
             tables.put(id, own.table);
         });
         long bytes = loaded.values().stream().mapToLong(Loaded::overlayBytes).sum();

@@ -113,7 +113,7 @@ final class Decoder {
         int table = in.readInt();
         return switch (in.readByte()) {
             case Tags.ROWS -> new TableChange.Rows(table, list(Decoder::change));
-            case Tags.REWRITTEN -> new TableChange.Rewritten(table, version());
+            case Tags.REWRITTEN -> new TableChange.Rewritten(table, version(), list(Decoder::change));
             default -> throw new IOException("unknown kind of table change");
         };
     }

@@ -139,9 +139,10 @@ public final class Encoder {
                 out.writeByte(Tags.ROWS);
                 list(changes, Encoder::change);
             }
-            case TableChange.Rewritten(int _, var version) -> {
+            case TableChange.Rewritten(int _, var version, var overlay) -> {
                 out.writeByte(Tags.REWRITTEN);
                 version(version);
+                list(overlay, Encoder::change);
             }
         }
     }

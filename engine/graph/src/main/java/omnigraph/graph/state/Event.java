@@ -30,7 +30,10 @@ public sealed interface Event permits Event.Committed, Event.Folded, Event.Check
         /** A small write, which lives in the log and the overlay. */
         record Rows(int table, List<Change> changes) implements TableChange {}
 
-        /** A large write. The version holds the whole table, its former overlay included. */
-        record Rewritten(int table, TableVersion version) implements TableChange {}
+        /**
+         * A large write, which replaces the table by a version and an overlay. The overlay holds what other commits
+         * changed while the version was being written, so it is not this commit's own work.
+         */
+        record Rewritten(int table, TableVersion version, List<Change> overlay) implements TableChange {}
     }
 }

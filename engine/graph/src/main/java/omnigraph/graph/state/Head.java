@@ -83,8 +83,8 @@ public final class Head implements Tables {
                     before,
                     switch (change) {
                         case TableChange.Rows(int table, var changes) -> before.append(changes, results.get(table));
-                        case TableChange.Rewritten(int table, var version) ->
-                            TableState.of(before.type(), version, files, results.get(table));
+                        case TableChange.Rewritten(int table, var version, var overlay) ->
+                            TableState.of(before.type(), version, files, null).append(overlay, results.get(table));
                     });
         }
         return next;

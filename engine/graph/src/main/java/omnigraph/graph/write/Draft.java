@@ -133,7 +133,7 @@ public final class Draft implements Tables {
             }
             if (edit.needsVersion(limits)) {
                 VersionWriter.Written written = VersionWriter.write(edit.table, edit.state.base());
-                changes.add(new TableChange.Rewritten(id, written.version()));
+                changes.add(new TableChange.Rewritten(id, written.version(), List.of()));
                 tables.put(id, written.table());
             } else {
                 changes.add(new TableChange.Rows(id, edit.changes));

@@ -80,10 +80,12 @@ final class Footprint {
             if (mine != null) {
                 switch (change) {
                     case TableChange.Rows(int _, var rows) -> rows.forEach(row -> mine.check(rival.commit(), row));
-                    case TableChange.Rewritten(int _, var version) ->
+                    case TableChange.Rewritten(int _, var version, var overlay) ->
                         mine.check(
                                 rival.commit(),
-                                Table.open(mine.type, version, base.files()).probe());
+                                Table.open(mine.type, version, base.files())
+                                        .apply(overlay)
+                                        .probe());
                 }
             }
         }
