@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import omnigraph.cli.command.DemoCommand;
+import omnigraph.cli.command.ExportCommand;
 import omnigraph.cli.command.InitCommand;
 import omnigraph.cli.command.LintCommand;
 import omnigraph.cli.command.LoadCommand;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             InitCommand.class,
             LoadCommand.class,
+            ExportCommand.class,
             QueryCommand.class,
             MutateCommand.class,
             LintCommand.class,

@@ -17,6 +17,7 @@ import omnigraph.async.LoadData;
 import omnigraph.async.LocalOperations;
 import omnigraph.async.Operations;
 import omnigraph.async.wire.ChangeRequest;
+import omnigraph.async.wire.ExportRequest;
 import omnigraph.async.wire.LoadRequest;
 import omnigraph.async.wire.ReadRequest;
 
@@ -36,6 +37,7 @@ final class GraphRoutes {
                 .add(POST, "/query", graph::query)
                 .add(POST, "/mutate", graph::mutate)
                 .add(POST, "/load/ndjson", graph::load)
+                .add(POST, "/export", graph::export)
                 .add(GET, "/schema", graph::schema);
         return BlobRoutes.addTo(routes, host);
     }
@@ -45,7 +47,7 @@ final class GraphRoutes {
                 exchange,
                 body -> exchange.stream(
                         operations.query(exchange.actor(), ReadRequest.parse(body)),
-                        piece -> send(exchange.response(), piece)));
+                        piece -> send(exchange.response(), Exchange.JSON, piece)));
     }
 
     private void mutate(Exchange exchange) {
@@ -63,6 +65,15 @@ final class GraphRoutes {
         exchange.respond(operations.load(exchange.actor(), request, data), exchange::json);
     }
 
+    private void export(Exchange exchange) {
+        withJson(
+                exchange,
+                body -> exchange.stream(
+                        operations.export(exchange.actor(), ExportRequest.parse(body)),
+                        piece -> send(
+                                exchange.response(), MediaType.NDJSON.accepted().getFirst(), piece)));
+    }
+
     private void schema(Exchange exchange) {
         exchange.parameters();
         exchange.respond(operations.schema(exchange.actor()), exchange::json);
@@ -76,9 +87,9 @@ final class GraphRoutes {
     }
 
     /** Vert.x gives a response that is ended with its first piece a Content-Length, and sends any other in chunks. */
-    private static Future<Void> send(HttpServerResponse response, Chunk piece) {
+    private static Future<Void> send(HttpServerResponse response, CharSequence type, Chunk piece) {
         if (!response.headWritten()) {
-            response.putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON);
+            response.putHeader(HttpHeaders.CONTENT_TYPE, type);
         }
         Buffer bytes = BufferInternal.buffer(Unpooled.wrappedBuffer(piece.bytes()));
         return piece.last() ? response.end(bytes) : response.write(bytes);

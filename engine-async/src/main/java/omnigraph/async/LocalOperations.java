@@ -4,6 +4,7 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import omnigraph.async.wire.Change;
 import omnigraph.async.wire.ChangeRequest;
+import omnigraph.async.wire.ExportRequest;
 import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
 import omnigraph.async.wire.Migration;
@@ -42,6 +43,11 @@ public final class LocalOperations implements Operations {
     public Uni<Load> load(@Nullable String actor, LoadRequest request, LoadData data) {
         return host.authorize(Access.of(actor, Action.CHANGE, request.branch()))
                 .chain(() -> new LoadRun(host, actor, request, LoadRun.mode(request.mode())).start(data));
+    }
+
+    @Override
+    public Multi<Chunk> export(@Nullable String actor, ExportRequest request) {
+        return ExportRun.start(host, actor, request);
     }
 
     @Override

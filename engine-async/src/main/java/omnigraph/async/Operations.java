@@ -4,6 +4,7 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import omnigraph.async.wire.Change;
 import omnigraph.async.wire.ChangeRequest;
+import omnigraph.async.wire.ExportRequest;
 import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
 import omnigraph.async.wire.Migration;
@@ -25,6 +26,9 @@ public interface Operations {
 
     /** One commit. The data is not touched unless the load is authorized and admitted. */
     Uni<Load> load(@Nullable String actor, LoadRequest request, LoadData data);
+
+    /** A branch's head as JSONL, made on demand and with no deadline. A refusal comes before the first piece. */
+    Multi<Chunk> export(@Nullable String actor, ExportRequest request);
 
     Uni<Schema> schema(@Nullable String actor);
 

@@ -44,4 +44,15 @@ record Fields(Map<String, @Nullable Object> values) {
         }
         return value == null ? Map.of() : (Map<String, @Nullable Object>) value;
     }
+
+    List<String> texts(String key) {
+        Object value = values.get(key);
+        if (value == null) {
+            return List.of();
+        }
+        if (value instanceof List<?> list && list.stream().allMatch(String.class::isInstance)) {
+            return list.stream().map(String.class::cast).toList();
+        }
+        throw GraphException.invalidInput("'" + key + "' must be a JSON array of strings");
+    }
 }

@@ -95,6 +95,11 @@ public record Problem(
                 json.writeNumberField("limit", limit);
                 json.writeNumberField("actual", actual);
             }
+            case ErrorDetail.ExternalSource(var uri, var reason) -> {
+                json.writeObjectFieldStart("external_blob_source");
+                json.writeStringField("uri", uri);
+                json.writeStringField("reason", reason);
+            }
             case ErrorDetail.BlobPrecondition(var etag) -> {
                 json.writeObjectFieldStart("blob_precondition_failure");
                 Wire.writeOptional(json, "current_etag", etag == null ? null : '"' + etag + '"');

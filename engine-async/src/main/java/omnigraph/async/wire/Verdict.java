@@ -30,6 +30,7 @@ record Verdict(int status, String code, String action, int exitCode) {
             case LIMIT_EXCEEDED -> new Verdict(413, "payload_too_large", "fix", FAILED);
             case UNSUPPORTED_MEDIA_TYPE -> new Verdict(415, "unsupported_media_type", "fix", FAILED);
             case RANGE_NOT_SATISFIABLE -> new Verdict(416, "range_not_satisfiable", "fix", FAILED);
+            case EXTERNAL_SOURCE_FAILED -> new Verdict(424, "external_blob_source", "refresh", FAILED);
             case OVERLOADED -> new Verdict(429, "too_many_requests", "retry", TRY_AGAIN);
             case UNAVAILABLE, CANCELLED -> new Verdict(503, "service_unavailable", "retry", TRY_AGAIN);
             case UNSUPPORTED_FORMAT, CORRUPT, STORAGE_FAILED, INTERNAL ->

@@ -173,6 +173,7 @@ public final class Graph implements AutoCloseable {
                 },
                 queries,
                 blobs,
+                storage.scratch(),
                 options);
     }
 

@@ -1,5 +1,9 @@
 package omnigraph.graph;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,6 +20,7 @@ import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.CellAddress;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.QueryControl;
+import omnigraph.graph.export.Export;
 import omnigraph.graph.result.Rows;
 import omnigraph.graph.schema.SchemaChange;
 import omnigraph.graph.state.Commit;
@@ -27,9 +32,11 @@ public final class Snapshot {
     private final Head head;
     private final QueryCache queries;
     private final BlobStore blobs;
+    private final Path scratch;
     private final GraphOptions options;
 
-    Snapshot(Head head, QueryCache queries, BlobStore blobs, GraphOptions options) {
+    Snapshot(Head head, QueryCache queries, BlobStore blobs, Path scratch, GraphOptions options) {
+        this.scratch = scratch;
         this.blobs = blobs;
         this.options = options;
         this.head = head;
@@ -37,7 +44,7 @@ public final class Snapshot {
     }
 
     Snapshot at(Head other) {
-        return new Snapshot(other, queries, blobs, options);
+        return new Snapshot(other, queries, blobs, scratch, options);
     }
 
     Head head() {
@@ -79,6 +86,20 @@ public final class Snapshot {
             case Statement.Run _, Statement.Stage _, Statement.Branchless _, Statement.LoadCsv _, Statement.History _ ->
                 throw GraphException.invalidInput("this is a mutation; run it with mutate, not query");
         };
+    }
+
+    /** Writes the entities of these types, or of all if none is named, as JSONL that a load reads back. */
+    public void export(Collection<String> types, OutputStream out) throws IOException {
+        try (Export export = export(types)) {
+            while (!export.isDone()) {
+                out.write(export.next());
+            }
+        }
+    }
+
+    /** The same, for a caller that sets the pace. */
+    public Export export(Collection<String> types) {
+        return new Export(head, types, blobs, scratch, Export.SLICE_BYTES);
     }
 
     /** How this {@code .pg} text differs from the schema. It looks at no rows. */

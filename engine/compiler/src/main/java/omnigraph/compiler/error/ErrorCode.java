@@ -31,6 +31,8 @@ public enum ErrorCode {
     BLOB_PRECONDITION_FAILED,
     RANGE_NOT_SATISFIABLE,
     UNSUPPORTED_MEDIA_TYPE,
+    /** A source outside the graph is allowed, but cannot be read. */
+    EXTERNAL_SOURCE_FAILED,
     LIMIT_EXCEEDED,
     TIMED_OUT,
     CANCELLED,

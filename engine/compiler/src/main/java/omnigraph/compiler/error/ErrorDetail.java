@@ -9,6 +9,7 @@ public sealed interface ErrorDetail
                 ErrorDetail.WriteConflict,
                 ErrorDetail.HeadPrecondition,
                 ErrorDetail.ResourceLimit,
+                ErrorDetail.ExternalSource,
                 ErrorDetail.BlobPrecondition,
                 ErrorDetail.BlobRange {
 
@@ -36,6 +37,8 @@ public sealed interface ErrorDetail
 
     /** {@code resource} is the name of the setting. */
     record ResourceLimit(String resource, long limit, long actual) implements ErrorDetail {}
+
+    record ExternalSource(String uri, String reason) implements ErrorDetail {}
 
     record BlobPrecondition(@Nullable String currentEtag) implements ErrorDetail {}
 

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import omnigraph.storage.column.TextColumn;
 
 /** A stable radix sort of rows by the bytes of their keys. It reads each key once for every seven bytes that matter. */
-final class KeySorter {
+public final class KeySorter {
     private static final int DIGIT_BYTES = 7;
     private static final int FEW_ROWS = 32;
 
@@ -31,7 +31,7 @@ final class KeySorter {
     }
 
     /** The rows that are not null, by key and then by number. */
-    static int[] sort(TextColumn keys) {
+    public static int[] sort(TextColumn keys) {
         IntStream all = IntStream.range(0, keys.size());
         int[] rows = (keys.mayHaveNulls() ? all.filter(row -> !keys.isNull(row)) : all).toArray();
         // Generated ids are in order already, and so are those of an export.

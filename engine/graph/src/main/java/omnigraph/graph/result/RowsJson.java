@@ -59,7 +59,8 @@ public final class RowsJson {
         json.writeEndObject();
     }
 
-    private static void writeCell(Column column, int row, JsonGenerator json) throws IOException {
+    /** One value, which is neither null nor a Blob. */
+    public static void writeCell(Column column, int row, JsonGenerator json) throws IOException {
         if (column instanceof TextColumn text) {
             json.writeUTF8String(text.utf8(), text.start(row), text.end(row) - text.start(row));
         } else if (column instanceof LongColumn longs) {

@@ -59,6 +59,17 @@ final class Subject implements AutoCloseable {
         assertThat(result.affectedNodes()).as("nodes affected by %s", request).isEqualTo(affected.size() - edges);
     }
 
+    /** Only into the real graph. */
+    void restore(String exported) {
+        graph.load(WriteOptions.DEFAULT, LoadMode.APPEND, new ByteArrayInputStream(exported.getBytes(UTF_8)));
+    }
+
+    String export(String... types) throws IOException {
+        var out = new ByteArrayOutputStream();
+        graph.snapshot().export(List.of(types), out);
+        return out.toString(UTF_8);
+    }
+
     void fold() {
         graph.fold();
     }
