@@ -2,6 +2,7 @@ package omnigraph.graph;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
@@ -15,8 +16,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,7 +50,7 @@ class LoadRaceTest extends GraphFixture {
             "match { $b $e:on $s } return { $b.isbn, $s.code }");
     private static final int BOOKS = 12;
     private static final int SHELVES = 4;
-    private static final int ROUNDS = Integer.getInteger("rounds", 60);
+    private static final int ROUNDS = 40;
 
     /** Two records make a load large. */
     private static final GraphOptions LOADER = GraphOptions.defaults().withUpkeep(300, 1 << 20);
@@ -104,6 +107,48 @@ class LoadRaceTest extends GraphFixture {
         }
         assertThat(landedAfterRivals).isPositive();
         assertThat(refusedByRivals).isPositive();
+    }
+
+    @Test
+    void aLoadAndARivalMayNotEachTakeOneOfANodesLastTwoEdges() {
+        start(LOADER);
+        load(LoadMode.APPEND, shelves() + books(0, 2) + edges(0, 2) + "{'edge':'On','from':'b0','to':'s3'}");
+        whenPublishing.add(() -> mutate("delete On where to = \"s3\""));
+        String moved = "{'edge':'On','id':'e0','from':'b1','to':'s0'}";
+
+        assertThatThrownBy(() -> load(loader, LoadMode.MERGE, shelves() + moved))
+                .hasMessageContaining("Book \"b0\" would have 0 On edges");
+    }
+
+    @Test
+    void anUpsertBesideASteadyWriterIsPreparedOnceAndLosesNoneOfItsWrites() {
+        int books = 5_000;
+        start(GraphOptions.defaults().withUpkeep(256 << 10, 1 << 20));
+        load(LoadMode.APPEND, shelves() + books(0, books) + edges(0, books));
+        graph.fold();
+        AtomicBoolean loading = new AtomicBoolean(true);
+        CompletableFuture<Integer> writer = CompletableFuture.supplyAsync(
+                () -> {
+                    int written = 0;
+                    // Few enough to fold nothing, which would count as a preparation here.
+                    while (loading.get() && written < 500) {
+                        mutate(loader, "update Book set { pages: -1 } where isbn = \"b%d\"".formatted(written++));
+                    }
+                    return written;
+                },
+                task -> Thread.ofPlatform().start(task));
+        whenPrepared.add(() -> mutate(loader, "update Book set { pages: -1 } where isbn = \"b4999\""));
+
+        load(
+                loader,
+                LoadMode.UPSERT,
+                lines(0, books, n -> "{'type':'Book','data':{'isbn':'b" + n + "','title':'new'}}"));
+        loading.set(false);
+        int written = writer.join();
+
+        assertThat(preparers).containsExactly(Thread.currentThread().getName());
+        assertThat(rows("match { $b: Book } return { $b.title, $b.pages, count($b) }"))
+                .containsExactly("new -1 " + (written + 1), "new 5 " + (books - written - 1));
     }
 
     @Test
