@@ -33,13 +33,16 @@ public record Problem(
 
     /** Whether the fault is the server's, so that its operator should hear of it. */
     public boolean isInternal() {
-        return status() == 500;
+        return status() == 500 || code == ErrorCode.STORAGE_FULL;
     }
 
     /** For a remote caller. The text of a failure in storage can name paths, so it belongs only in the log. */
     public Problem redacted() {
         if (code == ErrorCode.UNAVAILABLE) {
             return new Problem(code, "the graph is busy or shutting down; retry shortly", null);
+        }
+        if (code == ErrorCode.STORAGE_FULL) {
+            return new Problem(code, "the graph's disk is full and nothing was changed; retry once it has space", null);
         }
         if (!isInternal()) {
             return this;

@@ -35,6 +35,7 @@ record Verdict(int status, String code, String action, int exitCode) {
             case UNAVAILABLE, CANCELLED -> new Verdict(503, "service_unavailable", "retry", TRY_AGAIN);
             case UNSUPPORTED_FORMAT, CORRUPT, STORAGE_FAILED, INTERNAL ->
                 new Verdict(500, "internal", "refresh", FAILED);
+            case STORAGE_FULL -> new Verdict(507, "insufficient_storage", "retry", FAILED);
             case COMMIT_UNKNOWN -> new Verdict(500, "outcome_unknown", "reconcile", EFFECTS_UNKNOWN);
         };
     }

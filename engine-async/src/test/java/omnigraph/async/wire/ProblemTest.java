@@ -21,6 +21,7 @@ class ProblemTest {
             OVERLOADED,          429, too_many_requests,   none,    retry,     75
             UNAVAILABLE,         503, service_unavailable, none,    retry,     75
             CORRUPT,             500, internal,            none,    refresh,   1
+            STORAGE_FULL,        507, insufficient_storage, none,   retry,     1
             COMMIT_UNKNOWN,      500, outcome_unknown,     unknown, reconcile, 2
             """)
     void mapsACode(ErrorCode code, int status, String wireCode, String effects, String action, int exitCode) {
@@ -38,6 +39,7 @@ class ProblemTest {
             new NoSuchFileException("/srv/graph/log"),
             new GraphException(ErrorCode.UNAVAILABLE, "/srv/graph/log is closed"),
             new GraphException(ErrorCode.CORRUPT, "/srv/graph/log is damaged"),
+            new GraphException(ErrorCode.STORAGE_FULL, "cannot write /srv/graph/log"),
             new GraphException(ErrorCode.COMMIT_UNKNOWN, "cannot sync /srv/graph/log")
         }) {
             assertThat(Problem.of(failure).message()).contains("/srv/graph");

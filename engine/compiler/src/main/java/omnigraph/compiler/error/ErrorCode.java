@@ -43,6 +43,8 @@ public enum ErrorCode {
     /** Stored data fails its checksum or is missing. */
     CORRUPT,
     STORAGE_FAILED,
+    /** The graph's disk has no space left, or its quota is used up. */
+    STORAGE_FULL,
     /** The commit may or may not have been published. */
     COMMIT_UNKNOWN,
     INTERNAL
