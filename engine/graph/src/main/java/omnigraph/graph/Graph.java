@@ -95,7 +95,7 @@ public final class Graph implements AutoCloseable {
         queue.onCommit(upkeep::consider);
         writes = new Writes(
                 options.gate(),
-                new Guard(checkpoints.receipts(), options.keyRetention(), mayWrite),
+                new Guard(coordinator, checkpoints.receipts(), options.keyRetention(), mayWrite),
                 coordinator,
                 queue);
         mutations = new Mutations(writes, history, queries, blobs, options);

@@ -18,7 +18,6 @@ import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.policy.Gate;
-import org.jspecify.annotations.Nullable;
 
 /** The way of every caller's write into the queue: past the policy, and inside the {@link Guard}. */
 record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue) {
@@ -58,11 +57,7 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
                 return work.apply(write ->
                         queue.submit(guard.around(options, kind, write)).await());
             } catch (GraphException refusal) {
-                // What refused it may have been its own first sending, which landed meanwhile.
-                first = CommitQueue.changedNothing(refusal) ? receipt(options) : null;
-                if (first == null) {
-                    throw refusal;
-                }
+                first = receiptDespite(refusal, options);
             }
         }
         return Guard.recall(first, options, kind);
@@ -73,12 +68,25 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
         authorize(options, Action.CHANGE, Blocking.ALLOWED);
         GraphState state = coordinator.fresh(Blocking.ALLOWED);
         if (guard.receipt(state, options) == null) {
-            guard.checkTerms(state, options);
-            moreChecks.accept(state.head(options.branch()));
+            try {
+                guard.checkTerms(state, options);
+                moreChecks.accept(state.head(options.branch()));
+            } catch (GraphException refusal) {
+                receiptDespite(refusal, options);
+            }
         }
     }
 
-    private @Nullable Receipt receipt(WriteOptions options) {
-        return options.idempotencyKey() == null ? null : guard.receipt(coordinator.fresh(Blocking.ALLOWED), options);
+    /** Throws the refusal, unless the write's own first sending has landed meanwhile, which may be what refused it. */
+    private Receipt receiptDespite(GraphException refusal, WriteOptions options) {
+        if (options.idempotencyKey() == null || !CommitQueue.changedNothing(refusal)) {
+            throw refusal;
+        }
+        guard.settleBefore(refusal);
+        Receipt first = guard.receipt(coordinator.fresh(Blocking.ALLOWED), options);
+        if (first == null) {
+            throw refusal;
+        }
+        return first;
     }
 }

@@ -6,6 +6,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
+import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Receipt;
 import omnigraph.graph.state.Receipts;
@@ -17,12 +18,14 @@ import org.jspecify.annotations.Nullable;
  * write would follow, so the checks are atomic with the commit: within a group, and after a lost slot.
  */
 public final class Guard {
+    private final Coordinator coordinator;
     private final Receipts receipts;
     private final Duration keyRetention;
     private final BooleanSupplier mayWrite;
 
     /** {@code mayWrite} is false while another handle is the single writer. */
-    public Guard(Receipts receipts, Duration keyRetention, BooleanSupplier mayWrite) {
+    public Guard(Coordinator coordinator, Receipts receipts, Duration keyRetention, BooleanSupplier mayWrite) {
+        this.coordinator = coordinator;
         this.receipts = receipts;
         this.keyRetention = keyRetention;
         this.mayWrite = mayWrite;
@@ -60,6 +63,16 @@ public final class Guard {
         return options.idempotencyKey() == null ? null : receipts.find(state, key(options));
     }
 
+    /**
+     * Before a write with a key is refused: its first sending may lie in an entry whose writer died, which would land
+     * after the refusal. Taking a turn at the log settles that entry.
+     */
+    public void settleBefore(GraphException refusal) {
+        if (refusal.code() != ErrorCode.WRITER_BUSY) {
+            coordinator.withTurn(_ -> true);
+        }
+    }
+
     /** The first result, if this write is a repeat of the receipt's. */
     public static <R> R recall(Receipt first, WriteOptions options, Repeatable<R> kind) {
         return recall(first, content(options, kind), kind);
@@ -73,7 +86,14 @@ public final class Guard {
             if (first != null) {
                 return new Write.Attempt<>(null, recall(first, content, kind));
             }
-            Write.Attempt<R> attempt = write.attempt(state);
+            Write.Attempt<R> attempt;
+            try {
+                attempt = write.attempt(state);
+            } catch (GraphException refusal) {
+                // If that moves the log, the queue attempts this write again.
+                settleBefore(refusal);
+                throw refusal;
+            }
             Proposal proposal = attempt.proposal();
             var receipt = new Receipt(
                     key,

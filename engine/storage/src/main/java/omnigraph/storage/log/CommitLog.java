@@ -34,7 +34,10 @@ public interface CommitLog extends AutoCloseable {
     /** Creates an entry, at most one past the last. An exception means that nothing was published. */
     Outcome publish(long sequence, byte[] payload);
 
-    /** Runs the action while no other handle can publish, as far as the store allows, so that a slow writer gets a turn. */
+    /**
+     * Runs the action while no other handle can publish, as far as the store allows, so that a slow writer gets a turn.
+     * An entry whose outcome was {@link Outcome#UNKNOWN} can by then be read, or will never be.
+     */
     <T> T holdingOffRivals(Supplier<T> action);
 
     /** Delivers the entries from {@code fromSequence} on, in order, including all acknowledged before this call. */

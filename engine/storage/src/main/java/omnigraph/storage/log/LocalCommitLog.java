@@ -40,10 +40,7 @@ final class LocalCommitLog implements CommitLog {
     }
 
     static LocalCommitLog open(Path root, int segmentBytes) {
-        return open(new Segments(root), segmentBytes);
-    }
-
-    static LocalCommitLog open(Segments segments, int segmentBytes) {
+        Segments segments = new Segments(root);
         try {
             segments.createFolder();
             LocalCommitLog log = new LocalCommitLog(segments, segmentBytes);
@@ -61,20 +58,14 @@ final class LocalCommitLog implements CommitLog {
 
     @Override
     public Outcome publish(long sequence, byte[] payload) {
-        mutex.lock();
-        try {
-            checkOpen();
-            if (writeFailure != null) {
-                throw Failures.failed("write, until the graph is reopened, to", segments, writeFailure);
-            }
-            return sequence <= tip.get() ? Outcome.LOST : contend(sequence, payload);
-        } finally {
-            mutex.unlock();
-        }
+        checkWritable();
+        return sequence <= tip.get() ? Outcome.LOST : holdingOffRivals(() -> contend(sequence, payload));
     }
 
+    /** The file lock comes before the mutex, so that no reader waits while a rival is slow. */
     @Override
     public <T> T holdingOffRivals(Supplier<T> action) {
+        checkWritable();
         Closeable held;
         try {
             held = writerLock.acquire();
@@ -82,6 +73,7 @@ final class LocalCommitLog implements CommitLog {
             throw Failures.failed("lock", segments, e);
         }
         try {
+            settle();
             return action.get();
         } finally {
             release(held);
@@ -170,18 +162,19 @@ final class LocalCommitLog implements CommitLog {
         }
     }
 
+    /** Needs the file lock. */
     private Outcome contend(long sequence, byte[] payload) {
-        return holdingOffRivals(() -> {
+        mutex.lock();
+        try {
             if (isFencedOut()) {
                 throw CommitLog.writerBusy();
             }
-            try {
-                catchUp();
-                return sequence <= last() ? Outcome.LOST : append(sequence, payload);
-            } catch (IOException e) {
-                throw Failures.failed("write", segments, e);
-            }
-        });
+            return sequence <= last() ? Outcome.LOST : append(sequence, payload);
+        } catch (IOException e) {
+            throw Failures.failed("write", segments, e);
+        } finally {
+            mutex.unlock();
+        }
     }
 
     private Outcome append(long sequence, byte[] payload) throws IOException {
@@ -199,7 +192,11 @@ final class LocalCommitLog implements CommitLog {
         try {
             segment.append(payload);
         } catch (IOException e) {
-            writeFailure = e;
+            LoggerFactory.getLogger(CommitLog.class).error("Entry {} of {} may not be durable", sequence, segments, e);
+            // Where even an overwrite takes space, a full disk fails here. That says nothing against the disk.
+            if (!Failures.isOutOfSpace(e)) {
+                writeFailure = e;
+            }
             return Outcome.UNKNOWN;
         }
         tip.raise(sequence);
@@ -212,7 +209,8 @@ final class LocalCommitLog implements CommitLog {
         if (!firsts.isEmpty()) {
             Segment newest = segments.openToAppend(firsts.last());
             moveTo(newest);
-            newest.discover(Long.MAX_VALUE);
+            newest.discover(tip.get());
+            newest.adopt();
             newest.cutTornTail(tip.get());
         }
         if (tip.get() > last()) {
@@ -222,25 +220,48 @@ final class LocalCommitLog implements CommitLog {
         tip.set(last());
     }
 
-    /** Takes in what other handles appended. */
+    /** Takes in what other handles acknowledged, which they synced first. */
     private void catchUp() throws IOException {
-        // Read first: whatever the tip names was complete before we looked at the segment.
         long acknowledged = tip.get();
-        // After a failed sync the next one can succeed without writing anything, so ours no longer count.
-        long limit = writeFailure == null ? Long.MAX_VALUE : acknowledged;
-        while (true) {
-            if (head != null && !head.isFull()) {
-                head.discover(limit);
+        while (last() < acknowledged) {
+            long before = last();
+            Segment open = openSegment();
+            if (open != null) {
+                open.discover(acknowledged);
             }
-            if ((head != null && !head.isFull()) || !segments.exists(last() + 1)) {
-                break;
+            if (last() == before) {
+                throw Segment.lostEntry(segments, before + 1);
+            }
+        }
+    }
+
+    /** Takes in also what a writer left in doubt, which only the holder of the file lock can tell from one at work. */
+    private void settle() {
+        mutex.lock();
+        try {
+            checkOpen();
+            catchUp();
+            Segment open = openSegment();
+            if (open != null) {
+                open.adopt();
+                tip.raise(last());
+            }
+        } catch (IOException e) {
+            throw Failures.failed("write", segments, e);
+        } finally {
+            mutex.unlock();
+        }
+    }
+
+    /** The segment that holds or will hold the next entry, or null if it is yet to be made. */
+    private @Nullable Segment openSegment() throws IOException {
+        if (head == null || head.isFull()) {
+            if (!segments.mayExist(last() + 1)) {
+                return null;
             }
             moveTo(segments.openToAppend(last() + 1));
         }
-        if (last() < acknowledged) {
-            throw Segment.lostEntry(segments, last() + 1);
-        }
-        tip.raise(last());
+        return head;
     }
 
     private long last() {
@@ -252,6 +273,13 @@ final class LocalCommitLog implements CommitLog {
         head = next;
         if (previous != null) {
             previous.close();
+        }
+    }
+
+    private void checkWritable() {
+        checkOpen();
+        if (writeFailure != null) {
+            throw Failures.failed("write, until the graph is reopened, to", segments, writeFailure);
         }
     }
 

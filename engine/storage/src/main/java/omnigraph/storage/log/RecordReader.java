@@ -59,6 +59,17 @@ final class RecordReader {
         return body;
     }
 
+    /** As {@link #next}, in an array that the caller owns. */
+    byte @Nullable [] nextCopy() throws IOException {
+        ByteBuffer payload = next();
+        if (payload == null) {
+            return null;
+        }
+        byte[] copy = new byte[payload.remaining()];
+        payload.get(copy);
+        return copy;
+    }
+
     /** Whether nobody has begun to write a record here. */
     boolean isAtBlank() throws IOException {
         ByteBuffer start = peek(1);

@@ -33,13 +33,7 @@ final class Segment implements Closeable {
     /** Where the record of entry {@code sequence} starts, in the segment whose first entry is {@code segment}. */
     record Position(long segment, long sequence, long offset) {}
 
-    /** How a segment is made durable. It is a parameter because no real disk fails on request. */
-    interface Sync {
-        void of(DiskFile file) throws IOException;
-    }
-
     private final DiskFile file;
-    private final Sync sync;
     private final Path path;
     private final long first;
     private final long fullAt;
@@ -49,7 +43,7 @@ final class Segment implements Closeable {
     private long allocated;
     private boolean endsInBrokenRecord;
 
-    private Segment(DiskFile file, Sync sync, Path path, long first) throws IOException {
+    private Segment(DiskFile file, Path path, long first) throws IOException {
         ByteBuffer envelope = ByteBuffer.allocate(HEADER_BYTES);
         file.read(envelope, 0);
         // A later format may have a header of another size, and is still to be recognised.
@@ -60,7 +54,6 @@ final class Segment implements Closeable {
             throw Failures.corrupt(path, "it is another segment under this one's name");
         }
         this.file = file;
-        this.sync = sync;
         this.path = path;
         this.first = first;
         this.fullAt = header.getLong();
@@ -69,9 +62,9 @@ final class Segment implements Closeable {
     }
 
     /** Takes over {@code file}. Knows no entries until it has discovered them. */
-    static Segment of(DiskFile file, Sync sync, Path path, long first) throws IOException {
+    static Segment of(DiskFile file, Path path, long first) throws IOException {
         try {
-            return new Segment(file, sync, path, first);
+            return new Segment(file, path, first);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
@@ -114,7 +107,7 @@ final class Segment implements Closeable {
         return offset >= fullAt;
     }
 
-    /** Whether the last {@link #discover} stopped at something other than zeros. */
+    /** Whether the last {@link #adopt} stopped at something other than zeros. */
     boolean endsInBrokenRecord() {
         return endsInBrokenRecord;
     }
@@ -126,18 +119,35 @@ final class Segment implements Closeable {
                 : new Position(first, sequence, offsets.getInt((int) (sequence - first)));
     }
 
-    /** Learns of the intact records that others appended, up to entry {@code limit}, and makes them durable. */
-    void discover(long limit) throws IOException {
+    /** Learns of the intact records that others appended, up to entry {@code durable}. */
+    void discover(long durable) throws IOException {
         RecordReader reader = readerAtEnd();
-        IntArrayList found = new IntArrayList();
-        for (long offset = end; reader.sequence() <= limit && reader.next() != null; offset = reader.offset()) {
-            found.add(Math.toIntExact(offset));
+        while (reader.sequence() <= durable && reader.next() != null) {
+            offsets.add(Math.toIntExact(end));
+            end = reader.offset();
+        }
+    }
+
+    /**
+     * Takes over the intact records that nobody acknowledged. Needs the file lock.
+     *
+     * <p>All but the last were synced before the next was begun. The last is written again, not just synced: if its
+     * writer's sync failed, Linux takes its pages for clean, and another sync would succeed without writing them.
+     */
+    void adopt() throws IOException {
+        RecordReader reader = readerAtEnd();
+        byte[] orphan = null;
+        for (byte[] payload = reader.nextCopy(); payload != null; payload = reader.nextCopy()) {
+            orphan = payload;
         }
         endsInBrokenRecord = !reader.isAtBlank();
-        if (!found.isEmpty()) {
-            sync.of(file);
-            offsets.addAll(found);
-            end = reader.offset();
+        if (orphan != null) {
+            long sequence = reader.sequence() - 1;
+            discover(sequence - 1);
+            if (last() != sequence - 1) {
+                throw lostEntry(path, last() + 1);
+            }
+            append(orphan);
         }
     }
 
@@ -153,7 +163,7 @@ final class Segment implements Closeable {
             throw lostEntry(path, broken);
         }
         file.truncate(end);
-        sync.of(file);
+        file.sync();
         allocated = end;
     }
 
@@ -177,14 +187,7 @@ final class Segment implements Closeable {
         // The seal before the record goes with it, in case the writer of the last entry died before sealing it.
         ByteBuffer sealThenRecord = ByteBuffer.allocate(SEAL_BYTES + record.length);
         file.write(sealThenRecord.putLong(salt + sequence - 1).put(record).flip(), end - SEAL_BYTES);
-        try {
-            sync.of(file);
-        } catch (IOException failure) {
-            // Linux now takes the pages for clean. Unless they are dirtied again, whoever finds the record would sync
-            // nothing, and build on bytes that the disk never got.
-            file.write(sealThenRecord.rewind(), end - SEAL_BYTES);
-            throw failure;
-        }
+        file.sync();
         file.write(ByteBuffer.allocate(SEAL_BYTES).putLong(0, salt + sequence), next - SEAL_BYTES);
         offsets.add(Math.toIntExact(end));
         end = next;

@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -27,14 +26,8 @@ final class Segments {
 
     private final Path root;
     private final ObjectStore store;
-    private final Segment.Sync sync;
 
     Segments(Path root) {
-        this(root, DiskFile::sync);
-    }
-
-    Segments(Path root, Segment.Sync sync) {
-        this.sync = sync;
         this.root = root.toAbsolutePath();
         this.store = ObjectStore.local(root);
     }
@@ -77,21 +70,25 @@ final class Segments {
         }
     }
 
-    boolean exists(long first) {
-        return Files.exists(path(first));
+    /** True also if the disk cannot tell, so that opening the segment reports why. */
+    boolean mayExist(long first) {
+        return !Files.notExists(path(first));
     }
 
     Segment create(long first, int segmentBytes) throws IOException {
+        if (first == 1) {
+            Folders.syncAbove(root);
+        }
         if (!store.putIfAbsent(key(first), Segment.header(first, segmentBytes))) {
             throw Failures.corrupt(path(first), "it appeared while this process held the log's lock");
         }
-        return Segment.of(DiskFile.open(path(first), READ, WRITE), sync, path(first), first);
+        return Segment.of(DiskFile.open(path(first), READ, WRITE), path(first), first);
     }
 
     Segment openToAppend(long first) throws IOException {
         // Its maker may have died between naming it and syncing the name.
         Folders.syncParent(path(first));
-        return Segment.of(DiskFile.open(path(first), READ, WRITE), sync, path(first), first);
+        return Segment.of(DiskFile.open(path(first), READ, WRITE), path(first), first);
     }
 
     /** The start of the segment that holds an entry. */
@@ -108,18 +105,16 @@ final class Segments {
         for (Segment.Position at = start; at.sequence() <= last; ) {
             Path path = path(at.segment());
             try (DiskFile file = DiskFile.open(path, READ);
-                    Segment segment = Segment.of(file, sync, path, at.segment())) {
+                    Segment segment = Segment.of(file, path, at.segment())) {
                 RecordReader reader = new RecordReader(file, path, at);
                 while (reader.sequence() <= last && !segment.isFullAt(reader.offset())) {
                     long sequence = reader.sequence();
-                    ByteBuffer payload = reader.next();
+                    byte[] payload = reader.nextCopy();
                     if (payload == null) {
                         throw Segment.lostEntry(path, sequence);
                     }
                     if (sequence >= from) {
-                        byte[] copy = new byte[payload.remaining()];
-                        payload.get(copy);
-                        each.accept(new Entry(sequence, copy));
+                        each.accept(new Entry(sequence, payload));
                     }
                 }
                 at = Segment.start(reader.sequence());

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
@@ -38,11 +39,26 @@ public final class Folders {
         }
         createParent(folder);
         Files.createDirectories(folder);
-        Path above = folder.getParent();
-        // A graph may be given a folder inside one that it cannot list.
-        if (above != null && Files.isReadable(above)) {
-            sync(above);
-        }
+        syncName(folder);
         durable.add(folder);
+    }
+
+    /** For a new graph: any folder above it may have been made by an earlier attempt that died before syncing it. */
+    public static void syncAbove(Path root) throws IOException {
+        for (Path folder = root.getParent(); folder != null; folder = folder.getParent()) {
+            if (folder.getParent() != null && Files.isWritable(folder.getParent())) {
+                syncName(folder);
+            }
+        }
+    }
+
+    private static void syncName(Path folder) throws IOException {
+        try {
+            if (folder.getParent() != null) {
+                syncParent(folder);
+            }
+        } catch (AccessDeniedException _) {
+            // A graph may be given a folder inside one that it cannot list.
+        }
     }
 }

@@ -72,17 +72,19 @@ class LogDamageTest {
     }
 
     @Test
-    void aWholeRecordWhoseWriterDiedIsKeptAndRaisesTheTip() throws IOException {
+    void aWholeRecordWhoseWriterDiedIsKeptByTheNextWriter() throws IOException {
         restore(blanked(start(3), whole.length), 2);
         try (CommitLog reader = open();
                 CommitLog bystander = open()) {
             Faults.overwrite(segment, start(3), Arrays.copyOfRange(whole, start(3), start(3) + RECORD_BYTES));
             assertThat(bystander.isKnownLatest(2)).isTrue();
 
-            assertThat(read(reader, 3).values()).containsExactly("entry 3");
+            assertThat(read(reader, 3)).isEmpty();
+
+            assertThat(publish(reader, 3, "late")).isEqualTo(Outcome.LOST);
 
             assertThat(bystander.isKnownLatest(2)).isFalse();
-            assertThat(publish(bystander, 3, "late")).isEqualTo(Outcome.LOST);
+            assertThat(read(bystander, 3).values()).containsExactly("entry 3");
         }
     }
 
