@@ -40,7 +40,11 @@ final class Instance implements AutoCloseable {
         this.mount = disk.mount();
         this.mode = mode;
         this.root = mount.top().resolve("graphs/simulated.omni");
-        this.options = GraphOptions.defaults().withWriteMode(mode).withUpkeep(OVERLAY_BYTES, CHECKPOINT_BYTES);
+        this.options = options(mode);
+    }
+
+    static GraphOptions options(WriteMode mode) {
+        return GraphOptions.defaults().withWriteMode(mode).withUpkeep(OVERLAY_BYTES, CHECKPOINT_BYTES);
     }
 
     /** Opens the graph instead, if an earlier attempt made it after all. */
