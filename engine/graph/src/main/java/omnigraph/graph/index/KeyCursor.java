@@ -2,7 +2,6 @@ package omnigraph.graph.index;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +20,13 @@ public final class KeyCursor {
 
     private final Pages pages;
     private final @Nullable KeyCursor above;
+    private final KeyBuffer key = new KeyBuffer();
 
     private byte[] page = NOTHING;
     private int at;
     private int end;
 
     private boolean started;
-    private byte[] key = new byte[32];
-    private int length;
     private int number;
     private boolean repeats;
 
@@ -52,11 +50,11 @@ public final class KeyCursor {
     }
 
     /** Uses up a new cursor to give the keys that cut its tree into runs of so many leaves. It reads none of those. */
-    public List<Key> cuts(int leaves) {
-        List<Key> cuts = new ArrayList<>();
+    public List<KeyBuffer> cuts(int leaves) {
+        List<KeyBuffer> cuts = new ArrayList<>();
         for (int leaf = 1; above != null && above.next(); leaf++) {
             if (leaf % leaves == 0) {
-                cuts.add(above.key());
+                cuts.add(KeyBuffer.of(above.key.toKey()));
             }
         }
         return cuts;
@@ -71,14 +69,10 @@ public final class KeyCursor {
         }
         int shared = varint();
         int rest = varint();
-        repeats = started
-                && shared + rest == length
-                && (rest == 0 || (shared == 0 && Arrays.equals(key, 0, length, page, at, at + rest)));
-        length = shared + rest;
-        if (length > key.length) {
-            key = Arrays.copyOf(key, 2 * length);
+        repeats = started && key.endsWith(shared, page, at, rest);
+        if (!repeats) {
+            key.replace(shared, page, at, rest);
         }
-        System.arraycopy(page, at, key, shared, rest);
         at += rest;
         int step = varint();
         number += step >>> 1 ^ -(step & 1);
@@ -87,18 +81,18 @@ public final class KeyCursor {
     }
 
     /** Moves to the first entry whose key is not below {@code target}, and reads no page that it can pass over. */
-    public boolean seek(Key target) {
-        if (started && compareTo(target) >= 0) {
+    boolean seek(KeyBuffer target) {
+        if (started && key.compare(target) >= 0) {
             return true;
         }
-        if (above != null && (!started || above.compareTo(target) < 0)) {
+        if (above != null && (!started || above.key.compare(target) < 0)) {
             if (!above.seek(target)) {
                 return false;
             }
             load(above.number);
         }
         while (next()) {
-            if (!repeats && compareTo(target) >= 0) {
+            if (!repeats && key.compare(target) >= 0) {
                 return true;
             }
         }
@@ -110,20 +104,19 @@ public final class KeyCursor {
         return repeats;
     }
 
-    public Key key() {
-        return new Key(Arrays.copyOf(key, length), 0, length);
+    /** Moves to the key's first entry. False if it has none. */
+    public boolean find(Key wanted) {
+        KeyBuffer target = KeyBuffer.of(wanted);
+        return seek(target) && key.compare(target) == 0;
     }
 
     public int row() {
         return number;
     }
 
-    public int compareTo(Key other) {
-        return Arrays.compareUnsigned(key, 0, length, other.bytes, other.from, other.to);
-    }
-
-    int compareKeys(KeyCursor other) {
-        return Arrays.compareUnsigned(key, 0, length, other.key, 0, other.length);
+    /** It changes as the cursor moves. */
+    KeyBuffer key() {
+        return key;
     }
 
     private void load(int offset) {

@@ -1,37 +1,38 @@
 package omnigraph.graph.index;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.objects.ObjectHeapPriorityQueue;
-import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntConsumer;
 
 /** Moves forward through the keys of several files at once, as if they were one. */
 public final class KeyMerge {
-    private record Run(KeyCursor cursor, int firstRow) {}
+    private record Run(KeyCursor cursor, KeyBuffer key, int firstRow) {}
 
     private final ObjectHeapPriorityQueue<Run> runs = new ObjectHeapPriorityQueue<>(KeyMerge::compare);
 
     /** Adds a file's keys, from {@code start} on. Its rows are numbered from {@code firstRow}. */
-    public void add(KeyCursor cursor, int firstRow, Key start) {
+    public void add(KeyCursor cursor, int firstRow, KeyBuffer start) {
         if (cursor.seek(start)) {
-            runs.enqueue(new Run(cursor, firstRow));
+            runs.enqueue(new Run(cursor, cursor.key(), firstRow));
         }
     }
 
-    /** The least key that has not been passed. */
-    public @Nullable Key peek() {
-        return runs.isEmpty() ? null : runs.first().cursor.key();
+    /** Copies the least key that has not been passed. False if there is none. */
+    public boolean peek(KeyBuffer least) {
+        if (!runs.isEmpty()) {
+            least.set(runs.first().key);
+        }
+        return !runs.isEmpty();
     }
 
-    /** Passes all keys up to this one. Its rows that are {@code wanted} go to {@code out} in order, until it has enough. */
-    public void take(Key key, IntPredicate wanted, int enough, IntArrayList out) {
+    /** Passes every key up to this one, and visits this one's rows in order. */
+    public void take(KeyBuffer key, IntConsumer rows) {
         while (!runs.isEmpty()) {
             Run run = runs.first();
-            int order = run.cursor.compareTo(key);
+            int order = run.key.compare(key);
             if (order > 0) {
                 return;
             }
-            if (order < 0 ? run.cursor.seek(key) : takeRows(run, wanted, enough, out)) {
+            if (order < 0 ? run.cursor.seek(key) : takeRows(run, rows)) {
                 runs.changed();
             } else {
                 runs.dequeue();
@@ -40,12 +41,9 @@ public final class KeyMerge {
     }
 
     /** Returns whether the run has another key. */
-    private static boolean takeRows(Run run, IntPredicate wanted, int enough, IntArrayList out) {
+    private static boolean takeRows(Run run, IntConsumer rows) {
         do {
-            int row = run.firstRow + run.cursor.row();
-            if (out.size() < enough && wanted.test(row)) {
-                out.add(row);
-            }
+            rows.accept(run.firstRow + run.cursor.row());
             if (!run.cursor.next()) {
                 return false;
             }
@@ -54,7 +52,7 @@ public final class KeyMerge {
     }
 
     private static int compare(Run first, Run second) {
-        int order = first.cursor.compareKeys(second.cursor);
-        return order == 0 ? Integer.compare(first.firstRow, second.firstRow) : order;
+        int order = first.key.compare(second.key);
+        return order == 0 ? first.firstRow - second.firstRow : order;
     }
 }

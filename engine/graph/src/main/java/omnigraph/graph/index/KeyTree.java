@@ -23,11 +23,13 @@ public final class KeyTree {
     /** A page ends with the first entry that takes it past this size. */
     public static final int PAGE_BYTES = 4000;
 
+    private static final int PREFETCH_ROWS = 128;
     private static final int MAX_VARINT_BYTES = 5;
     private static final int HEADER_BYTES = Format.OVERHEAD_BYTES + 2 * Integer.BYTES;
 
     private final TextColumn keys;
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private final int[] places = new int[PREFETCH_ROWS];
     private byte[] page = new byte[2 * PAGE_BYTES];
     private int size;
 
@@ -83,6 +85,9 @@ public final class KeyTree {
         int[] numbers = level.numbers.elements();
         int count = level.rows.size();
         for (int i = 0, first = 0; i < count; i++) {
+            if (i % PREFETCH_ROWS == 0) {
+                prefetch(rows, i, Math.min(count, i + PREFETCH_ROWS));
+            }
             if (i == first) {
                 putEntry(rows[i], 0, numbers[i]);
             } else {
@@ -98,6 +103,17 @@ public final class KeyTree {
             }
         }
         return above;
+    }
+
+    /** In key order the rows lie all over memory. Here no read waits for another, so their cache misses overlap. */
+    private void prefetch(int[] rows, int from, int to) {
+        for (int i = from; i < to; i++) {
+            places[i - from] = keys.start(rows[i]);
+        }
+        byte[] bytes = keys.utf8();
+        for (int i = 0; i < to - from; i++) {
+            places[i] = places[i] < bytes.length ? bytes[places[i]] : 0;
+        }
     }
 
     private int sharedBytes(int previous, int row) {

@@ -70,7 +70,7 @@ final class Upsert {
         long[] pairs = new long[to - from];
         Arrays.setAll(pairs, i -> pair(Table.NO_ROW, from + i));
         RoaringBitmap batch = staged.chosenIds().selectRange(from, to);
-        new KeyJoin(records, Table.BY_ID, batch, stored, Table.BY_ID).run(1, (record, _, rows, _) -> {
+        new KeyJoin(records, Table.BY_ID, batch, stored, Table.BY_ID).run(1, (record, rows, _) -> {
             if (!rows.isEmpty()) {
                 pairs[record - from] = pair(rows.getInt(0), record);
             }

@@ -10,6 +10,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.index.Key;
+import omnigraph.graph.index.KeyBuffer;
 import omnigraph.graph.index.KeyMerge;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.BitSetUtil;
@@ -28,7 +29,6 @@ public final class KeyJoin {
 
     private static final int LEAVES_PER_CUT = 16;
     private static final int RANGES_PER_CORE = 4;
-    private static final Key LEAST = Key.of("");
 
     private final Table left;
     private final List<Property> leftColumns;
@@ -38,7 +38,7 @@ public final class KeyJoin {
 
     /** Sees the first of the left rows that have a key, and maybe others. It is called from several threads at once. */
     public interface Visitor {
-        void visit(int row, Key key, IntArrayList matches, IntConsumer result);
+        void visit(int row, IntArrayList matches, IntConsumer result);
     }
 
     /** The columns of each side are among its type's {@link Table#checkedKeys}. A row with a null in them is left out. */
@@ -53,7 +53,7 @@ public final class KeyJoin {
 
     /** The first left row whose key has fewer than {@code min} or more than {@code max} matches, or {@link Table#NO_ROW}. */
     public int firstOutside(int min, int max) {
-        RoaringBitmap outside = run(max == Integer.MAX_VALUE ? min : max + 1, (row, _, matches, result) -> {
+        RoaringBitmap outside = run(max == Integer.MAX_VALUE ? min : max + 1, (row, matches, result) -> {
             if (matches.size() < min || matches.size() > max) {
                 result.accept(row);
             }
@@ -63,7 +63,7 @@ public final class KeyJoin {
 
     /** The right rows that match any left one. */
     public RoaringBitmap matches() {
-        return run(Integer.MAX_VALUE, (_, _, matches, result) -> matches.forEach(result));
+        return run(Integer.MAX_VALUE, (_, matches, result) -> matches.forEach(result));
     }
 
     /** The rows that the visitor puts in its result. It may be shown no more than {@code enough} matches of a key. */
@@ -99,7 +99,7 @@ public final class KeyJoin {
             if (key != null && seen.add(key)) {
                 matches.clear();
                 others.lookup(rightColumns, key, enough, matches);
-                visitor.visit(row, key, matches, result);
+                visitor.visit(row, matches, result);
             }
         });
     }
@@ -118,11 +118,11 @@ public final class KeyJoin {
         }
 
         BitSet run() {
-            List<Key> cuts = new ArrayList<>();
+            List<KeyBuffer> cuts = new ArrayList<>();
             leftFiles.forEach((int file) ->
                     cuts.addAll(left.keys(file, leftColumns).sweep().cuts(LEAVES_PER_CUT)));
-            cuts.add(LEAST);
-            cuts.sort(null);
+            cuts.add(new KeyBuffer());
+            cuts.sort(KeyBuffer::compare);
             int ranges =
                     Math.min(cuts.size(), RANGES_PER_CORE * Runtime.getRuntime().availableProcessors());
             IntStream.range(0, ranges)
@@ -133,30 +133,51 @@ public final class KeyJoin {
             return result;
         }
 
-        private void merge(Key from, @Nullable Key to) {
-            KeyMerge mine = new KeyMerge();
-            leftFiles.forEach(
-                    (int file) -> mine.add(left.keys(file, leftColumns).sweep(), left.starts[file], from));
-            KeyMerge others = new KeyMerge();
-            for (int file = 0; file < right.files.length; file++) {
-                others.add(right.keys(file, rightColumns).sweep(), right.starts[file], from);
-            }
-            BitSet found = new BitSet();
+        private void merge(KeyBuffer from, @Nullable KeyBuffer to) {
+            // Then the left's pass meets every match too.
+            boolean withItself = left == right
+                    && Table.sameColumns(leftColumns, rightColumns)
+                    && leftFiles.size() == left.files.length;
+            KeyMerge mine = open(left, leftColumns, leftFiles.intStream(), from);
+            KeyMerge others = open(right, rightColumns, IntStream.range(0, withItself ? 0 : right.files.length), from);
             IntArrayList first = new IntArrayList();
             IntArrayList matches = new IntArrayList();
-            for (Key key = mine.peek(); key != null && (to == null || key.compareTo(to) < 0); key = mine.peek()) {
+            IntConsumer onRight = row -> {
+                if (matches.size() < enough && right.isLive(row)) {
+                    matches.add(row);
+                }
+            };
+            IntConsumer onLeft = row -> {
+                if (first.isEmpty() && wanted.get(row)) {
+                    first.add(row);
+                }
+                if (withItself) {
+                    onRight.accept(row);
+                }
+            };
+            BitSet found = new BitSet();
+            KeyBuffer key = new KeyBuffer();
+            while (mine.peek(key) && (to == null || key.compare(to) < 0)) {
                 first.clear();
-                mine.take(key, wanted::get, 1, first);
+                matches.clear();
+                mine.take(key, onLeft);
                 if (!first.isEmpty()) {
-                    matches.clear();
-                    others.take(key, right::isLive, enough, matches);
-                    right.lookupInOverlay(rightColumns, key, matches);
-                    visitor.visit(first.getInt(0), key, matches, found::set);
+                    others.take(key, onRight);
+                    if (right.overlay.size() > 0) {
+                        right.lookupInOverlay(rightColumns, key.toKey(), matches);
+                    }
+                    visitor.visit(first.getInt(0), matches, found::set);
                 }
             }
             synchronized (result) {
                 result.or(found);
             }
+        }
+
+        private static KeyMerge open(Table table, List<Property> columns, IntStream files, KeyBuffer from) {
+            KeyMerge merge = new KeyMerge();
+            files.forEach(file -> merge.add(table.keys(file, columns).sweep(), table.starts[file], from));
+            return merge;
         }
     }
 }

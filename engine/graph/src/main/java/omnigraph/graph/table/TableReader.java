@@ -157,7 +157,7 @@ public final class TableReader {
             // A tree would have to pass over all the earlier parts again.
             if (skip == 0 && byKey.searchesTree(file)) {
                 KeyCursor cursor = table.keys(file, canonical).probe();
-                boolean more = cursor.seek(key) && cursor.compareTo(key) == 0;
+                boolean more = cursor.find(key);
                 for (; more && seen++ < stop; more = cursor.next() && cursor.repeats()) {
                     addIfLive(table.starts[file] + cursor.row(), out);
                 }
@@ -220,7 +220,7 @@ public final class TableReader {
     private int offsetOf(Key id, int file) {
         if (ids().searchesTree(file)) {
             KeyCursor cursor = table.keys(file, Table.BY_ID).probe();
-            return cursor.seek(id) && cursor.compareTo(id) == 0 ? cursor.row() : Table.NO_ROW;
+            return cursor.find(id) ? cursor.row() : Table.NO_ROW;
         }
         KeyIndex index = ids().of(file);
         int group = index.groups().find(id);

@@ -139,7 +139,7 @@ public final class Validator {
     private void checkEnough(EdgeType type, Table table, List<Property> columns, RoaringBitmap rows) {
         int min = type.cardinality().min();
         RoaringBitmap lacking = new KeyJoin(table, columns, rows, table(type), BY_SOURCE)
-                .run(min, (row, _, edges, result) -> {
+                .run(min, (row, edges, result) -> {
                     if (edges.size() < min) {
                         result.accept(row);
                     }

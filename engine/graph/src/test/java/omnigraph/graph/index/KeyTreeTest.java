@@ -40,19 +40,21 @@ class KeyTreeTest {
                 }
             }
             byte[] tree = KeyTree.of(columns);
-            all.add(open(tree), firstRow, Key.of(""));
-            some.add(open(tree), firstRow, Key.of(""));
+            all.add(open(tree), firstRow, new KeyBuffer());
+            some.add(open(tree), firstRow, new KeyBuffer());
             firstRow += columns.getFirst().size();
         }
 
+        KeyBuffer least = new KeyBuffer();
         for (Map.Entry<Key, IntArrayList> entry : expected.entrySet()) {
-            assertThat(all.peek()).isEqualTo(entry.getKey());
+            assertThat(all.peek(least)).isTrue();
+            assertThat(least.toKey()).isEqualTo(entry.getKey());
             assertThat(take(all, entry.getKey())).isEqualTo(entry.getValue());
             if (random.nextInt(200) == 0) {
                 assertThat(take(some, entry.getKey())).isEqualTo(entry.getValue());
             }
         }
-        assertThat(all.peek()).isNull();
+        assertThat(all.peek(least)).isFalse();
     }
 
     @Test
@@ -62,11 +64,11 @@ class KeyTreeTest {
         byte[] tree = KeyTree.of(List.of(ids));
         KeyCursor cursor = open(tree);
 
-        assertThat(cursor.seek(Key.of("id" + 7919 * 5))).isTrue();
+        assertThat(cursor.find(Key.of("id" + 7919 * 5))).isTrue();
 
         assertThat(cursor.row()).isEqualTo(5);
         assertThat(pagesRead).as("the header and three levels").isEqualTo(4);
-        assertThat(cursor.seek(Key.of("j"))).isFalse();
+        assertThat(cursor.find(Key.of("j"))).isFalse();
         assertThat(tree.length).as("less than the ids themselves").isLessThan(7_000_000);
     }
 
@@ -85,7 +87,7 @@ class KeyTreeTest {
 
     private static Object take(KeyMerge merge, Key key) {
         IntArrayList rows = new IntArrayList();
-        merge.take(key, _ -> true, Integer.MAX_VALUE, rows);
+        merge.take(KeyBuffer.of(key), rows::add);
         return rows;
     }
 
