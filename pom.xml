@@ -77,6 +77,12 @@
         <artifactId>jne</artifactId>
         <version>4.5.3</version>
       </dependency>
+      <!-- For its sorted map, since vavr's cannot be read from a key on. -->
+      <dependency>
+        <groupId>org.pcollections</groupId>
+        <artifactId>pcollections</artifactId>
+        <version>5.0.0</version>
+      </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>

@@ -1,6 +1,6 @@
 package omnigraph.async.wire;
 
-import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.branch.BranchNames;
 import org.jspecify.annotations.Nullable;
 
 /** How requests name branches. */
@@ -11,13 +11,6 @@ public final class Branches {
 
     /** The branch that a request means: {@code main} if it names none. */
     public static String orMain(@Nullable String name) {
-        if (name == null) {
-            return MAIN;
-        }
-        if (name.isEmpty() || !name.strip().equals(name) || name.chars().anyMatch(Character::isISOControl)) {
-            throw GraphException.invalidInput(
-                    "a branch name cannot be empty, start or end with a space, or hold a control character");
-        }
-        return name;
+        return name == null ? MAIN : BranchNames.check(name);
     }
 }

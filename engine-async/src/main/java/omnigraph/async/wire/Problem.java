@@ -92,6 +92,11 @@ public record Problem(
                 json.writeStringField("expected", expected);
                 json.writeStringField("actual", actual);
             }
+            case ErrorDetail.BranchStart(var commitId, var reason) -> {
+                json.writeObjectFieldStart("branch_start_refusal");
+                json.writeStringField("graph_commit_id", commitId);
+                json.writeStringField("reason", reason);
+            }
             case ErrorDetail.ResourceLimit(var resource, var limit, var actual) -> {
                 json.writeObjectFieldStart("resource_limit");
                 json.writeStringField("resource", resource);

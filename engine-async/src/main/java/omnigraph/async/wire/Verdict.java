@@ -24,6 +24,9 @@ record Verdict(int status, String code, String action, int exitCode) {
             case WRITER_BUSY -> new Verdict(409, "writer_busy", "retry", TRY_AGAIN);
             case IDEMPOTENCY_CONFLICT -> new Verdict(409, "idempotency_conflict", "fix", FAILED);
             case TRANSACTION_FAILED -> new Verdict(400, "transaction_failed", "fix", FAILED);
+            case BRANCH_START_REFUSED -> new Verdict(409, "branch_start_refusal", "fix", FAILED);
+            case CANNOT_PUBLISH -> new Verdict(409, "unattached_cannot_publish", "fix", FAILED);
+            case NOT_RETAINED -> new Verdict(410, "not_retained", "fix", FAILED);
             case ACTOR_MISMATCH -> new Verdict(412, "actor_mismatch", "fix", CONDITION_FAILED);
             case HEAD_MOVED, BLOB_PRECONDITION_FAILED ->
                 new Verdict(412, "precondition_failed", "refresh", CONDITION_FAILED);

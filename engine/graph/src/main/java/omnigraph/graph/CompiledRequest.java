@@ -6,6 +6,7 @@ import omnigraph.compiler.ir.Request;
 import omnigraph.compiler.ir.Statement;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.PreparedRead;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.table.Tables;
 import omnigraph.graph.write.PreparedMutation;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,13 @@ final class CompiledRequest {
     CompiledRequest(Request file) {
         this.file = file;
         this.mutation = switch (file.statement()) {
-            case Statement.Run(Query.Mutation writes) -> new PreparedMutation(writes);
+            case Statement.Run(Query.Mutation writes) -> new PreparedMutation(writes, Commit.Kind.PUBLISHED, null);
+            case Statement.Stage(var writes) -> new PreparedMutation(writes, Commit.Kind.UNPUBLISHED, null);
+            case Statement.Branchless(var writes, var parent) ->
+                new PreparedMutation(writes, Commit.Kind.UNATTACHED, parent);
             case Statement.Run _, Statement.Explain _, Statement.Show _ -> null;
-            case Statement.Stage _, Statement.Branchless _, Statement.History _ ->
-                throw GraphException.invalidInput("branches and unpublished commits are not available in this release");
+            case Statement.History _ ->
+                throw GraphException.invalidInput("statements about branches are not available in this release");
             case Statement.LoadCsv _ ->
                 throw GraphException.invalidInput("load csv is not available in this release; load JSONL instead");
         };

@@ -26,7 +26,6 @@ import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
-import omnigraph.graph.state.History;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.upkeep.Upkeep;
 import omnigraph.graph.write.CommitQueue;
@@ -58,7 +57,6 @@ public final class Graph implements AutoCloseable {
     private final CommitLog log;
     private final BlobStore blobs;
     private final Coordinator coordinator;
-    private final History history;
     private final CommitQueue queue;
     private final Upkeep upkeep;
     private final QueryCache queries = new QueryCache();
@@ -79,7 +77,6 @@ public final class Graph implements AutoCloseable {
                 Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 16));
         Checkpoints checkpoints = new Checkpoints(objects, files);
         coordinator = new Coordinator(log, checkpoints);
-        history = new History(coordinator, log, checkpoints);
         blobs = new BlobStore(objects);
         BooleanSupplier mayWrite = options.writeMode() == WriteMode.SINGLE ? log::fence : () -> !log.isFencedOut();
         // Takes the fence, if it is to be had. A handle that lacks it still reads, and tries again at each write.
@@ -98,8 +95,8 @@ public final class Graph implements AutoCloseable {
                 new Guard(coordinator, checkpoints.receipts(), options.keyRetention(), mayWrite),
                 coordinator,
                 queue);
-        mutations = new Mutations(writes, history, queries, blobs, options);
-        loads = new Loads(writes, history, blobs, options);
+        mutations = new Mutations(writes, queries, blobs, options);
+        loads = new Loads(writes, blobs, options);
         blobWrites = new BlobWrites(writes, blobs, options.writes());
     }
 
@@ -112,7 +109,7 @@ public final class Graph implements AutoCloseable {
 
     /** The same on any stores, whose log the graph then owns. */
     public static Graph create(Storage storage, CompiledSchema compiled, GraphOptions options) {
-        Event.Schema schema = new Event.Schema(compiled.catalog(), compiled.identities());
+        Event.Schema schema = Event.Schema.of(compiled);
         Graph graph = open(storage, options);
         try {
             graph.queue
@@ -168,13 +165,21 @@ public final class Graph implements AutoCloseable {
         return new Snapshot(
                 switch (target) {
                     case ReadTarget.BranchHead(String branch) ->
-                        coordinator.fresh(blocking).head(branch);
-                    case ReadTarget.AtCommit(String id) -> history.at(id, blocking);
+                        coordinator.fresh(blocking).head(branch, blocking);
+                    case ReadTarget.AtCommit(String id) -> coordinator.headAt(id, blocking);
                 },
                 queries,
                 blobs,
                 storage.scratch(),
                 options);
+    }
+
+    public Branches branches() {
+        return new Branches(writes);
+    }
+
+    public Commits commits() {
+        return new Commits(writes);
     }
 
     /** Runs a mutation as one commit, or not at all. */
@@ -210,7 +215,7 @@ public final class Graph implements AutoCloseable {
 
     /** Makes {@code source} the branch's schema, as one commit or not at all. See {@link Snapshot#planSchema}. */
     public SchemaResult applySchema(WriteOptions options, String source, DataLoss dataLoss) {
-        SchemaChange change = new SchemaChange(options, source, dataLoss, history);
+        SchemaChange change = new SchemaChange(options, source, dataLoss, coordinator);
         return writes.run(options, Action.SCHEMA_APPLY, change, commit -> {
             change.attempt(coordinator.fresh(Blocking.ALLOWED));
             return commit.apply(change);

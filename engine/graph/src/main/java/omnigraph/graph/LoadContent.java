@@ -46,6 +46,11 @@ final class LoadContent implements Repeatable<LoadResult> {
     }
 
     @Override
+    public boolean keepsToItsBranch() {
+        return true;
+    }
+
+    @Override
     public List<?> facts(LoadResult result) {
         return List.of(flat(result.nodes()), flat(result.edges()), result.touchesEmbeddings());
     }

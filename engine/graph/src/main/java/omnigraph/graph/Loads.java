@@ -3,20 +3,17 @@ package omnigraph.graph;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Function;
-import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.Load;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
 import omnigraph.graph.load.Staging;
-import omnigraph.graph.state.GraphState;
-import omnigraph.graph.state.History;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Action;
 import omnigraph.storage.blob.BlobStore;
 
 /** Runs a load on its caller's thread. */
-record Loads(Writes writes, History history, BlobStore blobs, GraphOptions settings) {
+record Loads(Writes writes, BlobStore blobs, GraphOptions settings) {
 
     LoadResult run(WriteOptions options, LoadMode mode, InputStream source) {
         LoadContent content = new LoadContent(List.of(mode.name()), source);
@@ -26,12 +23,8 @@ record Loads(Writes writes, History history, BlobStore blobs, GraphOptions setti
 
     private LoadResult stageAndCommit(
             WriteOptions options, LoadMode mode, InputStream input, Function<Write<LoadResult>, LoadResult> commit) {
-        Staging staging = new Staging(latest().head(options.branch()), blobs.newPack(), settings.writes());
+        Staging staging = new Staging(writes.latest().head(options.branch()), blobs.newPack(), settings.writes());
         staging.read(input, mode, settings.recordMaxBytes());
-        return new Load(options, mode, staging, settings.writes(), history, this::latest).commit(commit);
-    }
-
-    private GraphState latest() {
-        return writes.coordinator().fresh(Blocking.ALLOWED);
+        return new Load(options, mode, staging, settings.writes(), writes::latest).commit(commit);
     }
 }

@@ -40,6 +40,11 @@ record MutationBatch(List<QueryRequest> requests, long nowMillis) implements Rep
     }
 
     @Override
+    public boolean keepsToItsBranch() {
+        return true;
+    }
+
+    @Override
     public List<?> facts(TransactionResult result) {
         List<Object> facts = new ArrayList<>();
         result.mutations().forEach(one -> facts.addAll(List.of(one.queryName(), one.nodes(), one.edges())));

@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import omnigraph.compiler.catalog.Catalog;
+import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Setting;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
-import omnigraph.graph.state.History;
 import omnigraph.graph.write.BoundMutation;
 import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.OptimisticWrite;
@@ -27,7 +27,7 @@ import omnigraph.storage.blob.BlobStore;
 import org.jspecify.annotations.Nullable;
 
 /** Gets mutations to the commit queue, compiled and with their Blobs stored, so that its one thread does neither. */
-record Mutations(Writes writes, History history, QueryCache queries, BlobStore blobs, GraphOptions settings) {
+record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOptions settings) {
     /** Binding more than this many is too much work for a thread that must not block. */
     private static final int FEW_MUTATIONS = 16;
 
@@ -56,7 +56,7 @@ record Mutations(Writes writes, History history, QueryCache queries, BlobStore b
             writes.authorize(options, Action.CHANGE, blocking);
             Write<TransactionResult> write =
                     isOptimistic() ? optimistic(options, batch, begun) : new Serial(options, batch, begun, blocking);
-            return writes.guard().around(options, batch, write).map(shape);
+            return writes.guard().around(options, batch, write, shape);
         };
         return isOptimistic()
                 ? writes.queue().submitWhenPrepared(() -> make.apply(Blocking.ALLOWED))
@@ -91,7 +91,7 @@ record Mutations(Writes writes, History history, QueryCache queries, BlobStore b
             writes.guard().checkTerms(state, options);
             Head base = begun == null ? state.head(options.branch()) : begun.head;
             Script script = bind(options, batch, base.catalog(), pack, Blocking.ALLOWED);
-            return new OptimisticWrite(script, base, history, settings.maxRebaseAttempts());
+            return script.movesBranch() ? new OptimisticWrite(script, base, settings.maxRebaseAttempts()) : script;
         });
     }
 
@@ -118,6 +118,9 @@ record Mutations(Writes writes, History history, QueryCache queries, BlobStore b
                 PreparedMutation mutation = compiled.mutation();
                 maxBytes = Math.min(
                         maxBytes, compiled.settings(request).limit(Setting.WRITE_MAX_BYTES, settings.writeMaxBytes()));
+                if (!mutation.movesBranch() && requests.size() > 1) {
+                    throw new GraphException(ErrorCode.TRANSACTION_FAILED, "a mutation with `as` must be sent alone");
+                }
                 if (mutation.setsBlobs()) {
                     blocking.check();
                     writes.guard().checkNotFencedOut();
@@ -128,7 +131,7 @@ record Mutations(Writes writes, History history, QueryCache queries, BlobStore b
             }
         }
         pack.finish();
-        return new Script(options, bound, settings.writes().withWriteMaxBytes(maxBytes));
+        return new Script(options, catalog, bound, settings.writes().withWriteMaxBytes(maxBytes));
     }
 
     /** Bound under the schema that this handle last saw, and again in its turn if that turns out to be stale. */
@@ -143,7 +146,10 @@ record Mutations(Writes writes, History history, QueryCache queries, BlobStore b
             this.options = options;
             this.batch = batch;
             this.begun = begun;
-            writes.coordinator().current().heads().get(options.branch()).forEach(head -> boundFor(head, blocking));
+            GraphState known = writes.coordinator().current();
+            if (known.hasBranch(options.branch(), blocking)) {
+                boundFor(known.head(options.branch(), blocking), blocking);
+            }
         }
 
         @Override

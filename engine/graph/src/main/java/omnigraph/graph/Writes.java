@@ -22,8 +22,15 @@ import omnigraph.policy.Gate;
 /** The way of every caller's write into the queue: past the policy, and inside the {@link Guard}. */
 record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue) {
 
+    GraphState latest() {
+        return coordinator.fresh(Blocking.ALLOWED);
+    }
+
     void authorize(WriteOptions options, Action action, Blocking blocking) {
-        Access access = Access.toward(options.actor(), action, options.branch());
+        authorize(Access.toward(options.actor(), action, options.branch()), blocking);
+    }
+
+    void authorize(Access access, Blocking blocking) {
         if (gate.cached(access) == null) {
             blocking.check();
         }
@@ -41,6 +48,20 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
         }
     }
 
+    /** For a write that needs no making. Never blocks. */
+    <R, W extends Write<R> & Repeatable<R>> Submission<R> submit(
+            Function<Blocking, Access> access, WriteOptions options, W write) {
+        return submit(blocking -> {
+            authorize(access.apply(blocking), blocking);
+            return guard.around(options, write, write);
+        });
+    }
+
+    /** For a write that its caller has authorized. */
+    <R, W extends Write<R> & Repeatable<R>> R commit(WriteOptions options, W write) {
+        return queue.submit(guard.around(options, write, write)).await();
+    }
+
     /**
      * For a write that is staged at length on the caller's thread. A repeat, or a write whose terms do not hold, is
      * answered before any of that work.
@@ -49,7 +70,7 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
      */
     <R> R run(WriteOptions options, Action action, Repeatable<R> kind, Function<Function<Write<R>, R>, R> work) {
         authorize(options, action, Blocking.ALLOWED);
-        GraphState state = coordinator.fresh(Blocking.ALLOWED);
+        GraphState state = latest();
         Receipt first = guard.receipt(state, options);
         if (first == null) {
             try {
@@ -66,7 +87,7 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
     /** Refuses a change that is sure to fail, whatever its data. A repeat passes, since its first sending decides. */
     void checkAhead(WriteOptions options, Consumer<Head> moreChecks) {
         authorize(options, Action.CHANGE, Blocking.ALLOWED);
-        GraphState state = coordinator.fresh(Blocking.ALLOWED);
+        GraphState state = latest();
         if (guard.receipt(state, options) == null) {
             try {
                 guard.checkTerms(state, options);
@@ -83,7 +104,7 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
             throw refusal;
         }
         guard.settleBefore(refusal);
-        Receipt first = guard.receipt(coordinator.fresh(Blocking.ALLOWED), options);
+        Receipt first = guard.receipt(latest(), options);
         if (first == null) {
             throw refusal;
         }

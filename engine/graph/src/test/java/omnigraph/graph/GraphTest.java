@@ -74,7 +74,7 @@ class GraphTest extends GraphFixture {
         create(SCHEMA);
 
         refused(ErrorCode.NOT_FOUND, "'draft'", () -> graph.snapshot(ReadTarget.branch("draft"), Blocking.ALLOWED));
-        refused(ErrorCode.NOT_FOUND, "'x'", () -> graph.snapshot(ReadTarget.commit("x"), Blocking.ALLOWED));
+        refused(ErrorCode.NOT_FOUND, "\"x\"", () -> graph.snapshot(ReadTarget.commit("x"), Blocking.ALLOWED));
     }
 
     @Test

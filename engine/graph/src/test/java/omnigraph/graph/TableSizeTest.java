@@ -29,7 +29,7 @@ class TableSizeTest extends GraphFixture {
         FileBuilder builder = new FileBuilder(type, files);
         IntStream.range(0, NODES).forEach(n -> builder.add(new Object[] {"n" + n, "n" + n}));
         Table table = Table.of(type, builder.files(), files)
-                .apply(List.of(new Change(Change.Kind.INSERT, 1, new Object[] {"x", "x"})));
+                .apply(List.of(new Change(Change.Kind.INSERT, new Object[] {"x", "x"})));
 
         var version = VersionWriter.write(table, null).version();
 

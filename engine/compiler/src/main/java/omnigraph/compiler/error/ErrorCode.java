@@ -28,6 +28,12 @@ public enum ErrorCode {
     TRANSACTION_FAILED,
     /** The branch is not at the commit that the write expects. */
     HEAD_MOVED,
+    /** No branch can start at that commit. */
+    BRANCH_START_REFUSED,
+    /** The commit is unattached. */
+    CANNOT_PUBLISH,
+    /** A cleanup has removed the commit. */
+    NOT_RETAINED,
     BLOB_PRECONDITION_FAILED,
     RANGE_NOT_SATISFIABLE,
     UNSUPPORTED_MEDIA_TYPE,

@@ -8,6 +8,7 @@ public sealed interface ErrorDetail
                 ErrorDetail.KeyConflict,
                 ErrorDetail.WriteConflict,
                 ErrorDetail.HeadPrecondition,
+                ErrorDetail.BranchStart,
                 ErrorDetail.ResourceLimit,
                 ErrorDetail.ExternalSource,
                 ErrorDetail.BlobPrecondition,
@@ -32,6 +33,8 @@ public sealed interface ErrorDetail
             READ_CHANGED
         }
     }
+
+    record BranchStart(String commitId, String reason) implements ErrorDetail {}
 
     record HeadPrecondition(String expected, String actual) implements ErrorDetail {}
 

@@ -53,6 +53,11 @@ public record BlobWrite(
     }
 
     @Override
+    public boolean keepsToItsBranch() {
+        return true;
+    }
+
+    @Override
     public List<?> facts(BlobReceipt result) {
         return result.etag() == null ? List.of() : List.of(result.etag());
     }

@@ -16,7 +16,6 @@ import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
-import omnigraph.graph.state.History;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.write.Draft;
 import omnigraph.graph.write.Sealed;
@@ -44,7 +43,6 @@ public final class Load {
     private final LoadMode mode;
     private final Staging staging;
     private final WriteLimits limits;
-    private final History history;
     private final Supplier<GraphState> latest;
     private final DataFiles files;
     private final Leftovers leftovers;
@@ -56,18 +54,11 @@ public final class Load {
     private List<TableChange> proposed = List.of();
     private boolean mayBePublished;
 
-    public Load(
-            WriteOptions options,
-            LoadMode mode,
-            Staging staging,
-            WriteLimits limits,
-            History history,
-            Supplier<GraphState> latest) {
+    public Load(WriteOptions options, LoadMode mode, Staging staging, WriteLimits limits, Supplier<GraphState> latest) {
         this.options = options;
         this.mode = mode;
         this.staging = staging;
         this.limits = limits;
-        this.history = history;
         this.latest = latest;
         files = staging.files();
         leftovers = new Leftovers(files);
@@ -131,7 +122,7 @@ public final class Load {
     private Sealed sealSmall(Head head) {
         Sealed sealed = draft(head).seal();
         for (TableChange change : sealed.changes()) {
-            if (change instanceof TableChange.Rewritten(int table, var version, var _)) {
+            if (change instanceof TableChange.Rewritten(int table, var version, var _) && version != null) {
                 EntityType type = Objects.requireNonNull(placements.get(table)).type();
                 leftovers.add(type, version, head.state(type).base());
             }
@@ -160,7 +151,7 @@ public final class Load {
 
     private @Nullable Prepared carry(Prepared prepared, GraphState state) {
         Head head = head(state);
-        return prepared.after(history.since(state, prepared.head().commit()), head);
+        return prepared.after(state.since(prepared.head()), head);
     }
 
     private Head head(GraphState state) {

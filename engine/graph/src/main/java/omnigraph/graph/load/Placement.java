@@ -32,7 +32,7 @@ final class Placement {
         RowBuffer rows = staged.rows();
         records = Table.of(rows.type(), rows.isSmall() ? List.of() : rows.flush(), files)
                 .apply(rows.rows().stream()
-                        .map(row -> new Change(Change.Kind.INSERT, 0, row))
+                        .map(row -> new Change(Change.Kind.INSERT, row))
                         .toList());
     }
 
@@ -102,7 +102,6 @@ final class Placement {
             case UPSERT ->
                 new Change(
                         Change.Kind.REPLACE,
-                        change.generation(),
                         new Upsert(staged, records).patch(record, exists ? position -> change.row()[position] : null));
         };
     }

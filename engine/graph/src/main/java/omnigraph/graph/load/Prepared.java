@@ -140,9 +140,7 @@ record Prepared(Head head, Map<Integer, Loaded> loaded) implements Tables {
 
     /** An insert says that its id is absent, which held only for the table that it was made in. */
     private static Change anywhere(Change change) {
-        return change.kind() == Change.Kind.INSERT
-                ? new Change(Change.Kind.REPLACE, change.generation(), change.row())
-                : change;
+        return change.kind() == Change.Kind.INSERT ? new Change(Change.Kind.REPLACE, change.row()) : change;
     }
 
     private Prepared carry(Map<Integer, Map<String, Change>> changes, Head newer) {

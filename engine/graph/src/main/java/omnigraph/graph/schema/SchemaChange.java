@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.catalog.Identities;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.migration.MigrationPlan;
@@ -14,10 +15,10 @@ import omnigraph.compiler.migration.MigrationPlanner;
 import omnigraph.compiler.migration.MigrationStep;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Commit;
+import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
-import omnigraph.graph.state.History;
 import omnigraph.graph.state.TableState;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
@@ -34,13 +35,13 @@ public final class SchemaChange implements Write<SchemaResult>, Repeatable<Schem
     private final WriteOptions options;
     private final String source;
     private final DataLoss dataLoss;
-    private final History history;
+    private final Coordinator coordinator;
     private final Set<TableState> passed = Collections.newSetFromMap(new IdentityHashMap<>());
     /** The commit with whose schema the latest attempt compared the source. */
     private String plannedFrom = "";
 
-    public SchemaChange(WriteOptions options, String source, DataLoss dataLoss, History history) {
-        this.history = history;
+    public SchemaChange(WriteOptions options, String source, DataLoss dataLoss, Coordinator coordinator) {
+        this.coordinator = coordinator;
         this.options = options;
         this.source = source;
         this.dataLoss = dataLoss;
@@ -54,15 +55,20 @@ public final class SchemaChange implements Write<SchemaResult>, Repeatable<Schem
     public Attempt<SchemaResult> attempt(GraphState state) {
         Head before = state.head(options.branch());
         plannedFrom = before.commit().id();
-        MigrationPlan plan = plan(before, source);
+        // Ids are never used twice, even on different branches, so that a merge cannot take one thing for another.
+        Identities ids = before.schema().identities();
+        MigrationPlan plan = MigrationPlanner.plan(
+                before.catalog(),
+                new Identities(ids.ids(), ids.keyOrders(), state.ledger().nextSchemaId()),
+                source);
         plan.requireSupported();
         if (source.equals(before.catalog().source())) {
             return new Attempt<>(null, new SchemaResult(plan, null));
         }
-        Commit commit = before.commit().child(options.actor());
-        var schema = new Event.Schema(plan.schema().catalog(), plan.schema().identities());
+        Commit commit = before.nextCommit(options.actor());
+        var schema = Event.Schema.of(plan.schema());
         var event = new Event.Committed(commit, schema, List.of());
-        Head after = state.apply(event, Map.of()).head(options.branch());
+        Head after = before.apply(event, Map.of());
         for (EntityType type : before.catalog().types()) {
             if (!passed.contains(before.state(type))) {
                 List<MigrationStep> steps = plan.steps().stream()
@@ -92,7 +98,7 @@ public final class SchemaChange implements Write<SchemaResult>, Repeatable<Schem
 
     @Override
     public SchemaResult recall(List<?> facts, @Nullable Commit commit) {
-        return new SchemaResult(plan(history.at((String) facts.getFirst(), Blocking.ALLOWED), source), commit);
+        return new SchemaResult(plan(coordinator.headAt((String) facts.getFirst(), Blocking.ALLOWED), source), commit);
     }
 
     private static void checkLosesNothing(Head head, MigrationStep step) {

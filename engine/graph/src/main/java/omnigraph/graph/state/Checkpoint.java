@@ -3,10 +3,11 @@ package omnigraph.graph.state;
 import java.util.List;
 
 /**
- * The state after one entry of the log, as the roots of paged maps.
+ * The state after one entry of the log.
  *
- * @param heads from each branch's name to its head
- * @param commits from each commit's id to the entry that holds it
+ * @param ledger the root of the paged map that holds the {@link Ledger}
  * @param receipts oldest first
  */
-public record Checkpoint(long sequence, String heads, String commits, List<Receipts.Run> receipts) {}
+public record Checkpoint(long sequence, String ledger, List<Receipts.Run> receipts) {
+    static final Checkpoint NONE = new Checkpoint(0, "", List.of());
+}

@@ -1,39 +1,64 @@
 package omnigraph.graph.state;
 
-import com.github.f4b6a3.ulid.UlidCreator;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One step in a branch's history.
  *
- * @param generation 1 for the commit that created the graph, and otherwise more than its parent's
+ * @param branch the name of the branch that it was written on, or for
+ * @param line the id of its {@link Line}
+ * @param generation 1 for the commit that created the graph, and otherwise one more than its parent's
+ * @param root for an unattached commit, its nearest published ancestor
  */
 public record Commit(
         String id,
         String branch,
+        String line,
         long generation,
         @Nullable String parent,
+        @Nullable String mergedParent,
         @Nullable String actor,
-        long createdAtMicros) {
+        long createdAtMicros,
+        Kind kind,
+        @Nullable String root) {
 
     public static final String MAIN = "main";
 
+    public enum Kind {
+        PUBLISHED,
+        /** Off its branch until it is published, which is possible only while that branch stays where it is. */
+        UNPUBLISHED,
+        /** Off its branch for good. */
+        UNATTACHED
+    }
+
     public static Commit first() {
-        return create(MAIN, 1, null, null);
+        return new Commit(
+                Stamps.id(), MAIN, Line.MAIN.id(), 1, null, null, null, Stamps.micros(), Kind.PUBLISHED, null);
     }
 
-    public long nextGeneration() {
-        return generation + 1;
+    public Position position() {
+        return new Position(line, generation);
     }
 
-    public Commit child(@Nullable String childActor) {
-        return create(branch, nextGeneration(), id, childActor);
+    /** This unpublished commit, as the next on its branch's line. */
+    public Commit publishedOn(Line home) {
+        return new Commit(
+                id, branch, home.id(), generation, parent, mergedParent, actor, createdAtMicros, Kind.PUBLISHED, null);
     }
 
-    private static Commit create(String branch, long generation, @Nullable String parent, @Nullable String actor) {
-        long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-        return new Commit(UlidCreator.getMonotonicUlid().toString(), branch, generation, parent, actor, now);
+    Commit childOn(Line childLine, @Nullable String childActor, @Nullable String merged) {
+        String childRoot = childLine.kind() != Kind.UNATTACHED ? null : root == null ? id : root;
+        return new Commit(
+                Stamps.id(),
+                childLine.branch(),
+                childLine.id(),
+                generation + 1,
+                id,
+                merged,
+                childActor,
+                Stamps.micros(),
+                childLine.kind(),
+                childRoot);
     }
 }

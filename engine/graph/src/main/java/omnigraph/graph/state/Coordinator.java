@@ -20,9 +20,9 @@ public final class Coordinator {
 
     public Coordinator(CommitLog log, Checkpoints checkpoints) {
         this.log = log;
-        this.state = new AtomicReference<>(checkpoints.restoreBefore(Long.MAX_VALUE));
+        this.state = new AtomicReference<>(checkpoints.restore());
         requireEntry(current().sequence());
-        probe();
+        state.set(probe().warm());
     }
 
     /** A checkpoint proves that the log once reached it. */
@@ -50,6 +50,17 @@ public final class Coordinator {
         }
         blocking.check();
         return probe();
+    }
+
+    /** The graph as a commit left it. One that is published and in memory needs no probe. */
+    public Head headAt(String commit, Blocking blocking) {
+        Head known = current().headIfKnown(commit);
+        if (known != null) {
+            return known;
+        }
+        blocking.check();
+        GraphState latest = fresh(blocking);
+        return latest.headAt(latest.commit(commit).position());
     }
 
     /** For a writer, whose publish will show whether this is the newest. It saves a round trip to an object store. */
@@ -94,7 +105,7 @@ public final class Coordinator {
         }
     }
 
-    static GraphState replay(GraphState before, CommitLog.Entry entry) {
+    private static GraphState replay(GraphState before, CommitLog.Entry entry) {
         GraphState after = before;
         for (Event event : Decoder.entry(entry.payload())) {
             after = after.apply(event, Map.of());

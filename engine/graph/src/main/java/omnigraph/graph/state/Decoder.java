@@ -8,20 +8,16 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Identities;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.compiler.schema.SchemaCompiler;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.state.Event.Schema;
 import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.table.Change;
-import omnigraph.graph.table.DataFiles;
 import omnigraph.storage.lance.TableVersion;
 import org.jspecify.annotations.Nullable;
 
@@ -37,19 +33,7 @@ final class Decoder {
         return decode(bytes, decoder -> decoder.list(Decoder::event));
     }
 
-    static Head headOf(byte[] bytes, DataFiles files) {
-        return decode(bytes, decoder -> decoder.head(files));
-    }
-
-    static Checkpoint checkpointOf(byte[] bytes) {
-        return decode(bytes, Decoder::checkpoint);
-    }
-
-    static Receipt receiptOf(byte[] bytes) {
-        return decode(bytes, Decoder::receipt);
-    }
-
-    private static <T> T decode(byte[] bytes, Part<T> part) {
+    static <T> T decode(byte[] bytes, Part<T> part) {
         try {
             return part.read(new Decoder(bytes));
         } catch (IOException malformed) {
@@ -59,35 +43,57 @@ final class Decoder {
 
     private Event event() throws IOException {
         return switch (in.readByte()) {
-            case Tags.COMMITTED -> new Event.Committed(commit(), optional(Decoder::schema), list(Decoder::tableChange));
-            case Tags.FOLDED ->
-                new Event.Folded(text(), in.readInt(), optional(Decoder::version), in.readLong(), version());
+            case Tags.COMMITTED -> committed();
+            case Tags.FORKED -> new Event.Forked(line());
+            case Tags.BRANCH_DELETED -> new Event.BranchDeleted(text());
+            case Tags.DROPPED -> new Event.Dropped(commit(), text());
+            case Tags.FOLDED -> new Event.Folded(anchor());
             case Tags.RECEIPT -> receipt();
             case Tags.CHECKPOINTED -> new Event.Checkpointed(checkpoint());
             default -> throw new IOException("unknown kind of event");
         };
     }
 
-    private Head head(DataFiles files) throws IOException {
-        Commit commit = commit();
-        Schema schema = schema();
-        Map<Integer, EntityType> types = schema.catalog().types().stream().collect(toMap(EntityType::id, type -> type));
-        Map<Integer, TableState> tables = new HashMap<>();
-        while (tables.size() < types.size()) {
-            EntityType type = Objects.requireNonNull(types.get(in.readInt()));
-            tables.put(
-                    type.id(),
-                    TableState.of(type, optional(Decoder::version), files, null).append(list(Decoder::change), null));
-        }
-        return Head.of(commit, schema, tables, files);
+    Event.Committed committed() throws IOException {
+        return new Event.Committed(
+                commit(),
+                optional(Decoder::schema),
+                list(Decoder::tableChange),
+                optional(_ -> new Event.Merge(position(), map(Decoder::text, Decoder::number))));
     }
 
-    private Checkpoint checkpoint() throws IOException {
-        return new Checkpoint(
-                in.readLong(), text(), text(), list(_ -> new Receipts.Run(text(), in.readLong(), in.readLong())));
+    Line line() throws IOException {
+        return new Line(text(), text(), kind(), text(), optional(Decoder::commit), optional(Decoder::text), number());
     }
 
-    private Receipt receipt() throws IOException {
+    Branch branch() throws IOException {
+        return new Branch(text(), text(), commit());
+    }
+
+    Ledger.Junction junction() throws IOException {
+        return new Ledger.Junction(number(), position());
+    }
+
+    Anchor anchor() throws IOException {
+        return new Anchor(
+                commit(),
+                schema(),
+                list(_ -> new Anchor.Stored(
+                        in.readInt(),
+                        optional(Decoder::version),
+                        list(Decoder::change),
+                        new Anchor.Progress(number(), number()))));
+    }
+
+    long number() throws IOException {
+        return in.readLong();
+    }
+
+    Checkpoint checkpoint() throws IOException {
+        return new Checkpoint(number(), text(), list(_ -> new Receipts.Run(text(), number(), number())));
+    }
+
+    Receipt receipt() throws IOException {
         return new Receipt(text(), text(), in.readLong(), optional(Decoder::commit), values());
     }
 
@@ -95,9 +101,31 @@ final class Decoder {
         return list(_ -> Objects.requireNonNull(value()));
     }
 
-    private Commit commit() throws IOException {
+    Commit commit() throws IOException {
         return new Commit(
-                text(), text(), in.readLong(), optional(Decoder::text), optional(Decoder::text), in.readLong());
+                text(),
+                text(),
+                text(),
+                number(),
+                optional(Decoder::text),
+                optional(Decoder::text),
+                optional(Decoder::text),
+                number(),
+                kind(),
+                optional(Decoder::text));
+    }
+
+    private Position position() throws IOException {
+        return new Position(text(), number());
+    }
+
+    private Commit.Kind kind() throws IOException {
+        return switch (in.readByte()) {
+            case Tags.PUBLISHED -> Commit.Kind.PUBLISHED;
+            case Tags.UNPUBLISHED -> Commit.Kind.UNPUBLISHED;
+            case Tags.UNATTACHED -> Commit.Kind.UNATTACHED;
+            default -> throw new IOException("unknown kind of commit");
+        };
     }
 
     private Schema schema() throws IOException {
@@ -106,14 +134,14 @@ final class Decoder {
                 map(Decoder::text, _ -> in.readInt()),
                 map(_ -> in.readInt(), _ -> list(_ -> in.readInt())),
                 in.readInt());
-        return new Schema(SchemaCompiler.restore(source, identities), identities);
+        return Schema.of(source, identities);
     }
 
     private TableChange tableChange() throws IOException {
         int table = in.readInt();
         return switch (in.readByte()) {
             case Tags.ROWS -> new TableChange.Rows(table, list(Decoder::change));
-            case Tags.REWRITTEN -> new TableChange.Rewritten(table, version(), list(Decoder::change));
+            case Tags.REWRITTEN -> new TableChange.Rewritten(table, optional(Decoder::version), list(Decoder::change));
             default -> throw new IOException("unknown kind of table change");
         };
     }
@@ -129,12 +157,11 @@ final class Decoder {
             case Tags.DELETE -> Change.Kind.DELETE;
             default -> throw new IOException("unknown kind of row change");
         };
-        long generation = in.readLong();
         @Nullable Object[] row = new Object[in.readInt()];
         for (int i = 0; i < row.length; i++) {
             row[i] = value();
         }
-        return new Change(kind, generation, row);
+        return new Change(kind, row);
     }
 
     private @Nullable Object value() throws IOException {
@@ -186,7 +213,7 @@ final class Decoder {
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    private interface Part<T> {
+    interface Part<T> {
         T read(Decoder decoder) throws IOException;
     }
 }

@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.TreeMap;
-import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Identities;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.state.Event.Schema;
@@ -19,7 +18,7 @@ import omnigraph.graph.table.Change;
 import omnigraph.storage.lance.TableVersion;
 import org.jspecify.annotations.Nullable;
 
-/** Writes events, heads and checkpoints as docs/storage-format.md describes them. {@link Decoder} is its mirror. */
+/** Writes events, records and checkpoints as docs/storage-format.md describes them. {@link Decoder} is its mirror. */
 public final class Encoder {
     private final FastByteArrayOutputStream bytes = new FastByteArrayOutputStream();
     private final DataOutputStream out = new DataOutputStream(bytes);
@@ -30,19 +29,7 @@ public final class Encoder {
         return encode(events, (encoder, all) -> encoder.list(all, Encoder::event));
     }
 
-    static byte[] of(Head head) {
-        return encode(head, Encoder::head);
-    }
-
-    static byte[] of(Checkpoint checkpoint) {
-        return encode(checkpoint, Encoder::checkpoint);
-    }
-
-    static byte[] of(Receipt receipt) {
-        return encode(receipt, Encoder::receipt);
-    }
-
-    private static <T> byte[] encode(T value, Part<T> part) {
+    static <T> byte[] encode(T value, Part<T> part) {
         Encoder encoder = new Encoder();
         try {
             part.write(encoder, value);
@@ -56,17 +43,24 @@ public final class Encoder {
         switch (event) {
             case Event.Committed committed -> {
                 out.writeByte(Tags.COMMITTED);
-                commit(committed.commit());
-                optional(committed.schema(), Encoder::schema);
-                list(committed.changes(), Encoder::tableChange);
+                committed(committed);
             }
-            case Event.Folded fold -> {
+            case Event.Forked(var line) -> {
+                out.writeByte(Tags.FORKED);
+                line(line);
+            }
+            case Event.BranchDeleted(var name) -> {
+                out.writeByte(Tags.BRANCH_DELETED);
+                text(name);
+            }
+            case Event.Dropped(var commit, var home) -> {
+                out.writeByte(Tags.DROPPED);
+                commit(commit);
+                text(home);
+            }
+            case Event.Folded(var anchor) -> {
                 out.writeByte(Tags.FOLDED);
-                text(fold.branch());
-                out.writeInt(fold.table());
-                optional(fold.base(), Encoder::version);
-                out.writeLong(fold.generation());
-                version(fold.version());
+                anchor(anchor);
             }
             case Receipt receipt -> {
                 out.writeByte(Tags.RECEIPT);
@@ -79,21 +73,58 @@ public final class Encoder {
         }
     }
 
-    private void head(Head head) throws IOException {
-        commit(head.commit());
-        schema(head.schema());
-        for (EntityType type : head.catalog().types()) {
-            TableState table = head.state(type);
-            out.writeInt(type.id());
-            optional(table.base(), Encoder::version);
-            list(table.changes().asJava(), Encoder::change);
-        }
+    void committed(Event.Committed committed) throws IOException {
+        commit(committed.commit());
+        optional(committed.schema(), Encoder::schema);
+        list(committed.changes(), Encoder::tableChange);
+        optional(committed.merge(), (_, merge) -> {
+            position(merge.parent());
+            list(
+                    new TreeMap<>(merge.gained()).entrySet(),
+                    (_, gained) -> position(new Position(gained.getKey(), gained.getValue())));
+        });
     }
 
-    private void checkpoint(Checkpoint checkpoint) throws IOException {
+    void line(Line line) throws IOException {
+        text(line.id());
+        text(line.branch());
+        kind(line.kind());
+        text(line.home());
+        optional(line.fork(), Encoder::commit);
+        optional(line.from(), Encoder::text);
+        number(line.createdAtMicros());
+    }
+
+    void branch(Branch branch) throws IOException {
+        text(branch.name());
+        text(branch.line());
+        commit(branch.head());
+    }
+
+    void junction(Ledger.Junction junction) throws IOException {
+        number(junction.generation());
+        position(junction.merged());
+    }
+
+    void anchor(Anchor anchor) throws IOException {
+        commit(anchor.commit());
+        schema(anchor.schema());
+        list(anchor.tables(), (_, table) -> {
+            out.writeInt(table.table());
+            optional(table.version(), Encoder::version);
+            list(table.overlay(), Encoder::change);
+            number(table.progress().rewrittenAt());
+            number(table.progress().changes());
+        });
+    }
+
+    void number(long number) throws IOException {
+        out.writeLong(number);
+    }
+
+    void checkpoint(Checkpoint checkpoint) throws IOException {
         out.writeLong(checkpoint.sequence());
-        text(checkpoint.heads());
-        text(checkpoint.commits());
+        text(checkpoint.ledger());
         list(checkpoint.receipts(), (_, run) -> {
             text(run.root());
             out.writeLong(run.bytes());
@@ -101,7 +132,7 @@ public final class Encoder {
         });
     }
 
-    private void receipt(Receipt receipt) throws IOException {
+    void receipt(Receipt receipt) throws IOException {
         text(receipt.key());
         text(receipt.content());
         out.writeLong(receipt.expiresAtMillis());
@@ -109,13 +140,30 @@ public final class Encoder {
         list(receipt.facts(), Encoder::value);
     }
 
-    private void commit(Commit commit) throws IOException {
+    void commit(Commit commit) throws IOException {
         text(commit.id());
         text(commit.branch());
-        out.writeLong(commit.generation());
+        position(commit.position());
         optional(commit.parent(), Encoder::text);
+        optional(commit.mergedParent(), Encoder::text);
         optional(commit.actor(), Encoder::text);
-        out.writeLong(commit.createdAtMicros());
+        number(commit.createdAtMicros());
+        kind(commit.kind());
+        optional(commit.root(), Encoder::text);
+    }
+
+    private void position(Position position) throws IOException {
+        text(position.line());
+        number(position.generation());
+    }
+
+    private void kind(Commit.Kind kind) throws IOException {
+        out.writeByte(
+                switch (kind) {
+                    case PUBLISHED -> Tags.PUBLISHED;
+                    case UNPUBLISHED -> Tags.UNPUBLISHED;
+                    case UNATTACHED -> Tags.UNATTACHED;
+                });
     }
 
     private void schema(Schema schema) throws IOException {
@@ -141,7 +189,7 @@ public final class Encoder {
             }
             case TableChange.Rewritten(int _, var version, var overlay) -> {
                 out.writeByte(Tags.REWRITTEN);
-                version(version);
+                optional(version, Encoder::version);
                 list(overlay, Encoder::change);
             }
         }
@@ -158,7 +206,6 @@ public final class Encoder {
                     case REPLACE -> Tags.REPLACE;
                     case DELETE -> Tags.DELETE;
                 });
-        out.writeLong(change.generation());
         out.writeInt(change.row().length);
         for (Object value : change.row()) {
             value(value);
@@ -228,7 +275,7 @@ public final class Encoder {
         }
     }
 
-    private interface Part<T> {
+    interface Part<T> {
         void write(Encoder encoder, T value) throws IOException;
     }
 }

@@ -1,28 +1,85 @@
 package omnigraph.graph.state;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.List;
+import java.util.Map;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.Identities;
+import omnigraph.compiler.schema.CompiledSchema;
+import omnigraph.compiler.schema.SchemaCompiler;
 import omnigraph.graph.table.Change;
 import omnigraph.storage.lance.TableVersion;
 import org.jspecify.annotations.Nullable;
 
 /** Something that the log records. */
-public sealed interface Event permits Event.Committed, Event.Folded, Event.Checkpointed, Receipt {
-
-    /** {@code schema} is there only if this commit changes it, and then applies before the table changes. */
-    record Committed(Commit commit, @Nullable Schema schema, List<TableChange> changes) implements Event {}
+public sealed interface Event
+        permits Event.Committed,
+                Event.Forked,
+                Event.BranchDeleted,
+                Event.Dropped,
+                Event.Folded,
+                Event.Checkpointed,
+                Receipt {
 
     /**
-     * The table, as the commit of this generation left it, is now also a Lance version. Applies only while the table
-     * still has the base from which that version was made.
+     * A commit, and how it differs from its first parent. A published one moves its branch.
+     *
+     * @param schema there only if this commit changes it, and then applied before the table changes
      */
-    record Folded(String branch, int table, @Nullable TableVersion base, long generation, TableVersion version)
-            implements Event {}
+    record Committed(
+            Commit commit,
+            @Nullable Schema schema,
+            List<TableChange> changes,
+            @Nullable Merge merge) implements Event {
+
+        public Committed(Commit commit, @Nullable Schema schema, List<TableChange> changes) {
+            this(commit, schema, changes, null);
+        }
+
+        /** About how much heap its rows hold. */
+        public long bytes() {
+            return changes.stream()
+                    .mapToLong(change -> Change.bytes(
+                            switch (change) {
+                                case TableChange.Rows rows -> rows.changes();
+                                case TableChange.Rewritten rewritten -> rewritten.overlay();
+                            }))
+                    .sum();
+        }
+    }
+
+    /** A new line. If it is a branch's, the branch now exists. */
+    record Forked(Line line) implements Event {}
+
+    record BranchDeleted(String name) implements Event {}
+
+    /** A commit that was off its branch is gone. {@code home} is that branch's line. */
+    record Dropped(Commit commit, String home) implements Event {}
+
+    /** Changes no commit and no answer. */
+    record Folded(Anchor anchor) implements Event {}
 
     record Checkpointed(Checkpoint checkpoint) implements Event {}
 
-    record Schema(Catalog catalog, Identities identities) {}
+    /** A second parent. {@code gained} has, by line, the newest generation of the ancestors that only it brings. */
+    record Merge(Position parent, Map<String, Long> gained) {}
+
+    /** Equal schemas share one catalog, however each was read, so that plans and writes can compare catalogs by identity. */
+    record Schema(Catalog catalog, Identities identities) {
+        private static final Cache<List<?>, Catalog> CATALOGS =
+                Caffeine.newBuilder().weakValues().build();
+
+        public static Schema of(CompiledSchema compiled) {
+            List<?> key = List.of(compiled.catalog().source(), compiled.identities());
+            return new Schema(CATALOGS.get(key, _ -> compiled.catalog()), compiled.identities());
+        }
+
+        public static Schema of(String source, Identities identities) {
+            List<?> key = List.of(source, identities);
+            return new Schema(CATALOGS.get(key, _ -> SchemaCompiler.restore(source, identities)), identities);
+        }
+    }
 
     sealed interface TableChange {
         int table();
@@ -31,9 +88,9 @@ public sealed interface Event permits Event.Committed, Event.Folded, Event.Check
         record Rows(int table, List<Change> changes) implements TableChange {}
 
         /**
-         * A large write, which replaces the table by a version and an overlay. The overlay holds what other commits
-         * changed while the version was being written, so it is not this commit's own work.
+         * A large write, which replaces the table by a version and an overlay. The overlay is not this commit's own
+         * work: it holds what other commits changed while the version was being written, or after.
          */
-        record Rewritten(int table, TableVersion version, List<Change> overlay) implements TableChange {}
+        record Rewritten(int table, @Nullable TableVersion version, List<Change> overlay) implements TableChange {}
     }
 }

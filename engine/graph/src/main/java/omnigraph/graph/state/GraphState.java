@@ -1,50 +1,159 @@
 package omnigraph.graph.state;
 
 import io.vavr.collection.HashMap;
-import io.vavr.collection.List;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.table.DataFiles;
+import omnigraph.compiler.type.Values;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.table.Table;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The graph after one entry of the log.
- *
- * @param recent the commits and receipts since the checkpoint, newest first
- * @param receipts those of {@code recent}, by key
- * @param writes grows with each commit and receipt, but not with upkeep. Comparable only within one handle
- * @param bytesSinceCheckpoint about how much of the log a process must replay to open the graph
- */
-public record GraphState(
-        long sequence,
-        HashMap<String, Head> heads,
-        @Nullable Checkpoint checkpoint,
-        List<Logged> recent,
-        HashMap<String, Receipt> receipts,
-        long writes,
-        long bytesSinceCheckpoint,
-        DataFiles files) {
+/** The graph after one entry of the log. Immutable: only {@link #apply} sets fields, on a copy that nobody else has. */
+public final class GraphState {
+    /** Beyond these, heads go to a cache from which they can be evicted. */
+    private static final int MAX_HOT_HEADS = 32;
 
-    /** An event, and the entry that holds it. */
-    public record Logged(Event event, long sequence) {}
+    private final Heads heads;
+    private long sequence;
+    private Checkpoint checkpoint;
+    private long bytesSinceCheckpoint;
+    private Ledger ledger;
+    /** By name: {@code main}, and the branches that were last written. */
+    private HashMap<String, Head> hot = HashMap.empty();
+    /** By key, those since the checkpoint. */
+    private HashMap<String, Logged> receipts = HashMap.empty();
 
-    static GraphState empty(DataFiles files) {
-        return new GraphState(0, HashMap.empty(), null, List.empty(), HashMap.empty(), 0, 0, files);
+    private long writes;
+    private long removals;
+
+    record Logged(Receipt receipt, long sequence) {}
+
+    GraphState(Checkpoint checkpoint, Ledger ledger, Heads heads) {
+        this.sequence = checkpoint.sequence();
+        this.checkpoint = checkpoint;
+        this.ledger = ledger;
+        this.heads = heads;
     }
 
-    static GraphState at(Checkpoint checkpoint, HashMap<String, Head> heads, DataFiles files) {
-        return new GraphState(checkpoint.sequence(), heads, checkpoint, List.empty(), HashMap.empty(), 0, 0, files);
+    public long sequence() {
+        return sequence;
+    }
+
+    public Checkpoint checkpoint() {
+        return checkpoint;
+    }
+
+    /** About how much of the log a process must replay to open the graph. */
+    public long bytesSinceCheckpoint() {
+        return bytesSinceCheckpoint;
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    /** Grows with each event that is not upkeep. Comparable only within one handle. */
+    public long writes() {
+        return writes;
+    }
+
+    /** The same for the events that remove commits. */
+    public long removals() {
+        return removals;
+    }
+
+    public Iterable<Head> hotHeads() {
+        return hot.values();
     }
 
     public Head head(String branch) {
-        Head head = heads.get(branch).getOrNull();
+        return head(branch, Blocking.ALLOWED);
+    }
+
+    public Head head(String name, Blocking blocking) {
+        Head head = hotHead(name);
         if (head == null) {
-            throw new GraphException(ErrorCode.NOT_FOUND, "branch '%s' not found".formatted(branch));
+            Branch branch = branch(name, blocking);
+            head = heads.ofBranch(branch.line(), branch.head().id());
+            if (head == null) {
+                blocking.check();
+                head = heads.load(branch, ledger, this::hotHead);
+            }
         }
         return head;
+    }
+
+    public boolean hasBranch(String name, Blocking blocking) {
+        return hot.containsKey(name) || ledger.branch(name, blocking) != null;
+    }
+
+    public Branch branch(String name, Blocking blocking) {
+        Branch branch = ledger.branch(name, blocking);
+        if (branch == null) {
+            throw new GraphException(ErrorCode.NOT_FOUND, "branch '%s' not found".formatted(name));
+        }
+        return branch;
+    }
+
+    /** A commit that can be read. An unpublished one cannot, once its branch has moved. */
+    public Commit commit(String id) {
+        Commit commit = ledger.commit(id);
+        if (commit == null || (commit.kind() == Commit.Kind.UNPUBLISHED && !canPublish(commit))) {
+            throw commitNotFound(id);
+        }
+        return commit;
+    }
+
+    public static GraphException commitNotFound(String id) {
+        return new GraphException(ErrorCode.NOT_FOUND, "commit %s not found".formatted(Values.describe(id)));
+    }
+
+    /** Whether the branch is still where this unpublished commit would follow. */
+    public boolean canPublish(Commit unpublished) {
+        Branch branch = ledger.branch(unpublished.branch(), Blocking.ALLOWED);
+        return branch != null
+                && branch.line().equals(ledger.line(unpublished.line()).home())
+                && branch.head().id().equals(unpublished.parent());
+    }
+
+    /** The graph as any retained commit left it. */
+    public Head headAt(Position position) {
+        Head head = heads.replay(position, ledger, this::hotHead);
+        heads.keepPast(head);
+        return head;
+    }
+
+    /** Null unless the commit is published and its head is in memory. Never blocks. */
+    public @Nullable Head headIfKnown(String commit) {
+        Head head = heads.past(commit);
+        if (head == null) {
+            head = hot.values()
+                    .find(current -> current.commit().id().equals(commit))
+                    .getOrNull();
+        }
+        return head != null && head.commit().kind() == Commit.Kind.PUBLISHED ? head : null;
+    }
+
+    /** The commits that lead from an earlier head of a branch to its head here, oldest first. */
+    public List<Event.Committed> since(Head earlier) {
+        Line line = earlier.line();
+        Branch now = branch(line.branch(), Blocking.ALLOWED);
+        if (!now.line().equals(line.id())) {
+            throw new GraphException(
+                    ErrorCode.NOT_FOUND,
+                    "branch '%s' was deleted, and created anew, while this write ran".formatted(line.branch()));
+        }
+        List<Event.Committed> commits = new ArrayList<>();
+        for (long generation = earlier.commit().generation() + 1;
+                generation <= now.head().generation();
+                generation++) {
+            commits.add(ledger.committed(new Position(line.id(), generation)));
+        }
+        return commits;
     }
 
     /**
@@ -53,45 +162,131 @@ public record GraphState(
      * @param results by type id, such tables as the event's writer has already built
      */
     public GraphState apply(Event event, Map<Integer, Table> results) {
-        return switch (event) {
+        GraphState next = copy();
+        long entry = sequence + 1;
+        switch (event) {
             case Event.Committed committed -> {
-                Commit commit = committed.commit();
-                Head parent = commit.parent() == null
-                        ? Head.of(commit, Objects.requireNonNull(committed.schema()), Map.of(), files)
-                        : head(commit.branch());
-                yield afterWrite(event, heads.put(commit.branch(), parent.apply(committed, results)), receipts);
+                next.ledger = ledger.with(committed, entry);
+                next.follow(committed, results);
             }
-            case Receipt receipt -> afterWrite(event, heads, receipts.put(receipt.key(), receipt));
-            case Event.Folded fold -> {
-                var folded = heads.put(fold.branch(), head(fold.branch()).apply(fold, results));
-                yield new GraphState(
-                        sequence, folded, checkpoint, recent, receipts, writes, bytesSinceCheckpoint, files);
+            case Event.Forked(Line line) -> {
+                next.ledger = ledger.with(line, entry);
+                keepFork(line);
             }
-            case Event.Checkpointed(var newer) ->
-                checkpoint == null || checkpoint.sequence() < newer.sequence() ? startingAt(newer) : this;
-        };
+            case Event.BranchDeleted(String name) -> {
+                next.ledger = ledger.withoutBranch(name, entry);
+                next.hot = hot.remove(name);
+            }
+            case Event.Dropped dropped -> {
+                next.ledger = ledger.without(dropped, entry);
+                next.removals++;
+            }
+            case Receipt receipt -> next.receipts = receipts.put(receipt.key(), new Logged(receipt, entry));
+            case Event.Folded(Anchor anchor) -> {
+                next.ledger = ledger.with(anchor, entry);
+                next.rebase(anchor, results);
+                return next;
+            }
+            case Event.Checkpointed(Checkpoint newer) -> {
+                return newer.sequence() > checkpoint.sequence() ? next.startAt(newer) : this;
+            }
+        }
+        next.writes++;
+        return next;
     }
 
     /** Completes an entry of this size. */
     public GraphState entered(int entryBytes) {
-        return new GraphState(
-                sequence + 1, heads, checkpoint, recent, receipts, writes, bytesSinceCheckpoint + entryBytes, files);
+        GraphState next = copy();
+        next.sequence++;
+        next.bytesSinceCheckpoint += entryBytes;
+        return next;
     }
 
-    private GraphState afterWrite(Event event, HashMap<String, Head> newHeads, HashMap<String, Receipt> newReceipts) {
-        List<Logged> logged = recent.prepend(new Logged(event, sequence + 1));
-        return new GraphState(
-                sequence, newHeads, checkpoint, logged, newReceipts, writes + 1, bytesSinceCheckpoint, files);
+    /** The same state, with the head of {@code main} in memory for good. */
+    GraphState warm() {
+        GraphState next = copy();
+        if (sequence > 0 && !hot.containsKey(Commit.MAIN)) {
+            next.hot = hot.put(
+                    Commit.MAIN,
+                    heads.replay(branch(Commit.MAIN, Blocking.ALLOWED).head().position(), ledger, this::hotHead));
+        }
+        return next;
     }
 
-    private GraphState startingAt(Checkpoint newer) {
-        List<Logged> later = recent.takeWhile(logged -> logged.sequence() > newer.sequence());
-        HashMap<String, Receipt> laterReceipts = HashMap.empty();
-        for (Logged logged : later.reverse()) {
-            if (logged.event() instanceof Receipt receipt) {
-                laterReceipts = laterReceipts.put(receipt.key(), receipt);
+    HashMap<String, Logged> receipts() {
+        return receipts;
+    }
+
+    private @Nullable Head hotHead(String branch) {
+        return hot.get(branch).getOrNull();
+    }
+
+    /** Null unless the branch is at this commit and its head is in memory. */
+    private @Nullable Head inMemory(String branch, String line, @Nullable String commit) {
+        Head head = hotHead(branch);
+        return head != null ? head : heads.ofBranch(line, commit);
+    }
+
+    /** A branch that nobody here is using stays a pointer. */
+    private void follow(Event.Committed committed, Map<Integer, Table> results) {
+        Commit commit = committed.commit();
+        if (commit.parent() == null) {
+            heat(Head.first(committed, heads.files()));
+        } else if (commit.kind() == Commit.Kind.PUBLISHED) {
+            Head parent = inMemory(commit.branch(), commit.line(), commit.parent());
+            if (parent != null) {
+                heat(parent.apply(committed, results));
             }
         }
-        return new GraphState(sequence, heads, newer, later, laterReceipts, writes, 0, files);
+    }
+
+    private void rebase(Anchor anchor, Map<Integer, Table> results) {
+        Branch branch = ledger.branch(anchor.commit().branch(), Blocking.ALLOWED);
+        if (branch != null && branch.line().equals(anchor.commit().line())) {
+            Head head = inMemory(branch.name(), branch.line(), branch.head().id());
+            if (head != null) {
+                heat(head.startingFrom(anchor, results));
+            }
+        }
+    }
+
+    /** A fork is where its branch starts, and most likely the base of its merge. */
+    private void keepFork(Line line) {
+        Commit fork = Objects.requireNonNull(line.fork());
+        Head source = hotHead(Objects.requireNonNull(line.from()));
+        if (source == null || !source.commit().equals(fork)) {
+            source = heads.ofBranch(fork.line(), fork.id());
+        }
+        if (source != null) {
+            heads.keepPast(source);
+        }
+    }
+
+    private void heat(Head head) {
+        if (hot.size() >= MAX_HOT_HEADS && !hot.containsKey(head.line().branch())) {
+            hot.remove(Commit.MAIN).values().forEach(heads::keepOfBranch);
+            hot = hot.filterKeys(Commit.MAIN::equals);
+        }
+        hot = hot.put(head.line().branch(), head);
+    }
+
+    private GraphState startAt(Checkpoint newer) {
+        checkpoint = newer;
+        bytesSinceCheckpoint = 0;
+        ledger = ledger.savedAs(newer);
+        receipts = receipts.filterValues(logged -> logged.sequence > newer.sequence());
+        return this;
+    }
+
+    private GraphState copy() {
+        GraphState copy = new GraphState(checkpoint, ledger, heads);
+        copy.sequence = sequence;
+        copy.bytesSinceCheckpoint = bytesSinceCheckpoint;
+        copy.hot = hot;
+        copy.receipts = receipts;
+        copy.writes = writes;
+        copy.removals = removals;
+        return copy;
     }
 }

@@ -1,7 +1,10 @@
 package omnigraph.graph.state;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.vavr.collection.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.graph.cache.Blocking;
@@ -11,60 +14,96 @@ import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.Tables;
+import org.jspecify.annotations.Nullable;
 
-/** The schema and every table, as one commit left them. */
+/** The schema and every table, as one commit left them, and the line on which the next commit would go. */
 public final class Head implements Tables {
-    private final Commit commit;
-    private final Schema schema;
-    private final HashMap<Integer, TableState> tables;
-    private final long overlayBytes;
-    private final DataFiles files;
+    /** What replaying a commit costs beyond its rows, in the unit of {@link #overlayBytes}. */
+    private static final int COMMIT_BYTES = 256;
 
-    private Head(
-            Commit commit, Schema schema, HashMap<Integer, TableState> tables, long overlayBytes, DataFiles files) {
-        this.commit = commit;
-        this.schema = schema;
-        this.tables = tables;
-        this.overlayBytes = overlayBytes;
-        this.files = files;
+    private final Commit commit;
+    private final Line line;
+    private final Content content;
+    private final long replayBytes;
+
+    /** {@code tables} is by type id. */
+    private record Content(Schema schema, HashMap<Integer, TableState> tables, long overlayBytes, DataFiles files) {
+
+        static Content empty(Schema schema, DataFiles files) {
+            return new Content(schema, HashMap.empty(), 0, files).under(schema);
+        }
+
+        /** Each of the schema's types keeps its entities, or starts with none. */
+        Content under(Schema later) {
+            Content next = new Content(later, HashMap.empty(), 0, files);
+            for (EntityType type : later.catalog().types()) {
+                TableState known = tables.get(type.id()).getOrNull();
+                next = next.with(known == null ? TableState.empty(type, files) : known.retype(type));
+            }
+            return next;
+        }
+
+        Content with(TableState table) {
+            int id = table.type().id();
+            long bytes = overlayBytes
+                    + table.overlayBytes()
+                    - tables.get(id).map(TableState::overlayBytes).getOrElse(0L);
+            return new Content(schema, tables.put(id, table), bytes, files);
+        }
     }
 
-    /** Each of the schema's types gets its table from {@code known}, or else an empty one. */
-    static Head of(Commit commit, Schema schema, Map<Integer, TableState> known, DataFiles files) {
-        HashMap<Integer, TableState> tables = HashMap.empty();
-        long overlayBytes = 0;
-        for (EntityType type : schema.catalog().types()) {
-            TableState state = known.get(type.id());
-            state = state == null ? TableState.of(type, null, files, null) : state.retype(type);
-            tables = tables.put(type.id(), state);
-            overlayBytes += state.overlayBytes();
+    private Head(Commit commit, Line line, Content content, long replayBytes) {
+        this.commit = commit;
+        this.line = line;
+        this.content = content;
+        this.replayBytes = replayBytes;
+    }
+
+    static Head first(Committed event, DataFiles files) {
+        return new Head(event.commit(), Line.MAIN, Content.empty(Objects.requireNonNull(event.schema()), files), 0);
+    }
+
+    static Head of(Anchor anchor, Line line, DataFiles files) {
+        Content content = Content.empty(anchor.schema(), files);
+        for (Anchor.Stored stored : anchor.tables()) {
+            content = content.with(
+                    TableState.of(content.tables.get(stored.table()).get().type(), stored, files, null));
         }
-        return new Head(commit, schema, tables, overlayBytes, files);
+        return new Head(anchor.commit(), line, content, 0);
     }
 
     public Commit commit() {
         return commit;
     }
 
+    public Line line() {
+        return line;
+    }
+
     public Schema schema() {
-        return schema;
+        return content.schema;
     }
 
     public Catalog catalog() {
-        return schema.catalog();
+        return content.schema.catalog();
     }
 
     public DataFiles files() {
-        return files;
+        return content.files;
     }
 
     /** About how much heap the overlays hold together. */
     public long overlayBytes() {
-        return overlayBytes;
+        return content.overlayBytes;
+    }
+
+    /** About how much must be replayed to make this head from its anchor. */
+    public long replayBytes() {
+        return replayBytes;
     }
 
     public TableState state(EntityType type) {
-        return tables.get(type.id()).get();
+        return content.tables.get(type.id()).get();
     }
 
     @Override
@@ -72,32 +111,61 @@ public final class Head implements Tables {
         return state(type).table(blocking);
     }
 
+    /** The same commit, as the start of another line. */
+    public Head on(Line other) {
+        return new Head(commit, other, content, replayBytes);
+    }
+
+    public Commit nextCommit(@Nullable String actor) {
+        return commit.childOn(line, actor, null);
+    }
+
+    public Commit nextCommit(@Nullable String actor, Commit merged) {
+        return commit.childOn(line, actor, merged.id());
+    }
+
+    public Anchor asAnchor() {
+        return new Anchor(
+                commit,
+                schema(),
+                catalog().types().stream().map(type -> state(type).stored()).toList());
+    }
+
     /** {@code results} holds, by type id, such tables as the writer has already built for the new head. */
-    Head apply(Committed event, Map<Integer, Table> results) {
-        Head next = event.schema() == null
-                ? new Head(event.commit(), schema, tables, overlayBytes, files)
-                : of(event.commit(), event.schema(), tables.toJavaMap(), files);
+    public Head apply(Committed event, Map<Integer, Table> results) {
+        Content next = event.schema() == null ? content : content.under(event.schema());
+        long bytes = replayBytes + COMMIT_BYTES;
         for (TableChange change : event.changes()) {
             TableState before = next.tables.get(change.table()).get();
-            next = next.with(
-                    before,
-                    switch (change) {
-                        case TableChange.Rows(int table, var changes) -> before.append(changes, results.get(table));
-                        case TableChange.Rewritten(int table, var version, var overlay) ->
-                            TableState.of(before.type(), version, files, null).append(overlay, results.get(table));
-                    });
+            TableState after = switch (change) {
+                case TableChange.Rows(int table, var changes) -> before.append(changes, results.get(table));
+                case TableChange.Rewritten(int table, var version, var overlay) -> {
+                    var progress = new Anchor.Progress(event.commit().generation(), 0);
+                    yield TableState.of(
+                            before.type(),
+                            new Anchor.Stored(table, version, overlay, progress),
+                            files(),
+                            results.get(table));
+                }
+            };
+            bytes += after.overlayBytes() - (change instanceof TableChange.Rows ? before.overlayBytes() : 0);
+            next = next.with(after);
         }
-        return next;
+        return new Head(event.commit(), line, next, bytes);
     }
 
-    Head apply(Event.Folded fold, Map<Integer, Table> results) {
-        return tables.get(fold.table())
-                .map(before -> with(before, before.fold(fold, results.get(fold.table()))))
-                .getOrElse(this);
-    }
-
-    private Head with(TableState before, TableState after) {
-        long bytes = overlayBytes - before.overlayBytes() + after.overlayBytes();
-        return new Head(commit, schema, tables.put(after.type().id(), after), bytes, files);
+    /** The same entities, with the overlays that an anchor among this head's first parents makes shorter. */
+    public Head startingFrom(Anchor anchor, Map<Integer, Table> results) {
+        Content next = content;
+        Map<Integer, EntityType> types =
+                anchor.schema().catalog().types().stream().collect(toMap(EntityType::id, type -> type));
+        for (Anchor.Stored stored : anchor.tables()) {
+            TableState live = content.tables.get(stored.table()).getOrNull();
+            if (live != null) {
+                next = next.with(live.startingFrom(
+                        Objects.requireNonNull(types.get(stored.table())), stored, results.get(stored.table())));
+            }
+        }
+        return new Head(commit, line, next, 0);
     }
 }

@@ -45,8 +45,9 @@ public final class Receipts {
 
     /** Null if the key is new, or has expired. */
     public @Nullable Receipt find(GraphState state, String key) {
-        Receipt receipt = state.receipts().get(key).getOrNull();
-        if (receipt == null && state.checkpoint() != null) {
+        Receipt receipt =
+                state.receipts().get(key).map(GraphState.Logged::receipt).getOrNull();
+        if (receipt == null) {
             receipt = findIn(state.checkpoint().receipts(), key);
         }
         return receipt != null && receipt.expiresAtMillis() > System.currentTimeMillis() ? receipt : null;
@@ -62,7 +63,7 @@ public final class Receipts {
         while (!runs.isEmpty() && added.wants(runs.getLast())) {
             for (var entry : PagedMap.at(store, runs.removeLast().root).from(FILTER_KEY)) {
                 if (!entry.getKey().equals(FILTER_KEY)) {
-                    added.add(Decoder.receiptOf(entry.getValue()));
+                    added.add(Decoder.decode(entry.getValue(), Decoder::receipt));
                 }
             }
         }
@@ -80,7 +81,7 @@ public final class Receipts {
             if (filters.computeIfAbsent(run.root, this::readFilter).mightContain(key)) {
                 byte[] found = PagedMap.at(store, run.root).get(key);
                 if (found != null) {
-                    return Decoder.receiptOf(found);
+                    return Decoder.decode(found, Decoder::receipt);
                 }
             }
         }
@@ -113,7 +114,7 @@ public final class Receipts {
         /** Newer receipts must come first, since a key that has expired can be used again. */
         void add(Receipt receipt) {
             if (receipt.expiresAtMillis() > nowMillis && !entries.containsKey(receipt.key())) {
-                byte[] encoded = Encoder.of(receipt);
+                byte[] encoded = Encoder.encode(receipt, Encoder::receipt);
                 entries.put(receipt.key(), encoded);
                 bytes += encoded.length;
                 expiresAtMillis = Math.max(expiresAtMillis, receipt.expiresAtMillis());

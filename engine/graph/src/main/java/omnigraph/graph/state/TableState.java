@@ -2,10 +2,10 @@ package omnigraph.graph.state;
 
 import io.vavr.collection.Vector;
 import java.util.List;
-import java.util.Objects;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.state.Anchor.Progress;
 import omnigraph.graph.table.Change;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.table.SharedFile;
@@ -16,30 +16,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as the log describes it: a Lance version and the changes since.
  *
- * <p>Making a {@link Table} of that reads files, so it waits until someone asks. From then on each successor gets its
- * own from this one's, at the cost of the change.
+ * <p>Making a {@link Table} of that reads files, so it waits until someone asks. It starts from that of an earlier state,
+ * so that branches share it, and from then on each successor gets its own at the cost of the change.
  */
 public final class TableState {
+    /** How far apart the earlier states are that a state without a table holds on to. */
+    private static final int STEP_CHANGES = 256;
+
     private final Base base;
     private final Vector<Change> changes;
     private final long overlayBytes;
+    private final Progress progress;
     private volatile @Nullable Table table;
+    /** Has the same base, and the first of these changes. Let go once there is a table. */
+    private volatile @Nullable TableState earlier;
 
     /** {@code files} is held to keep what is cached of them. */
     private record Base(EntityType type, @Nullable TableVersion version, List<SharedFile> files, DataFiles dataFiles) {}
 
-    private TableState(Base base, Vector<Change> changes, long overlayBytes, @Nullable Table table) {
+    private TableState(Base base, Vector<Change> changes, long overlayBytes, Progress progress, @Nullable Table table) {
         this.base = base;
         this.changes = changes;
         this.overlayBytes = overlayBytes;
+        this.progress = progress;
         this.table = table;
     }
 
-    /** {@code opened} is the version as a table, if the caller has it already. */
-    static TableState of(EntityType type, @Nullable TableVersion version, DataFiles files, @Nullable Table opened) {
-        // One opened under another schema is of no use.
-        Table table = opened != null && opened.type().equals(type) ? opened : null;
-        return new TableState(new Base(type, version, files.share(version), files), Vector.empty(), 0, table);
+    static TableState empty(EntityType type, DataFiles files) {
+        return of(type, new Anchor.Stored(type.id(), null, List.of(), Progress.NONE), files, null);
+    }
+
+    /** {@code opened} is the same as a table, if the caller has it already. */
+    static TableState of(EntityType type, Anchor.Stored stored, DataFiles files, @Nullable Table opened) {
+        return new TableState(
+                new Base(type, stored.version(), files.share(stored.version()), files),
+                Vector.ofAll(stored.overlay()),
+                Change.bytes(stored.overlay()),
+                stored.progress(),
+                opened);
     }
 
     public EntityType type() {
@@ -54,8 +68,15 @@ public final class TableState {
         return overlayBytes;
     }
 
-    Vector<Change> changes() {
-        return changes;
+    public Anchor.Stored stored() {
+        return new Anchor.Stored(base.type.id(), base.version, changes.asJava(), progress);
+    }
+
+    /** The changes since an earlier state among this one's first parents, or null if a large write or a fold hides them. */
+    public @Nullable List<Change> changesSince(Progress then) {
+        long count = progress.changes() - then.changes();
+        boolean visible = then.rewrittenAt() == progress.rewrittenAt() && count >= 0 && count <= changes.size();
+        return visible ? changes.takeRight((int) count).asJava() : null;
     }
 
     Table table(Blocking blocking) {
@@ -67,8 +88,12 @@ public final class TableState {
         synchronized (this) {
             known = table;
             if (known == null) {
-                known = Table.open(base.type, base.version, base.dataFiles).apply(changes);
+                TableState start = earlier;
+                known = start == null
+                        ? Table.open(base.type, base.version, base.dataFiles).apply(changes)
+                        : start.table(blocking).apply(changes.drop(start.changes.size()));
                 table = known;
+                earlier = null;
             }
             return known;
         }
@@ -76,27 +101,42 @@ public final class TableState {
 
     /** {@code result} is the table after these changes, if the caller has it already. */
     TableState append(List<Change> more, @Nullable Table result) {
+        TableState start = earlier;
         Table known = table;
-        Table next = result != null || known == null ? result : known.apply(more);
-        Vector<Change> all = next == null ? changes.appendAll(more) : next.changes();
-        return new TableState(base, all, overlayBytes + Change.bytes(more), next);
+        // A result comes from a head of the same commit, which may have been folded differently.
+        boolean fits = result != null && known != null && result.isSuccessorOf(known, more.size());
+        Table next = fits ? result : known == null ? null : known.apply(more);
+        TableState after = new TableState(
+                base,
+                next == null ? changes.appendAll(more) : next.changes(),
+                overlayBytes + Change.bytes(more),
+                new Progress(progress.rewrittenAt(), progress.changes() + more.size()),
+                next);
+        if (next == null) {
+            after.earlier = start == null || changes.size() - start.changes.size() >= STEP_CHANGES ? this : start;
+        }
+        return after;
     }
 
-    TableState fold(Event.Folded fold, @Nullable Table opened) {
-        if (!Objects.equals(base.version, fold.base())) {
-            return this;
-        }
-        Vector<Change> later = changes.dropWhile(change -> change.generation() <= fold.generation());
-        return of(base.type, fold.version(), base.dataFiles, opened).append(later.asJava(), null);
+    /** The same entities, from how an anchor stored this table under {@code typeThen}, if that shortens the overlay. */
+    TableState startingFrom(EntityType typeThen, Anchor.Stored stored, @Nullable Table opened) {
+        List<Change> later = changesSince(stored.progress());
+        return later == null || stored.overlay().size() + later.size() >= changes.size()
+                ? this
+                : of(typeThen, stored, base.dataFiles, opened).retype(base.type).append(later, null);
     }
 
     /** The same entities under a later schema. Files need nothing, since their columns are known by id. */
     TableState retype(EntityType later) {
+        if (later.equals(base.type)) {
+            return this;
+        }
         List<Integer> before = base.type.columns().stream().map(Property::id).toList();
         int[] sources = later.columns().stream()
                 .mapToInt(column -> before.indexOf(column.id()))
                 .toArray();
-        return of(later, base.version, base.dataFiles, null)
-                .append(changes.map(change -> change.rearranged(sources)).asJava(), null);
+        List<Change> rearranged =
+                changes.map(change -> change.rearranged(sources)).asJava();
+        return of(later, new Anchor.Stored(later.id(), base.version, rearranged, progress), base.dataFiles, null);
     }
 }

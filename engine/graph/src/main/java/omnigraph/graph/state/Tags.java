@@ -7,6 +7,14 @@ final class Tags {
     static final byte FOLDED = 2;
     static final byte CHECKPOINTED = 3;
     static final byte RECEIPT = 4;
+    static final byte FORKED = 5;
+    static final byte BRANCH_DELETED = 6;
+    static final byte DROPPED = 7;
+
+    // Commits
+    static final byte PUBLISHED = 1;
+    static final byte UNPUBLISHED = 2;
+    static final byte UNATTACHED = 3;
 
     // Table changes
     static final byte ROWS = 1;

@@ -14,23 +14,16 @@ public final class Change {
     }
 
     private final Kind kind;
-    private final long generation;
     private final @Nullable Object[] row;
 
     /** {@code row} is in the order of its type's columns. A delete has only the id. Nobody changes it afterwards. */
-    public Change(Kind kind, long generation, @Nullable Object[] row) {
+    public Change(Kind kind, @Nullable Object[] row) {
         this.kind = kind;
-        this.generation = generation;
         this.row = row;
     }
 
     public Kind kind() {
         return kind;
-    }
-
-    /** The generation of the commit, by which a fold tells the changes that it absorbed from later ones. */
-    public long generation() {
-        return generation;
     }
 
     public String id() {
@@ -50,7 +43,7 @@ public final class Change {
         for (int position = 0; position < values.length; position++) {
             values[position] = sources[position] < 0 ? null : row[sources[position]];
         }
-        return new Change(kind, generation, values);
+        return new Change(kind, values);
     }
 
     public static long bytes(Iterable<Change> changes) {

@@ -41,13 +41,12 @@ final class RowSet {
         }
     }
 
-    /** Visits the members below {@code limit} that {@code earlier} lacks, skipping the pages that the two share. */
-    void forEachNotIn(RowSet earlier, int limit, IntConsumer action) {
-        for (int page = 0; page < pages.length; page++) {
-            if (pages[page] != (page < earlier.pages.length ? earlier.pages[page] : EMPTY_PAGE)) {
-                int from = page << PAGE_SHIFT;
-                forEach(from, Math.min(limit, from + (1 << PAGE_SHIFT)), row -> {
-                    if (!earlier.contains(row)) {
+    /** Visits the members in a range that {@code other} lacks, skipping the pages that the two share. */
+    void forEachNotIn(RowSet other, int from, int to, IntConsumer action) {
+        for (int page = from >>> PAGE_SHIFT; page < pages.length && page << PAGE_SHIFT < to; page++) {
+            if (pages[page] != (page < other.pages.length ? other.pages[page] : EMPTY_PAGE)) {
+                forEach(Math.max(from, page << PAGE_SHIFT), Math.min(to, (page + 1) << PAGE_SHIFT), row -> {
+                    if (!other.contains(row)) {
                         action.accept(row);
                     }
                 });

@@ -157,6 +157,12 @@ public final class Table {
         return live;
     }
 
+    /** Whether this is the other table after so many more changes, in the same files. */
+    @SuppressWarnings({"ArrayEquals", "ReferenceEquality"}) // Only a table's successors share its array.
+    public boolean isSuccessorOf(Table earlier, int changes) {
+        return files == earlier.files && overlay.size() == earlier.overlay.size() + changes;
+    }
+
     public Vector<Change> changes() {
         return overlay.changes();
     }

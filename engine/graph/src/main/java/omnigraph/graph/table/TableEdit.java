@@ -22,7 +22,7 @@ public record TableEdit(Table before, Table after) {
         RoaringBitmap removed = new RoaringBitmap();
         int shift = after.overlayStart() - before.overlayStart();
         int inPlace = shift == 0 ? before.rowLimit() : before.overlayStart();
-        after.dead.forEachNotIn(before.dead, inPlace, removed::add);
+        after.dead.forEachNotIn(before.dead, 0, inPlace, removed::add);
         for (int row = inPlace; row < before.rowLimit(); row++) {
             if (before.isLive(row) && !after.isLive(row + shift)) {
                 removed.add(row);

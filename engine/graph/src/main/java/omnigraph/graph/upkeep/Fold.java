@@ -1,39 +1,73 @@
 package omnigraph.graph.upkeep;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.state.Anchor;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
+import omnigraph.graph.state.TableState;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.VersionWriter;
 import omnigraph.graph.write.Proposal;
 import omnigraph.graph.write.Write;
 
-/** Replaces a table's overlay, as one commit left it, by a Lance version. Its result is whether it still applied. */
-record Fold(Event.Folded event, Table folded) implements Write<Boolean> {
+/**
+ * Anchors a commit, with its largest overlays moved into Lance versions. Its result is whether it was still of use.
+ *
+ * @param folded by type id
+ */
+record Fold(Anchor anchor, Map<Integer, Table> folded) implements Write<Boolean> {
 
-    /** Does the slow part, outside the queue. */
-    static Fold prepare(Head head, EntityType type) {
-        var base = head.state(type).base();
-        var written = VersionWriter.write(head.table(type, Blocking.ALLOWED), base);
-        if (type instanceof EntityType.NodeType || !type.constraints().key().isEmpty()) {
-            written.table().reader(Blocking.ALLOWED).indexCachedIds();
+    /** Does the slow part, outside the queue. It leaves overlays of at most {@code keptBytes} in all. */
+    static Fold prepare(Head head, long keptBytes) {
+        List<TableState> largestFirst = head.catalog().types().stream()
+                .map(head::state)
+                .sorted(Comparator.comparingLong(TableState::overlayBytes).reversed())
+                .toList();
+        List<Anchor.Stored> tables = new ArrayList<>();
+        Map<Integer, Table> folded = new HashMap<>();
+        long left = head.overlayBytes();
+        for (TableState state : largestFirst) {
+            Anchor.Stored stored = state.stored();
+            if (left > keptBytes) {
+                VersionWriter.Written written = write(head, state);
+                stored = new Anchor.Stored(stored.table(), written.version(), List.of(), stored.progress());
+                folded.put(stored.table(), written.table());
+                left -= state.overlayBytes();
+            }
+            tables.add(stored);
         }
-        var commit = head.commit();
-        return new Fold(
-                new Event.Folded(commit.branch(), type.id(), base, commit.generation(), written.version()),
-                written.table());
+        return new Fold(new Anchor(head.commit(), head.schema(), tables), folded);
     }
 
     @Override
     public Attempt<Boolean> attempt(GraphState state) {
-        Head head = state.head(event.branch());
-        boolean applies = head.catalog().types().stream()
-                .anyMatch(type -> type.id() == event.table()
-                        && Objects.equals(head.state(type).base(), event.base()));
-        return new Attempt<>(applies ? new Proposal(event, Map.of(event.table(), folded), 0) : null, applies);
+        Commit commit = anchor.commit();
+        boolean useful = state.ledger().isLive(commit.branch(), commit.line()) && !isOvertaken(state);
+        return new Attempt<>(useful ? new Proposal(new Event.Folded(anchor), folded, 0) : null, useful);
+    }
+
+    /** Whether another process has anchored as late a commit, and left no more to fold. */
+    private boolean isOvertaken(GraphState state) {
+        Head head = state.head(anchor.commit().branch());
+        return state.ledger().anchoredAt(head.commit().position())
+                        >= anchor.commit().generation()
+                && head.startingFrom(anchor, Map.of()).overlayBytes() == head.overlayBytes();
+    }
+
+    private static VersionWriter.Written write(Head head, TableState state) {
+        EntityType type = state.type();
+        var written = VersionWriter.write(head.table(type, Blocking.ALLOWED), state.base());
+        if (type instanceof EntityType.NodeType || !type.constraints().key().isEmpty()) {
+            written.table().reader(Blocking.ALLOWED).indexCachedIds();
+        }
+        return written;
     }
 }

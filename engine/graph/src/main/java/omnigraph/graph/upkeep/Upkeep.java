@@ -1,19 +1,20 @@
 package omnigraph.graph.upkeep;
 
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.state.Branch;
 import omnigraph.graph.state.Checkpoints;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
-import omnigraph.graph.state.TableState;
+import omnigraph.graph.state.Line;
 import omnigraph.graph.write.CommitQueue;
 import omnigraph.graph.write.Proposal;
 import omnigraph.graph.write.Write;
@@ -30,6 +31,7 @@ public final class Upkeep implements AutoCloseable {
     private final long checkpointBytes;
     private final ScheduledThreadPoolExecutor worker;
     private final AtomicBoolean scheduled = new AtomicBoolean();
+    private final Set<String> dueBranches = ConcurrentHashMap.newKeySet();
 
     public Upkeep(
             Coordinator coordinator,
@@ -49,16 +51,26 @@ public final class Upkeep implements AutoCloseable {
 
     /** Starts whatever this state makes due. Never blocks. */
     public void consider(GraphState state) {
-        boolean due = state.bytesSinceCheckpoint() > checkpointBytes
-                || state.heads().exists(branch -> branch._2.overlayBytes() > overlayBytes);
+        for (Head head : state.hotHeads()) {
+            if (isDue(head)) {
+                dueBranches.add(head.line().branch());
+            }
+        }
+        boolean due = state.bytesSinceCheckpoint() > checkpointBytes || !dueBranches.isEmpty();
         if (due && scheduled.compareAndSet(false, true)) {
             worker.execute(this::runInBackground);
         }
     }
 
-    /** Folds every overlay and saves a checkpoint, now. */
+    /** Folds every overlay of every branch that has commits, and saves a checkpoint, now. */
     public synchronized void runAll() {
-        coordinator.fresh(Blocking.ALLOWED).heads().values().forEach(head -> foldDownTo(head, 0));
+        GraphState state = coordinator.fresh(Blocking.ALLOWED);
+        for (Branch branch : state.ledger().branches("")) {
+            Head head = state.head(branch.name());
+            if (hasOwnCommit(head) && head.overlayBytes() > 0) {
+                fold(head, 0);
+            }
+        }
         checkpoint();
     }
 
@@ -66,6 +78,16 @@ public final class Upkeep implements AutoCloseable {
     @Override
     public void close() {
         worker.close();
+    }
+
+    /** A branch starts with the overlays of its source. It gets twice the room, so that not every fork folds those again. */
+    private boolean isDue(Head head) {
+        long room = head.line().equals(Line.MAIN) ? overlayBytes : 2 * overlayBytes;
+        return hasOwnCommit(head) && (head.overlayBytes() > room || head.replayBytes() > 2 * room);
+    }
+
+    private static boolean hasOwnCommit(Head head) {
+        return head.commit().line().equals(head.line().id());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Clearing the flag cannot fail.
@@ -82,10 +104,12 @@ public final class Upkeep implements AutoCloseable {
     }
 
     private synchronized void runDue() {
-        for (Head head : coordinator.fresh(Blocking.ALLOWED).heads().values()) {
-            if (head.overlayBytes() > overlayBytes) {
+        for (String branch : Set.copyOf(dueBranches)) {
+            dueBranches.remove(branch);
+            GraphState state = coordinator.fresh(Blocking.ALLOWED);
+            if (state.hasBranch(branch, Blocking.ALLOWED) && isDue(state.head(branch))) {
                 // Tiny overlays stay, since a file apiece would cost more than they do.
-                foldDownTo(head, overlayBytes / 4);
+                fold(state.head(branch), overlayBytes / 4);
             }
         }
         if (coordinator.current().bytesSinceCheckpoint() > checkpointBytes) {
@@ -93,17 +117,8 @@ public final class Upkeep implements AutoCloseable {
         }
     }
 
-    private void foldDownTo(Head head, long bytes) {
-        List<TableState> largestFirst = head.catalog().types().stream()
-                .map(head::state)
-                .sorted(Comparator.comparingLong(TableState::overlayBytes).reversed())
-                .toList();
-        long left = head.overlayBytes();
-        for (int i = 0; left > bytes; i++) {
-            queue.submitPastCapacity(Fold.prepare(head, largestFirst.get(i).type()))
-                    .await();
-            left -= largestFirst.get(i).overlayBytes();
-        }
+    private void fold(Head head, long keptBytes) {
+        queue.submitPastCapacity(Fold.prepare(head, keptBytes)).await();
     }
 
     private void checkpoint() {

@@ -24,7 +24,7 @@ final class CommitGroup {
     private final List<Pending<?>> members = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
     private long bytes;
-    private long writesBefore;
+    private @Nullable GraphState before;
     private @Nullable GraphState after;
     private boolean won;
 
@@ -48,12 +48,14 @@ final class CommitGroup {
         }
     }
 
-    /** After a lost slot. If it went to upkeep, which changes no answer, the writes need not run again. */
+    /** After a lost slot. If it went to upkeep or to another branch, the writes need not run again. */
     void retry(GraphState newer) {
-        if (newer.writes() != writesBefore) {
+        GraphState older = Objects.requireNonNull(before);
+        if (!members.stream().allMatch(member -> member.isUnaffected(older, newer))) {
             attemptAll(newer);
             return;
         }
+        before = newer;
         GraphState next = newer;
         for (Event event : events) {
             next = next.apply(event, Map.of());
@@ -94,7 +96,7 @@ final class CommitGroup {
     private void attemptAll(GraphState state) {
         events.clear();
         bytes = 0;
-        writesBefore = state.writes();
+        before = state;
         after = state;
         members.forEach(this::attempt);
     }

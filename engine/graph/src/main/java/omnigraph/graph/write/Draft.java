@@ -32,7 +32,6 @@ public final class Draft implements Tables {
 
     private final Head head;
     private final WriteLimits limits;
-    private final long generation;
     /** By type id: every table that the write has read or changed. */
     private final Map<Integer, Edit> edits = new LinkedHashMap<>();
 
@@ -42,7 +41,6 @@ public final class Draft implements Tables {
     public Draft(Head head, WriteLimits limits) {
         this.head = head;
         this.limits = limits;
-        this.generation = head.commit().nextGeneration();
     }
 
     public Catalog catalog() {
@@ -75,12 +73,12 @@ public final class Draft implements Tables {
 
     /** Adds a row whose id no live row has. */
     public void insert(EntityType type, @Nullable Object[] row) {
-        apply(type, List.of(new Change(Change.Kind.INSERT, generation, row)));
+        apply(type, List.of(new Change(Change.Kind.INSERT, row)));
     }
 
     /** Adds a row, in place of any that has its id. */
     public void replace(EntityType type, @Nullable Object[] row) {
-        apply(type, List.of(new Change(Change.Kind.REPLACE, generation, row)));
+        apply(type, List.of(new Change(Change.Kind.REPLACE, row)));
     }
 
     /** Adds rows with distinct ids. {@code replaced} is exactly the live rows that have any of those ids. */
@@ -88,7 +86,7 @@ public final class Draft implements Tables {
         if (rows.isSmall() && suitsOverlay(rows.rows().size(), rows.bufferedBytes())) {
             Change.Kind kind = replaced.isEmpty() ? Change.Kind.INSERT : Change.Kind.REPLACE;
             List<Change> changes = new ArrayList<>(rows.rows().size());
-            rows.rows().forEach(row -> changes.add(new Change(kind, generation, row)));
+            rows.rows().forEach(row -> changes.add(new Change(kind, row)));
             apply(rows.type(), changes);
         } else {
             Edit edit = edit(rows.type());
@@ -104,8 +102,7 @@ public final class Draft implements Tables {
         } else {
             TableReader reader = reader(type);
             List<Change> changes = new ArrayList<>();
-            rows.forEach((int row) ->
-                    changes.add(new Change(Change.Kind.DELETE, generation, new Object[] {reader.id(row)})));
+            rows.forEach((int row) -> changes.add(new Change(Change.Kind.DELETE, new Object[] {reader.id(row)})));
             apply(type, changes);
         }
     }

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
@@ -21,6 +20,7 @@ import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.table.Change;
 import omnigraph.graph.table.Table;
+import omnigraph.graph.table.TableDelta;
 import omnigraph.graph.table.TableReader;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -139,7 +139,7 @@ final class Footprint {
             for (int position = 1; position < later.length; position++) {
                 Property column = type.columns().get(position);
                 if (assigned[position].contains(row)
-                        && !Objects.deepEquals(before.value(column, row), later[position])) {
+                        && !TableDelta.sameValue(before.value(column, row), later[position])) {
                     throw conflict(Reason.VALUE_CHANGED, rival, before.id(row), column.name());
                 }
             }

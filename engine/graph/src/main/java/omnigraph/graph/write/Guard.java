@@ -1,11 +1,14 @@
 package omnigraph.graph.write;
 
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Receipt;
@@ -33,16 +36,39 @@ public final class Guard {
 
     /** The write, unless it is a repeat or its terms do not hold. A repeat comes first: its own commit moved the head. */
     public <R> Write<R> around(WriteOptions options, Repeatable<R> kind, Write<R> write) {
+        return around(options, kind, write, Function.identity());
+    }
+
+    /** The same, with the result in another shape. */
+    public <R, T> Write<T> around(WriteOptions options, Repeatable<R> kind, Write<R> write, Function<R, T> shape) {
         Write<R> onTerms = state -> {
             checkTerms(state, options);
             return write.attempt(state);
         };
-        return (options.idempotencyKey() == null ? onTerms : once(options, kind, onTerms)).onDiscard(write::discard);
+        Write<R> guarded = options.idempotencyKey() == null ? onTerms : once(options, kind, onTerms);
+        return new Write<>() {
+            @Override
+            public Attempt<T> attempt(GraphState state) {
+                Attempt<R> attempt = guarded.attempt(state);
+                return new Attempt<>(attempt.proposal(), shape.apply(attempt.result()));
+            }
+
+            @Override
+            public void discard() {
+                write.discard();
+            }
+
+            @Override
+            public boolean isUnaffected(GraphState earlier, GraphState later) {
+                return Write.super.isUnaffected(earlier, later)
+                        || (kind.keepsToItsBranch() && looksTheSame(earlier, later, options));
+            }
+        };
     }
 
     public void checkTerms(GraphState state, WriteOptions options) {
         checkNotFencedOut();
-        String head = state.head(options.branch()).commit().id();
+        String head = state.branch(options.branch(), Blocking.ALLOWED).head().id();
         String expected = options.expectedHead();
         if (expected != null && !expected.equals(head)) {
             throw new GraphException(
@@ -76,6 +102,14 @@ public final class Guard {
     /** The first result, if this write is a repeat of the receipt's. */
     public static <R> R recall(Receipt first, WriteOptions options, Repeatable<R> kind) {
         return recall(first, content(options, kind), kind);
+    }
+
+    private boolean looksTheSame(GraphState earlier, GraphState later, WriteOptions options) {
+        return earlier.removals() == later.removals()
+                && Objects.equals(
+                        earlier.ledger().branch(options.branch(), Blocking.ALLOWED),
+                        later.ledger().branch(options.branch(), Blocking.ALLOWED))
+                && Objects.equals(receipt(earlier, options), receipt(later, options));
     }
 
     private <R> Write<R> once(WriteOptions options, Repeatable<R> kind, Write<R> write) {

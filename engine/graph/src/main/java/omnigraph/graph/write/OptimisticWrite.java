@@ -7,7 +7,6 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
-import omnigraph.graph.state.History;
 
 /**
  * A script that ran outside the queue, on the head where it began. If that head has moved, the write is rebased: unless
@@ -17,7 +16,6 @@ import omnigraph.graph.state.History;
 public final class OptimisticWrite implements Write<TransactionResult> {
     private final Script script;
     private final Head base;
-    private final History history;
     private final int maxRebases;
     private final Footprint footprint;
     private final List<Statement> pinned = new ArrayList<>();
@@ -25,10 +23,9 @@ public final class OptimisticWrite implements Write<TransactionResult> {
     private int rebases;
     private long lastGeneration;
 
-    public OptimisticWrite(Script script, Head base, History history, int maxRebases) {
+    public OptimisticWrite(Script script, Head base, int maxRebases) {
         this.script = script;
         this.base = base;
-        this.history = history;
         this.maxRebases = maxRebases;
         this.footprint = new Footprint(base);
         this.atBase = script.runOn(base, (statement, draft) -> {
@@ -43,14 +40,12 @@ public final class OptimisticWrite implements Write<TransactionResult> {
         if (atBase.sealed().changes().isEmpty()) {
             return atBase.after(head, script.options());
         }
-        boolean moved = !head.commit().equals(base.commit());
-        if (moved) {
+        if (!head.commit().equals(base.commit()) || !head.line().equals(base.line())) {
             footprint.checkDeletesNothing(head.commit());
             spendRebase(head);
-            history.since(state, base.commit()).forEach(footprint::checkAgainst);
+            state.since(base).forEach(footprint::checkAgainst);
         }
-        // Without a new commit the tables can still be new, through a fold.
-        return (!moved && atBase.sealed().holdsFor(head) ? atBase : replayOn(head)).after(head, script.options());
+        return (atBase.sealed().holdsFor(head) ? atBase : replayOn(head)).after(head, script.options());
     }
 
     /** An attempt that is repeated for another reason than this branch's commits is free. */

@@ -126,6 +126,10 @@ final class Pending<R> implements Submission<R> {
         return attempt == null ? null : attempt.proposal();
     }
 
+    boolean isUnaffected(GraphState earlier, GraphState later) {
+        return write.join().isUnaffected(earlier, later);
+    }
+
     boolean changesGraph() {
         Proposal proposal = proposal();
         return proposal != null && proposal.changesGraph();

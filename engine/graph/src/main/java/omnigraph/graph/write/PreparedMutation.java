@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.Function;
 import omnigraph.compiler.catalog.EntityIds;
 import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.ir.Expr;
 import omnigraph.compiler.ir.Parameters;
 import omnigraph.compiler.ir.Query;
 import omnigraph.compiler.ir.Query.Assignment;
@@ -16,6 +17,7 @@ import omnigraph.compiler.type.Scalar;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.Constants;
 import omnigraph.graph.exec.PreparedMatch;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.table.Tables;
 import omnigraph.storage.blob.BlobPack;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +27,14 @@ import org.roaringbitmap.RoaringBitmap;
 public final class PreparedMutation {
     private final Query.Mutation query;
     private final List<Function<Arguments, Statement>> statements = new ArrayList<>();
+    private final Commit.Kind kind;
+    private final @Nullable Expr parent;
     private boolean setsBlobs;
 
-    public PreparedMutation(Query.Mutation query) {
+    /** {@code parent} gives the id of the commit that an unattached one follows. */
+    public PreparedMutation(Query.Mutation query, Commit.Kind kind, @Nullable Expr parent) {
+        this.kind = kind;
+        this.parent = parent;
         this.query = query;
         query.writes().forEach(write -> statements.add(prepare(write)));
     }
@@ -37,11 +44,16 @@ public final class PreparedMutation {
         return setsBlobs;
     }
 
+    public boolean movesBranch() {
+        return kind == Commit.Kind.PUBLISHED;
+    }
+
     public BoundMutation bind(Map<String, ?> params, long nowMillis, BlobPack blobs) {
         Arguments arguments = new Arguments(Parameters.bind(query.parameters(), params), nowMillis, blobs);
         List<Statement> bound = new ArrayList<>(statements.size());
         statements.forEach(statement -> bound.add(statement.apply(arguments)));
-        return new BoundMutation(query.name(), bound);
+        String parentId = parent == null ? null : (String) Constants.evaluate(parent, arguments.values, nowMillis);
+        return new BoundMutation(query.name(), bound, movesBranch() ? null : new OffBranch(kind, parentId));
     }
 
     private Function<Arguments, Statement> prepare(Query.Write write) {

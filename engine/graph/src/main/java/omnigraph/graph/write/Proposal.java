@@ -2,6 +2,7 @@ package omnigraph.graph.write;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.Receipt;
@@ -24,13 +25,17 @@ public record Proposal(List<Event> events, Map<Integer, Table> tables, long byte
         return new Proposal(event, Map.of(), 0);
     }
 
+    public Proposal after(Event first) {
+        return new Proposal(Stream.concat(Stream.of(first), events.stream()).toList(), tables, bytes);
+    }
+
     Proposal with(Receipt receipt) {
-        return new Proposal(List.of(events.getFirst(), receipt), tables, bytes);
+        return new Proposal(Stream.concat(events.stream(), Stream.of(receipt)).toList(), tables, bytes);
     }
 
     @Nullable
     Commit commit() {
-        return events.getFirst() instanceof Event.Committed committed ? committed.commit() : null;
+        return events.getLast() instanceof Event.Committed committed ? committed.commit() : null;
     }
 
     /** False for the lone receipt of a write that changed nothing. */

@@ -13,5 +13,10 @@ public interface Repeatable<R> {
     /** The result, but for its commit, as texts, longs, booleans and lists of those. */
     List<?> facts(R result);
 
+    /** Whether the write depends on no branch but its own, so that commits elsewhere need not make it run again. */
+    default boolean keepsToItsBranch() {
+        return false;
+    }
+
     R recall(List<?> facts, @Nullable Commit commit);
 }

@@ -3,12 +3,13 @@ package omnigraph.graph.write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
 
 /** Mutations that make one commit. As a write it is serial: it runs afresh on whatever head it is given. */
-public record Script(WriteOptions options, List<BoundMutation> mutations, WriteLimits limits)
+public record Script(WriteOptions options, Catalog catalog, List<BoundMutation> mutations, WriteLimits limits)
         implements Write<TransactionResult> {
 
     /** A script that has run on one head and kept every rule. */
@@ -25,8 +26,14 @@ public record Script(WriteOptions options, List<BoundMutation> mutations, WriteL
 
     @Override
     public Attempt<TransactionResult> attempt(GraphState state) {
-        Head head = state.head(options.branch());
-        return runOn(head).after(head, options);
+        OffBranch offBranch = mutations.getFirst().offBranch;
+        return offBranch == null
+                ? follow(state.head(options.branch()))
+                : offBranch.attempt(state, options.branch(), this::follow);
+    }
+
+    public boolean movesBranch() {
+        return mutations.getFirst().offBranch == null;
     }
 
     /** What the script would do, with nothing to publish. */
@@ -35,8 +42,12 @@ public record Script(WriteOptions options, List<BoundMutation> mutations, WriteL
         return new TransactionResult(run(draft, (statement, _) -> statement), null);
     }
 
-    Outcome runOn(Head head) {
-        return runOn(head, (statement, _) -> statement);
+    private Attempt<TransactionResult> follow(Head head) {
+        if (head.catalog() != catalog) {
+            throw GraphException.invalidInput("commit %s has another schema than the branch has now"
+                    .formatted(head.commit().id()));
+        }
+        return runOn(head, (statement, _) -> statement).after(head, options);
     }
 
     /** {@code instead} gives what to run for each statement, in the draft that those before it have left. */

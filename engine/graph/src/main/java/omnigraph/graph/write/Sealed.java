@@ -30,7 +30,7 @@ public record Sealed(
         if (changes.isEmpty()) {
             return new Write.Attempt<>(null, receipt.apply(null));
         }
-        Commit commit = head.commit().child(options.actor());
+        Commit commit = head.nextCommit(options.actor());
         Proposal proposal = new Proposal(new Event.Committed(commit, null, changes), tables, bytes);
         return new Write.Attempt<>(proposal, receipt.apply(commit));
     }

@@ -1,6 +1,5 @@
 package omnigraph.graph.write;
 
-import java.util.function.Function;
 import omnigraph.graph.state.GraphState;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +11,11 @@ public interface Write<R> {
 
     /** Deletes what the write staged. The queue calls it once it knows that none of that was published. */
     default void discard() {}
+
+    /** Whether an attempt on {@code later} would surely end as the one on {@code earlier} did. */
+    default boolean isUnaffected(GraphState earlier, GraphState later) {
+        return earlier.writes() == later.writes();
+    }
 
     /** {@code result} holds once {@code proposal} is published. Without a proposal, the write changes nothing. */
     record Attempt<R>(@Nullable Proposal proposal, R result) {}
@@ -35,13 +39,5 @@ public interface Write<R> {
                 cleanup.run();
             }
         };
-    }
-
-    default <T> Write<T> map(Function<R, T> result) {
-        Write<T> mapped = state -> {
-            Attempt<R> attempt = attempt(state);
-            return new Attempt<>(attempt.proposal, result.apply(attempt.result));
-        };
-        return mapped.onDiscard(this::discard);
     }
 }

@@ -43,7 +43,7 @@ class KeyJoinTest {
             builder.flush();
         }
         List<Change> overlay = IntStream.range(0, 300)
-                .mapToObj(_ -> new Change(Change.Kind.INSERT, 1, addRow(rows, random)))
+                .mapToObj(_ -> new Change(Change.Kind.INSERT, addRow(rows, random)))
                 .toList();
         Table table = Table.of(TYPE, builder.files(), files)
                 .apply(overlay)

@@ -32,7 +32,12 @@ public final class PagedMap {
 
     /** The map whose {@link #root()} this is. Reads nothing yet. */
     public static PagedMap at(ObjectStore store, String root) {
-        return new PagedMap(new Pages(store), root.isEmpty() ? null : Address.parse(root));
+        return new PagedMap(new Pages(store), null).at(root);
+    }
+
+    /** Another map of the same store, which shares this one's cache. */
+    public PagedMap at(String otherRoot) {
+        return new PagedMap(pages, otherRoot.isEmpty() ? null : Address.parse(otherRoot));
     }
 
     /** A short text that names this map for ever. */

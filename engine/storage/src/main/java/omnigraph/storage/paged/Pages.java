@@ -16,7 +16,7 @@ final class Pages {
     private static final String FOLDER = "checkpoints/pages/";
     private static final Format PAGE = new Format("OGPG");
     private static final Format VALUE = new Format("OGPV");
-    private static final long CACHE_BYTES = 4 << 20;
+    private static final long CACHE_BYTES = 16 << 20;
     private static final int HEAP_BYTES_PER_ITEM = 80;
 
     private final ObjectStore store;

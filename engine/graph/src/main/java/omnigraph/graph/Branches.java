@@ -1,0 +1,86 @@
+package omnigraph.graph;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Streams;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import omnigraph.graph.branch.BranchInfo;
+import omnigraph.graph.branch.CreateBranch;
+import omnigraph.graph.branch.DeleteBranch;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.state.Branch;
+import omnigraph.graph.state.GraphState;
+import omnigraph.graph.state.Line;
+import omnigraph.graph.write.Submission;
+import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Access;
+import omnigraph.policy.Action;
+
+/** A graph's branches. Creating or deleting one makes no commit, and copies nothing. */
+public final class Branches {
+    private static final Comparator<Branch> BY_BYTES =
+            Comparator.comparing(branch -> branch.name().getBytes(UTF_8), Arrays::compareUnsigned);
+
+    private final Writes writes;
+
+    Branches(Writes writes) {
+        this.writes = writes;
+    }
+
+    /** In the order of their names' UTF-8 bytes. */
+    public List<BranchInfo> list() {
+        GraphState state = writes.latest();
+        return Streams.stream(state.ledger().branches(""))
+                .sorted(BY_BYTES)
+                .map(branch -> describe(state, branch))
+                .toList();
+    }
+
+    public BranchInfo get(String name) {
+        GraphState state = writes.latest();
+        return describe(state, state.branch(name, Blocking.ALLOWED));
+    }
+
+    /** Starts a branch at the head of the options' branch. Never blocks. */
+    public Submission<BranchInfo.Origin> create(WriteOptions from, String name) {
+        var create = new CreateBranch(name, from.branch(), false);
+        return writes.submit(_ -> new Access(from.actor(), Action.BRANCH_CREATE, from.branch(), name), from, create);
+    }
+
+    /** Starts a branch at a commit. The policy judges it as a fork of the branch that wrote that commit. Never blocks. */
+    public Submission<BranchInfo.Origin> createAt(WriteOptions options, String name, String commitId) {
+        return writes.submit(
+                blocking -> {
+                    blocking.check();
+                    return new Access(
+                            options.actor(),
+                            Action.BRANCH_CREATE,
+                            writes.latest().commit(commitId).branch(),
+                            name);
+                },
+                options,
+                new CreateBranch(name, commitId, true));
+    }
+
+    /** Deletes the options' branch, and gives the id of its head. Branches that started from it stay. Never blocks. */
+    public Submission<String> delete(WriteOptions options) {
+        return writes.submit(
+                _ -> Access.toward(options.actor(), Action.BRANCH_DELETE, options.branch()),
+                options,
+                new DeleteBranch(options.branch()));
+    }
+
+    private static BranchInfo describe(GraphState state, Branch branch) {
+        Line line = state.ledger().line(branch.line());
+        return new BranchInfo(
+                branch.name(),
+                branch.head(),
+                line.fork() == null
+                        ? null
+                        : new BranchInfo.Origin(
+                                Objects.requireNonNull(line.from()), line.fork().id(), line.createdAtMicros()));
+    }
+}

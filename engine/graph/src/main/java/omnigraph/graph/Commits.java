@@ -1,0 +1,76 @@
+package omnigraph.graph;
+
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import omnigraph.graph.branch.DropCommit;
+import omnigraph.graph.branch.PublishCommit;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.state.Commit;
+import omnigraph.graph.state.GraphState;
+import omnigraph.graph.state.Ledger;
+import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Access;
+import omnigraph.policy.Action;
+import omnigraph.policy.Decision;
+
+/** A graph's history. */
+public final class Commits {
+    private final Writes writes;
+
+    Commits(Writes writes) {
+        this.writes = writes;
+    }
+
+    public Commit get(String id) {
+        return writes.latest().commit(id);
+    }
+
+    /** A commit and its first parents, newest first, as far back as they are retained. Read as they are reached. */
+    public Stream<Commit> history(ReadTarget from) {
+        GraphState state = writes.latest();
+        Ledger ledger = state.ledger();
+        Commit newest = switch (from) {
+            case ReadTarget.BranchHead(String name) ->
+                state.branch(name, Blocking.ALLOWED).head();
+            case ReadTarget.AtCommit(String id) -> state.commit(id);
+        };
+        return Stream.iterate(
+                newest, Objects::nonNull, commit -> commit.parent() == null ? null : ledger.commit(commit.parent()));
+    }
+
+    /** The branch's commits of this kind that are off it and can be read, newest first. */
+    public List<Commit> offBranch(String branch, Commit.Kind kind) {
+        GraphState state = writes.latest();
+        return Streams.stream(state.ledger()
+                        .aside(state.branch(branch, Blocking.ALLOWED).line()))
+                .filter(commit -> commit.kind() == kind && (kind == Commit.Kind.UNATTACHED || state.canPublish(commit)))
+                .toList()
+                .reversed();
+    }
+
+    /** Makes an unpublished commit the head of its branch, unless that has moved. */
+    public Commit publish(WriteOptions options, String id) {
+        Commit commit = writes.latest().ledger().commit(id);
+        if (commit == null || !allows(options, Action.COMMIT_PUBLISH, commit)) {
+            throw GraphState.commitNotFound(id);
+        }
+        return writes.commit(options.withBranch(commit.branch()), new PublishCommit(id, commit));
+    }
+
+    /** Removes an unpublished commit, or an unattached one and all that follow it. Gives their number. */
+    public long drop(WriteOptions options, String id) {
+        Commit commit = writes.latest().ledger().commit(id);
+        // One that is gone may be this caller's own earlier drop, whose receipt they are then given.
+        if (commit == null ? options.idempotencyKey() == null : !allows(options, Action.COMMIT_DROP, commit)) {
+            throw GraphState.commitNotFound(id);
+        }
+        return writes.commit(options.withBranch(Commit.MAIN), new DropCommit(id));
+    }
+
+    /** One who may not is not told that the commit exists. */
+    private boolean allows(WriteOptions options, Action action, Commit commit) {
+        return writes.gate().decide(Access.toward(options.actor(), action, commit.branch())) == Decision.ALLOW;
+    }
+}
