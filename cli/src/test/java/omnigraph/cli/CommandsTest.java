@@ -183,6 +183,15 @@ class CommandsTest {
     }
 
     @Test
+    void initCanBeRunAgainAfterItFailed() throws Exception {
+        Files.createFile(
+                Files.createDirectories(folder.resolve("again.omni/__manifest")).resolve("lock"));
+
+        assertThat(omnigraph.run("init", "again.omni", "--schema", SCHEMA).exitCode())
+                .isZero();
+    }
+
+    @Test
     void versionIsJson() throws Exception {
         JsonNode version = omnigraph.run("version", "--json").json();
         assertThat(version.get("version").asText()).matches("\\d+\\.\\d+\\.\\d+.*");

@@ -31,7 +31,7 @@ public final class InitCommand extends ReportingCommand {
     @Override
     int run(Console console) throws IOException {
         String source = compiling(InputFiles.source(schema)).text();
-        if (!force && Files.isDirectory(root) && !Graph.exists(root) && !isEmpty(root)) {
+        if (!force && Files.isDirectory(root) && !Graph.exists(root) && !isUnused(root)) {
             throw GraphException.invalidInput(root + " is not empty; name a new folder, or pass --force");
         }
         try (Graph graph = Graph.create(root, source, GraphOptions.defaults())) {
@@ -46,9 +46,10 @@ public final class InitCommand extends ReportingCommand {
         return ExitCode.OK;
     }
 
-    private static boolean isEmpty(Path folder) throws IOException {
+    /** Empty, but for what an earlier attempt left when it crashed or found the disk full. */
+    private static boolean isUnused(Path folder) throws IOException {
         try (Stream<Path> entries = Files.list(folder)) {
-            return entries.findAny().isEmpty();
+            return entries.allMatch(entry -> entry.endsWith("__manifest") || entry.endsWith(".staging"));
         }
     }
 }
