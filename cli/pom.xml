@@ -56,7 +56,6 @@
         <plugins>
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
-            <version>3.5.1</version>
             <configuration>
               <archive>
                 <manifest>

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.UUID;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Limits;
+import omnigraph.storage.store.Failures;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +41,17 @@ final class Spool implements Chunks.Sink<InputStream> {
     }
 
     @Override
-    public void write(ByteBuffer bytes) throws IOException {
+    public void write(ByteBuffer bytes) {
         size += bytes.remaining();
         limits.check(Limit.LOAD_SOURCE_MAX_BYTES, size);
+        try {
+            append(bytes);
+        } catch (IOException e) {
+            throw Failures.failed("write to", folder, e);
+        }
+    }
+
+    private void append(ByteBuffer bytes) throws IOException {
         if (file == null && size > MEMORY_MAX_BYTES) {
             Path path = Files.createDirectories(folder).resolve("load-" + UUID.randomUUID());
             file = FileChannel.open(path, CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
