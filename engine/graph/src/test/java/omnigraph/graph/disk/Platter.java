@@ -77,6 +77,10 @@ final class Platter {
     }
 
     void sync(Node node, Path path) throws IOException {
+        if (!path.startsWith(top)) {
+            // The folders above the disk are none of its business.
+            return;
+        }
         String name = top.relativize(path).toString();
         switch (node) {
             case Folder folder -> {
