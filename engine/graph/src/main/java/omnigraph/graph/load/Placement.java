@@ -101,8 +101,7 @@ final class Placement {
             case MERGE, OVERWRITE -> null;
             case UPSERT ->
                 new Change(
-                        Change.Kind.REPLACE,
-                        new Upsert(staged, records).patch(record, exists ? position -> change.row()[position] : null));
+                        Change.Kind.REPLACE, new Upsert(staged, records).patch(record, exists ? change.row() : null));
         };
     }
 

@@ -145,6 +145,11 @@ public final class Table {
         out.size(size);
     }
 
+    /** The first row past the file that holds this one, or past the overlay. */
+    public int endOfFile(int row) {
+        return row < overlayStart() ? starts[fileOf(row) + 1] : rowLimit();
+    }
+
     public RoaringBitmap live() {
         return live(0, rowLimit());
     }
