@@ -6,11 +6,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.QueryControl;
+import omnigraph.graph.index.Key;
 import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.state.TableState;
@@ -78,7 +80,9 @@ public final class Draft implements Tables {
 
     /** Adds a row, in place of any that has its id. */
     public void replace(EntityType type, @Nullable Object[] row) {
-        apply(type, List.of(new Change(Change.Kind.REPLACE, row)));
+        // Every process that opens the graph has to search the files again for what a REPLACE replaced.
+        boolean isNew = reader(type).find(Key.of((String) Objects.requireNonNull(row[0]))) == Table.NO_ROW;
+        apply(type, List.of(new Change(isNew ? Change.Kind.INSERT : Change.Kind.REPLACE, row)));
     }
 
     /** Adds rows with distinct ids. {@code replaced} is exactly the live rows that have any of those ids. */
