@@ -43,7 +43,8 @@ final class InputFiles {
             var text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes(file)));
             return new SourceText(name(file), text.toString());
         } catch (CharacterCodingException e) {
-            throw GraphException.invalidInput(name(file) + " is not UTF-8 text");
+            throw GraphException.invalidInput(
+                    name(file) + " is not UTF-8 text; if it is UTF-16 or in a code page, save it as UTF-8");
         }
     }
 

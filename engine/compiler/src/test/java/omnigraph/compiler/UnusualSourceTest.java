@@ -23,7 +23,10 @@ import omnigraph.compiler.query.QueryCompiler;
 import omnigraph.compiler.schema.CompiledSchema;
 import omnigraph.compiler.schema.SchemaCompiler;
 import omnigraph.compiler.syntax.LanguageParser;
+import omnigraph.compiler.syntax.QueryFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Text that is very long, very deep, oddly saved or damaged. */
 class UnusualSourceTest {
@@ -74,6 +77,48 @@ class UnusualSourceTest {
 
         assertThat(QueryCompiler.compile(catalog, "\uFEFF" + text.replace("\n", "\r\n"), null))
                 .isEqualTo(QueryCompiler.compile(catalog, text, null));
+    }
+
+    @Test
+    void noBreakSpacesSeparateTokensAndStayInStrings() {
+        String text = "query q() { match { $a: Author { name: \"x\u00A0y\" } } return { $a.name } }";
+        var clean = QueryCompiler.compile(catalog, text, null);
+
+        for (String space : List.of("\u00A0", "\u202F", "\u3000")) {
+            assertThat(QueryCompiler.compile(catalog, text.replace(" ", space), null))
+                    .isEqualTo(clean);
+        }
+        assertThat(clean.toString()).contains("x\u00A0y");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "201C, left double quotation mark, straight double quotes",
+        "2019, right single quotation mark, straight double quotes",
+        "2013, en dash, plain hyphen",
+        "200B, zero width space, U+200B",
+        "0000, null, UTF-16"
+    })
+    void whatAnEditorPutInIsNamed(String hex, String name, String advice) {
+        String text =
+                "query q() { match { $a: Author { name: %cx } } return { $a } }".formatted(Integer.parseInt(hex, 16));
+
+        var found = (Diagnostic)
+                catchThrowableOfType(GraphException.class, () -> QueryCompiler.compile(catalog, text, null))
+                        .detail();
+
+        assertThat(found.render(text)).contains("column 40", name, advice);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            load csv "u" into node:Author mode append header                    | true
+            /* query */ set engine = "; query"; reset all; load/**/csv          | true
+            /* load csv */ query load() { insert Author { name: "load csv" } }  | false
+            set engine = csv                                                    | false
+            """)
+    void aLoadIsToldFromItsFirstTokens(String text, boolean isLoad) {
+        assertThat(QueryFile.loadsCsv(text)).isEqualTo(isLoad);
     }
 
     @Test

@@ -147,5 +147,5 @@ INTEGER    : [0-9]+ ;
 FLOAT      : [0-9]+ ('.' [0-9]+)? ([eE] [+-]? [0-9]+)? ;
 STRING     : '"' (~["\\] | '\\' .)* '"' ;
 COMMENT    : ('//' ~[\r\n]* | '/*' .*? '*/') -> skip ;
-SPACE      : [ \t\r\n\f\uFEFF]+ -> skip ;
+SPACE      : [ \t\r\n\f\p{Zs}\uFEFF]+ -> skip ;
 UNEXPECTED : . ;

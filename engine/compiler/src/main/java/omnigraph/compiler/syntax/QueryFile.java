@@ -15,6 +15,11 @@ public record QueryFile(
         return new QueryFileReader(source).read();
     }
 
+    /** Whether the text, if it compiles at all, is a {@code load csv}. Quick enough to ask of every request. */
+    public static boolean loadsCsv(String text) {
+        return text.contains("csv") && Tokens.firstAfterSettings(text).equals("load");
+    }
+
     /** Without a value, this is {@code reset}. */
     public record SettingDecl(Name name, @Nullable Constant value) {}
 

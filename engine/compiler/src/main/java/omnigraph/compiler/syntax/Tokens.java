@@ -3,6 +3,7 @@ package omnigraph.compiler.syntax;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import omnigraph.compiler.error.DiagnosticCode;
 import omnigraph.compiler.error.GraphException;
@@ -18,6 +19,7 @@ import org.antlr.v4.runtime.Token;
 final class Tokens {
     static final int MAX_BRACKET_DEPTH = 64;
 
+    private static final int SEMICOLON = typeOf(";");
     private static final int OPEN_PARENTHESIS = typeOf("(");
     private static final int CLOSE_PARENTHESIS = typeOf(")");
     private static final int OPEN_BRACKET = typeOf("[");
@@ -68,18 +70,41 @@ final class Tokens {
         return tokens;
     }
 
+    /** The first token that is no part of a setting. It reads no further, and refuses nothing. */
+    static String firstAfterSettings(String text) {
+        var lexer = new LanguageLexer(CharStreams.fromString(text));
+        Token token = lexer.nextToken();
+        while (token.getText().equals("set") || token.getText().equals("reset")) {
+            while (token.getType() != SEMICOLON && token.getType() != Token.EOF) {
+                token = lexer.nextToken();
+            }
+            token = lexer.nextToken();
+        }
+        return token.getText();
+    }
+
     private static GraphException unexpected(Source source, DiagnosticCode code, Token token) {
         int at = token.getStartIndex();
         String character = token.getText();
         String fix = switch (character) {
             case "\"" -> "close the string";
             case "'", "`" -> "strings take double quotes";
+            case "“", "”", "„", "‘", "’", "«", "»" -> "strings take straight double quotes, not typographic ones";
+            case "–", "—", "−" -> "write a plain hyphen";
+            case "\0" -> "the file may be UTF-16; save it as UTF-8";
             case "/", "#" -> "a comment starts with `//`, or lies between `/*` and `*/`";
             case "$", "@" -> "the name after it starts with a lower-case letter or `_`";
             case "&", "!" -> "the logical operators are `and`, `or` and `not`";
             case String _ -> null;
         };
-        return source.error(code, at, "unexpected character " + Values.describe(character), fix);
+        return source.error(code, at, "unexpected character " + Values.describe(character) + name(character), fix);
+    }
+
+    /** For one that cannot be seen, or looks like another. */
+    private static String name(String character) {
+        int c = character.codePointAt(0);
+        String name = c > ' ' && c <= '~' ? null : Character.getName(c);
+        return name == null ? "" : " (U+%04X %s)".formatted(c, name.toLowerCase(Locale.ROOT));
     }
 
     private static int typeOf(String literal) {
