@@ -1,5 +1,6 @@
 package omnigraph.graph.export;
 
+import java.util.ArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.objects.ObjectHeapPriorityQueue;
 import java.io.IOException;
@@ -7,8 +8,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import omnigraph.compiler.catalog.EntityType;
-import omnigraph.compiler.catalog.Property;
-import omnigraph.graph.index.KeySorter;
+import omnigraph.graph.index.Key;
 import omnigraph.graph.table.Slice;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.column.TextColumn;
@@ -23,24 +23,25 @@ final class SortedTable {
     private static final int LEAST_WINDOW_BYTES = 1 << 10;
     private static final int MOST_WINDOW_BYTES = 32 << 10;
 
-    /** Decoding a slice and sorting it take this many times its size. */
-    private static final int COPIES_OF_A_SLICE = 2;
+    /** A slice as it was read and as it was sorted, and the same of the next. */
+    private static final int COPIES_OF_A_SLICE = 4;
 
     private final EntityType type;
-    private final Iterator<Slice> unsorted;
+    private final Iterator<SortedSlice> unplaced;
     private final Path scratch;
     private final Text text;
 
     /** Where each spilled run starts, and where the last one ends. */
     private final LongArrayList bounds = LongArrayList.of(0);
 
-    private @Nullable StoredRun stored;
+    private final List<Slice> inOrder = new ArrayList<>();
+    private @Nullable Key lastInOrder;
     private @Nullable Spill spill;
     private @Nullable ObjectHeapPriorityQueue<Run> runs;
 
     SortedTable(EntityType type, List<Slice> slices, Path scratch, Text text) {
         this.type = type;
-        this.unsorted = slices.iterator();
+        this.unplaced = new ReadAhead<>(slices, slice -> new SortedSlice(slice, type.columns()));
         this.scratch = scratch;
         this.text = text;
     }
@@ -53,10 +54,10 @@ final class SortedTable {
 
     /** Sorts one slice, and returns whether there are more. */
     boolean sortSome() throws IOException {
-        if (unsorted.hasNext()) {
-            sort(unsorted.next());
+        if (unplaced.hasNext()) {
+            place(unplaced.next());
         }
-        return unsorted.hasNext();
+        return unplaced.hasNext();
     }
 
     /** Once all is sorted, adds records until the text weighs this much. Returns whether there are more. */
@@ -86,47 +87,43 @@ final class SortedTable {
         }
     }
 
-    private void sort(Slice slice) throws IOException {
-        TextColumn ids = (TextColumn) slice.read(Property.ID);
-        for (int row = 0; row < slice.rows(); row++) {
-            if (!slice.isLive(row)) {
-                ids.setNull(row);
-            }
+    private void place(SortedSlice sorted) throws IOException {
+        if (sorted.rows() == 0) {
+            return;
         }
-        int[] order = KeySorter.sort(ids);
-        if (stored == null) {
-            stored = new StoredRun(type, text);
-        }
-        if (order.length > 0 && !stored.offer(slice, ids, order)) {
-            spill(slice, ids, order);
+        if (sorted.wasInOrder && (lastInOrder == null || lastInOrder.compareTo(sorted.id(0)) < 0)) {
+            inOrder.add(sorted.slice);
+            lastInOrder = sorted.id(sorted.rows() - 1);
+        } else {
+            spill(sorted.columns());
         }
     }
 
-    private void spill(Slice slice, TextColumn ids, int[] order) throws IOException {
+    private void spill(Column[] columns) throws IOException {
         if (spill == null) {
             spill = new Spill(scratch);
         }
-        Column[] columns = type.columns().stream()
-                .map(column -> column.id() == Property.ID.id() ? ids : slice.read(column))
-                .toArray(Column[]::new);
         Text record = new Text();
         RecordWriter writer = new RecordWriter(type, record);
-        for (int row : order) {
+        for (int row = 0; row < columns[0].size(); row++) {
             record.reset();
             writer.write(columns, row);
-            SpilledRun.append(spill, ids, row, record);
+            SpilledRun.append(spill, (TextColumn) columns[0], row, record);
         }
         bounds.add(spill.size());
     }
 
     private ObjectHeapPriorityQueue<Run> startRuns() throws IOException {
-        ObjectHeapPriorityQueue<Run> started = new ObjectHeapPriorityQueue<>(Run::compareTo);
-        if (stored != null && stored.advance()) {
-            started.enqueue(stored);
+        List<Run> all = new ArrayList<>();
+        if (!inOrder.isEmpty()) {
+            all.add(new StoredRun(type, inOrder, text));
         }
         int spilled = bounds.size() - 1;
         for (int i = 0; spill != null && i < spilled; i++) {
-            Run run = new SpilledRun(spill, bounds.getLong(i), bounds.getLong(i + 1), windowBytes(spilled), text);
+            all.add(new SpilledRun(spill, bounds.getLong(i), bounds.getLong(i + 1), windowBytes(spilled), text));
+        }
+        ObjectHeapPriorityQueue<Run> started = new ObjectHeapPriorityQueue<>();
+        for (Run run : all) {
             if (run.advance()) {
                 started.enqueue(run);
             }

@@ -1,5 +1,6 @@
 package omnigraph.storage.lance;
 
+import java.util.ArrayList;
 import static omnigraph.storage.lance.ArrowMemory.view;
 
 import java.nio.FloatBuffer;
@@ -53,11 +54,10 @@ final class DataFileReader {
     static Column read(Path path, DataFile file, int position, ValueType type, int from, int to) throws Exception {
         if (to - from < file.rows()) {
             // How much text a part holds is not known beforehand.
-            Column part = Column.of(type, to - from);
-            scan(path, position, type, from, to, vector -> {
-                Column batch = decode(vector, type);
-                IntStream.range(0, batch.size()).forEach(row -> part.addFrom(batch, row));
-            });
+            List<Column> batches = new ArrayList<>();
+            scan(path, position, type, from, to, vector -> batches.add(decode(vector, type)));
+            Column part = batches.isEmpty() ? Column.of(type, 0) : batches.removeFirst();
+            batches.forEach(batch -> IntStream.range(0, batch.size()).forEach(row -> part.addFrom(batch, row)));
             return part;
         }
         DataFileReader target = new DataFileReader(
