@@ -43,10 +43,12 @@ final class RecordWriter {
         List<Property> columns = type.columns();
         this.text = text;
         values = JSON.createGenerator(text);
-        start = utf8((type instanceof EntityType.EdgeType ? "{\"edge\":" : "{\"type\":") + JsonStrings.quote(type.name()));
+        start = utf8(
+                (type instanceof EntityType.EdgeType ? "{\"edge\":" : "{\"type\":") + JsonStrings.quote(type.name()));
         systemColumns = columns.size() - type.properties().size();
         keys = IntStream.range(0, columns.size())
-                .mapToObj(i -> i < systemColumns ? SYSTEM_KEYS.get(i) : columns.get(i).name())
+                .mapToObj(i ->
+                        i < systemColumns ? SYSTEM_KEYS.get(i) : columns.get(i).name())
                 .map(key -> utf8(',' + JsonStrings.quote(key) + ':'))
                 .toArray(byte[][]::new);
         blobColumns = IntStream.range(0, columns.size())

@@ -1,10 +1,10 @@
 package omnigraph.graph.export;
 
-import java.util.ArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.objects.ObjectHeapPriorityQueue;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import omnigraph.compiler.catalog.EntityType;

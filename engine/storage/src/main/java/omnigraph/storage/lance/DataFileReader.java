@@ -1,11 +1,11 @@
 package omnigraph.storage.lance;
 
-import java.util.ArrayList;
 import static omnigraph.storage.lance.ArrowMemory.view;
 
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
