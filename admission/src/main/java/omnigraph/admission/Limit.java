@@ -5,6 +5,7 @@ import java.util.Locale;
 /** The settings of a process. The environment variable {@code OMNIGRAPH_<NAME>} replaces a default. */
 public enum Limit {
     JSON_BODY_MAX_BYTES(1L << 20),
+    LOAD_BODY_MAX_BYTES(32L << 20),
     LOAD_SOURCE_MAX_BYTES(64L << 30),
     BLOB_MAX_BYTES(64L << 30),
     LOAD_RECORD_MAX_BYTES(64L << 20),
@@ -17,6 +18,11 @@ public enum Limit {
     STREAM_IDLE_SECONDS(60),
     KEEP_ALIVE_SECONDS(120),
     SHUTDOWN_GRACE_SECONDS(25),
+
+    WRITE_QUEUE_CAPACITY(8192),
+    WRITE_QUEUE_TIMEOUT_SECONDS(60),
+    MAX_REBASE_ATTEMPTS(3),
+    IDEMPOTENCY_RETENTION_SECONDS(24 * 60 * 60),
 
     INGRESS_INFLIGHT_MAX(16_384),
     INGRESS_BYTES_MAX(partOfHeap(8)),

@@ -6,6 +6,8 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import omnigraph.cli.command.BranchCommand;
+import omnigraph.cli.command.CommitCommand;
 import omnigraph.cli.command.DemoCommand;
 import omnigraph.cli.command.ExportCommand;
 import omnigraph.cli.command.InitCommand;
@@ -15,6 +17,7 @@ import omnigraph.cli.command.MutateCommand;
 import omnigraph.cli.command.QueryCommand;
 import omnigraph.cli.command.SchemaCommand;
 import omnigraph.cli.command.ServeCommand;
+import omnigraph.cli.command.TransactionCommand;
 import omnigraph.cli.command.UsageErrors;
 import omnigraph.cli.command.VersionCommand;
 import picocli.CommandLine;
@@ -33,6 +36,9 @@ import picocli.CommandLine.ScopeType;
             ExportCommand.class,
             QueryCommand.class,
             MutateCommand.class,
+            TransactionCommand.class,
+            BranchCommand.class,
+            CommitCommand.class,
             LintCommand.class,
             SchemaCommand.class,
             ServeCommand.class,

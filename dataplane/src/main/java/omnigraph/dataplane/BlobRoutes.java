@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Map;
 import omnigraph.async.HostedGraph;
+import omnigraph.async.Sender;
 import omnigraph.async.blob.BlobChange;
 import omnigraph.async.blob.BlobOperations;
 import omnigraph.async.blob.BlobRequest;
@@ -51,13 +52,14 @@ final class BlobRoutes {
         if (http.headers().contains(HttpHeaders.CONTENT_RANGE)) {
             throw GraphException.invalidInput("an upload cannot be resumed: send all of it, without Content-Range");
         }
+        Sender sender = exchange.sender();
         var content = new BlobOperations.Content(
                 exchange.body(), exchange.declaredLength(), http.getHeader(HttpHeaders.CONTENT_TYPE));
-        exchange.respond(blobs.put(exchange.actor(), request, content), change -> acknowledge(exchange, change));
+        exchange.acknowledge(blobs.put(sender, request, content), change -> acknowledge(exchange, change));
     }
 
     private void clear(Exchange exchange) {
-        exchange.respond(blobs.clear(exchange.actor(), writeRequest(exchange)), exchange::json);
+        exchange.acknowledge(blobs.clear(exchange.sender(), writeRequest(exchange)), exchange::json);
     }
 
     private static void acknowledge(Exchange exchange, BlobChange change) {

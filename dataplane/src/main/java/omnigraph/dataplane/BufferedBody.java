@@ -13,13 +13,15 @@ final class BufferedBody implements BodyReader {
     private static final int UNRESERVED_BYTES = 4 << 10;
 
     private final Exchange exchange;
+    private final Limit limit;
     private final Consumer<byte[]> then;
     private @Nullable Buffer received;
     private @Nullable Permit permit;
     private long reserved;
     private boolean done;
 
-    BufferedBody(Exchange exchange, Consumer<byte[]> then) {
+    BufferedBody(Exchange exchange, Limit limit, Consumer<byte[]> then) {
+        this.limit = limit;
         this.exchange = exchange;
         this.then = then;
     }
@@ -67,7 +69,7 @@ final class BufferedBody implements BodyReader {
         if (bytes <= reserved) {
             return;
         }
-        exchange.engine().limits().check(Limit.JSON_BODY_MAX_BYTES, bytes);
+        exchange.engine().limits().check(limit, bytes);
         if (permit != null) {
             permit.resize(bytes);
         } else if (bytes > UNRESERVED_BYTES) {

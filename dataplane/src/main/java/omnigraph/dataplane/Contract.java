@@ -2,8 +2,12 @@ package omnigraph.dataplane;
 
 import io.netty.util.AsciiString;
 import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import omnigraph.async.Sender;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +19,16 @@ final class Contract {
 
     private static final AsciiString IF_ACTOR = AsciiString.cached("Omnigraph-If-Actor");
 
-    /** A client that sends one relies on it, so running the request regardless would be worse than refusing. */
-    private static final List<AsciiString> UNSUPPORTED =
-            List.of(AsciiString.cached("Idempotency-Key"), AsciiString.cached("Omnigraph-If-Graph-Commit"));
+    private static final AsciiString IF_COMMIT = AsciiString.cached("Omnigraph-If-Graph-Commit");
+    private static final AsciiString IDEMPOTENCY_KEY = AsciiString.cached("Idempotency-Key");
+
+    /** Ends the path of a conditional write, so that a server that knows no conditions cannot run one regardless. */
+    static final String CONDITIONAL = "/if-graph-commit";
 
     private Contract() {}
 
-    static void check(MultiMap headers, @Nullable String actor) {
+    static void check(HttpServerRequest request, @Nullable String actor) {
+        MultiMap headers = request.headers();
         if (headers.contains(HEADER) && !headers.getAll(HEADER).equals(List.of(Release.HTTP_CONTRACT))) {
             throw new GraphException(
                     ErrorCode.API_CONTRACT_MISMATCH,
@@ -30,17 +37,50 @@ final class Contract {
         if (headers.contains(IF_ACTOR)) {
             checkActor(headers.getAll(IF_ACTOR), actor);
         }
-        for (AsciiString header : UNSUPPORTED) {
-            if (headers.contains(header)) {
-                throw GraphException.invalidInput(
-                        "this server cannot honour the header " + header + ", so it did not run the request");
-            }
+        boolean isConditional = request.method().equals(HttpMethod.POST)
+                && String.valueOf(request.path()).endsWith(CONDITIONAL);
+        if (headers.contains(IF_COMMIT) != isConditional) {
+            throw GraphException.invalidInput("the header %s goes with the routes that end in %s, and only with them"
+                    .formatted(IF_COMMIT, CONDITIONAL));
+        }
+    }
+
+    static Sender sender(MultiMap headers, @Nullable String actor) {
+        String commit = atMostOnce(headers, IF_COMMIT);
+        if (commit != null && !commit.matches("[0-9A-Za-z]+")) {
+            throw GraphException.invalidInput(IF_COMMIT + " takes one commit id, without quotes");
+        }
+        String key = atMostOnce(headers, IDEMPOTENCY_KEY);
+        // The IETF's draft puts the key in quotes, and most clients do not.
+        boolean isQuoted = key != null && key.length() > 1 && key.startsWith("\"") && key.endsWith("\"");
+        return new Sender(actor, key != null && isQuoted ? key.substring(1, key.length() - 1) : key, commit);
+    }
+
+    private static @Nullable String atMostOnce(MultiMap headers, AsciiString name) {
+        if (!headers.contains(name)) {
+            return null;
+        }
+        List<String> values = headers.getAll(name);
+        if (values.size() > 1) {
+            throw GraphException.invalidInput(name + " must appear only once");
+        }
+        return asUtf8(values.getFirst());
+    }
+
+    /** Header bytes arrive as Latin-1. Mending bad ones would make different values equal. */
+    private static String asUtf8(String header) {
+        try {
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(StandardCharsets.ISO_8859_1.encode(header))
+                    .toString();
+        } catch (CharacterCodingException _) {
+            throw GraphException.invalidInput("a header's value is not UTF-8");
         }
     }
 
     private static void checkActor(List<String> asserted, @Nullable String actor) {
-        // Header bytes arrive as Latin-1, and names are UTF-8.
-        String name = new String(asserted.getFirst().getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+        String name = asUtf8(asserted.getFirst());
         if (asserted.size() > 1 || name.isEmpty() || !name.strip().equals(name)) {
             throw GraphException.invalidInput(IF_ACTOR + " must appear once and name one actor");
         }

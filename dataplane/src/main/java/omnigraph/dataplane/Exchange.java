@@ -1,5 +1,6 @@
 package omnigraph.dataplane;
 
+import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.AsciiString;
 import io.smallrye.mutiny.Multi;
@@ -10,6 +11,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.internal.buffer.BufferInternal;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +19,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import omnigraph.admission.Limit;
+import omnigraph.async.Chunk;
 import omnigraph.async.Engine;
+import omnigraph.async.Sender;
 import omnigraph.async.wire.Problem;
 import omnigraph.async.wire.Wire;
 import omnigraph.compiler.error.ErrorCode;
@@ -76,6 +80,18 @@ final class Exchange {
         return actor;
     }
 
+    Sender sender() {
+        return Contract.sender(request.headers(), actor);
+    }
+
+    static boolean flag(Map<String, String> parameters, String name) {
+        return switch (parameters.getOrDefault(name, "false")) {
+            case "true", "" -> true;
+            case "false" -> false;
+            default -> throw GraphException.invalidInput("the query parameter '" + name + "' is true or false");
+        };
+    }
+
     /** The query string. A name that is not among {@code known}, or that repeats, is refused. */
     Map<String, String> parameters(String... known) {
         String query = request.query();
@@ -115,9 +131,16 @@ final class Exchange {
         return request.headers().contains(HttpHeaders.TRANSFER_ENCODING) ? -1 : 0;
     }
 
-    /** Collects a small body whole. Call it before the route's handler returns. */
-    void readBody(Consumer<byte[]> then) {
-        var body = new BufferedBody(this, then);
+    /** Collects the body of a route that has no query parameters. Call it before the route's handler returns. */
+    void readJson(MediaType json, Consumer<byte[]> then) {
+        readJson(json, Limit.JSON_BODY_MAX_BYTES, then);
+    }
+
+    void readJson(MediaType json, Limit limit, Consumer<byte[]> then) {
+        // Refused, because ignoring ?branch= would send a write to main.
+        parameters();
+        json.check(request.headers());
+        var body = new BufferedBody(this, limit, then);
         reader = body;
         body.start();
     }
@@ -142,6 +165,28 @@ final class Exchange {
         result.subscribe().with(item -> onLoop(() -> reply.accept(item)), failure -> onLoop(() -> fail(failure)));
     }
 
+    /** The same for a write, whose caller must never hear that a failure to answer left it without effect. */
+    <T> void acknowledge(Uni<T> write, Consumer<? super T> reply) {
+        respond(write, receipt -> {
+            try {
+                reply.accept(receipt);
+            } catch (RuntimeException | Error failure) {
+                throw new GraphException(ErrorCode.COMMIT_UNKNOWN, "a receipt could not be sent: " + failure, failure);
+            }
+        });
+    }
+
+    /** Vert.x gives a response that is ended with its first piece a Content-Length, and sends any other in chunks. */
+    void stream(CharSequence contentType, Multi<Chunk> pieces) {
+        stream(pieces, piece -> {
+            if (!response().headWritten()) {
+                response().putHeader(HttpHeaders.CONTENT_TYPE, contentType);
+            }
+            Buffer bytes = BufferInternal.buffer(Unpooled.wrappedBuffer(piece.bytes()));
+            return piece.last() ? response().end(bytes) : response().write(bytes);
+        });
+    }
+
     /**
      * Writes each item once the one before it has gone out, then ends the response unless {@code write} did. A client
      * that leaves cancels the stream.
@@ -152,6 +197,15 @@ final class Exchange {
 
     void json(Wire body) {
         response().putHeader(HttpHeaders.CONTENT_TYPE, JSON).end(Buffer.buffer(body.toJson()));
+    }
+
+    /** Adds where the graph is served, which is all that a caller may know of its location. */
+    void jsonWithUri(Wire body) {
+        String path = String.valueOf(request.path());
+        json(json -> {
+            json.writeStringField("uri", path.substring(0, path.indexOf('/', Pipeline.GRAPHS.length())));
+            body.writeFields(json);
+        });
     }
 
     /** Sends the error body, or resets the connection if part of another answer has already gone. */

@@ -3,23 +3,14 @@ package omnigraph.dataplane;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
-import io.netty.buffer.Unpooled;
-import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.internal.buffer.BufferInternal;
-import java.util.Map;
-import java.util.function.Consumer;
-import omnigraph.async.Chunk;
 import omnigraph.async.HostedGraph;
-import omnigraph.async.LoadData;
 import omnigraph.async.LocalOperations;
 import omnigraph.async.Operations;
+import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.ChangeRequest;
 import omnigraph.async.wire.ExportRequest;
-import omnigraph.async.wire.LoadRequest;
 import omnigraph.async.wire.ReadRequest;
+import omnigraph.async.wire.TransactionRequest;
 
 /** The routes under {@code /graphs/<id>}. Each only translates between HTTP and an operation. */
 final class GraphRoutes {
@@ -36,62 +27,47 @@ final class GraphRoutes {
         Routes routes = new Routes()
                 .add(POST, "/query", graph::query)
                 .add(POST, "/mutate", graph::mutate)
-                .add(POST, "/load/ndjson", graph::load)
+                .add(POST, "/mutate" + Contract.CONDITIONAL, graph::mutate)
+                .add(POST, "/transaction", graph::transact)
+                .add(POST, "/transaction" + Contract.CONDITIONAL, graph::transact)
                 .add(POST, "/export", graph::export)
                 .add(GET, "/schema", graph::schema);
+        LoadRoutes.addTo(routes, graph.operations, json);
+        BranchRoutes.addTo(routes, host, json);
         return BlobRoutes.addTo(routes, host);
     }
 
     private void query(Exchange exchange) {
-        withJson(
-                exchange,
-                body -> exchange.stream(
-                        operations.query(exchange.actor(), ReadRequest.parse(body)),
-                        piece -> send(exchange.response(), Exchange.JSON, piece)));
+        exchange.readJson(
+                json,
+                body -> exchange.stream(Exchange.JSON, operations.query(exchange.actor(), ReadRequest.parse(body))));
     }
 
     private void mutate(Exchange exchange) {
-        withJson(
-                exchange,
-                body -> exchange.respond(
-                        operations.mutate(exchange.actor(), ChangeRequest.parse(body)), exchange::json));
+        exchange.readJson(
+                json,
+                body -> exchange.acknowledge(
+                        operations.mutate(exchange.sender(), ChangeRequest.parse(body)), exchange::json));
     }
 
-    private void load(Exchange exchange) {
-        Map<String, String> given = exchange.parameters("branch", "from", "mode");
-        var request = LoadRequest.of(given.get("branch"), given.get("from"), given.get("mode"));
-        MediaType.NDJSON.check(exchange.request().headers());
-        var data = new LoadData.Remote(exchange.body(), exchange.declaredLength());
-        exchange.respond(operations.load(exchange.actor(), request, data), exchange::json);
+    private void transact(Exchange exchange) {
+        exchange.readJson(
+                json,
+                body -> exchange.acknowledge(
+                        operations.transact(exchange.sender(), TransactionRequest.parse(body)), exchange::json));
     }
 
     private void export(Exchange exchange) {
-        withJson(
-                exchange,
+        exchange.readJson(
+                json,
                 body -> exchange.stream(
-                        operations.export(exchange.actor(), ExportRequest.parse(body)),
-                        piece -> send(
-                                exchange.response(), MediaType.NDJSON.accepted().getFirst(), piece)));
+                        MediaType.NDJSON.accepted().getFirst(),
+                        operations.export(exchange.actor(), ExportRequest.parse(body))));
     }
 
     private void schema(Exchange exchange) {
-        exchange.parameters();
-        exchange.respond(operations.schema(exchange.actor()), exchange::json);
-    }
-
-    private void withJson(Exchange exchange, Consumer<byte[]> then) {
-        // Refused, because ignoring ?branch= would send a write to main.
-        exchange.parameters();
-        json.check(exchange.request().headers());
-        exchange.readBody(then);
-    }
-
-    /** Vert.x gives a response that is ended with its first piece a Content-Length, and sends any other in chunks. */
-    private static Future<Void> send(HttpServerResponse response, CharSequence type, Chunk piece) {
-        if (!response.headWritten()) {
-            response.putHeader(HttpHeaders.CONTENT_TYPE, type);
-        }
-        Buffer bytes = BufferInternal.buffer(Unpooled.wrappedBuffer(piece.bytes()));
-        return piece.last() ? response.end(bytes) : response.write(bytes);
+        String branch = exchange.parameters("branch").get("branch");
+        exchange.respond(
+                operations.schema(exchange.actor(), branch == null ? null : Branches.orMain(branch)), exchange::json);
     }
 }

@@ -1,9 +1,6 @@
 package omnigraph.dataplane;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.vertx.core.http.HttpHeaders;
-import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +17,7 @@ import org.slf4j.LoggerFactory;
 /** Takes a request to its route: credential, contract, graph. Policy and admission follow in the operation. */
 final class Pipeline {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
-    private static final String GRAPHS = "/graphs/";
+    static final String GRAPHS = "/graphs/";
 
     private record Mounted(Gate gate, Routes routes) {}
 
@@ -58,11 +55,11 @@ final class Pipeline {
             return;
         }
         exchange.authenticate();
-        Contract.check(exchange.request().headers(), exchange.actor());
+        Contract.check(exchange.request(), exchange.actor());
 
         int slash = path.indexOf('/', GRAPHS.length());
         int idEnd = slash < 0 ? path.length() : slash;
-        Mounted graph = graphs.get(decode(path.substring(GRAPHS.length(), idEnd)));
+        Mounted graph = graphs.get(Routes.decode(path.substring(GRAPHS.length(), idEnd)));
         if (graph == null || !graph.gate().hasGrant(exchange.actor())) {
             throw new GraphException(ErrorCode.NOT_FOUND, "graph not found");
         }
@@ -72,17 +69,6 @@ final class Pipeline {
             return;
         }
         graph.routes().dispatch(path.substring(idEnd), exchange);
-    }
-
-    private static String decode(String segment) {
-        if (segment.indexOf('%') < 0) {
-            return segment;
-        }
-        try {
-            return URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException e) {
-            throw GraphException.invalidInput("the graph id in the path has a malformed % escape");
-        }
     }
 
     private static Gate gateOf(ServedGraph graph, Credentials credentials) {

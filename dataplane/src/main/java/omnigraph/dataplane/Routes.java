@@ -1,18 +1,35 @@
 package omnigraph.dataplane;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
+import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import org.jspecify.annotations.Nullable;
 
 /** Handlers by path and method. Filled before the server listens, and only read after. */
 final class Routes {
     private final Map<String, Map<HttpMethod, Consumer<Exchange>>> byPath = new HashMap<>();
+    private final List<Template> templates = new ArrayList<>();
+
+    private record Template(HttpMethod method, String before, String after, BiConsumer<Exchange, String> handler) {
+        @Nullable
+        String segmentIn(String path) {
+            int end = path.length() - after.length();
+            boolean matches = end > before.length() && path.startsWith(before) && path.endsWith(after);
+            return matches && path.indexOf('/', before.length(), end) < 0 ? path.substring(before.length(), end) : null;
+        }
+    }
 
     /** A handler runs on the event loop. What it throws becomes the error response. */
     Routes add(HttpMethod method, String path, Consumer<Exchange> handler) {
@@ -20,10 +37,19 @@ final class Routes {
         return this;
     }
 
+    /** For the paths that have one more segment between these two texts. The handler gets it decoded. */
+    Routes add(HttpMethod method, String before, String after, BiConsumer<Exchange, String> handler) {
+        templates.add(new Template(method, before, after, handler));
+        return this;
+    }
+
     void dispatch(String path, Exchange exchange) {
         HttpMethod method = exchange.request().method();
-        Map<HttpMethod, Consumer<Exchange>> byMethod = byPath.get(path);
-        if (byMethod == null) {
+        Map<HttpMethod, Consumer<Exchange>> byMethod = byPath.getOrDefault(path, Map.of());
+        if (!byMethod.containsKey(method)) {
+            byMethod = withTemplates(byMethod, path);
+        }
+        if (byMethod.isEmpty()) {
             throw new GraphException(
                     ErrorCode.NOT_FOUND,
                     "no route is at " + exchange.request().path() + "; routes look like /graphs/GRAPH/query");
@@ -35,5 +61,27 @@ final class Routes {
             throw new GraphException(ErrorCode.METHOD_NOT_ALLOWED, "this route takes " + allowed + ", not " + method);
         }
         handler.accept(exchange);
+    }
+
+    static String decode(String segment) {
+        if (segment.indexOf('%') < 0) {
+            return segment;
+        }
+        try {
+            return URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw GraphException.invalidInput("the path has a malformed % escape");
+        }
+    }
+
+    private Map<HttpMethod, Consumer<Exchange>> withTemplates(Map<HttpMethod, Consumer<Exchange>> exact, String path) {
+        Map<HttpMethod, Consumer<Exchange>> all = new LinkedHashMap<>(exact);
+        for (Template template : templates) {
+            String segment = template.segmentIn(path);
+            if (segment != null) {
+                all.putIfAbsent(template.method, exchange -> template.handler.accept(exchange, decode(segment)));
+            }
+        }
+        return all;
     }
 }

@@ -190,7 +190,6 @@ class RoutesTest extends ServerFixture {
         client.get("schema", contract).ok();
         client.get("schema", "Omnigraph-Http-Api: 0.13").refused(400, "api_contract_mismatch", "0.14");
         client.get("schema", contract, contract).refused(400, "api_contract_mismatch", "once");
-        client.post("mutate", add("x", 1), "idempotency-key: k").refused(400, "bad_request", "Idempotency-Key");
         client.post("load/ndjson", docks("x", 1), "Omnigraph-If-Graph-Commit: " + before)
                 .refused(400, "bad_request", "Omnigraph-If-Graph-Commit");
         assertThat(headCommit()).isEqualTo(before);

@@ -32,6 +32,8 @@ final class TestServer {
               - {id: read, allow: {actors: {group: readers}, actions: [read]}}
               - {id: write, allow: {actors: {group: writers}, actions: [change], branch_scope: any}}
               - {id: draft, allow: {actors: {group: drafters}, actions: [read, change], branch_scope: unprotected}}
+              - {id: fork, allow: {actors: {group: drafters}, actions: [branch_create, branch_delete], target_branch_scope: unprotected}}
+              - {id: steer, allow: {actors: {group: writers}, actions: [branch_create, branch_delete, branch_merge, commit_publish, commit_drop]}}
             """;
     static final Credentials TOKENS = Credentials.tokens(Map.of(
             "reader", "reader",

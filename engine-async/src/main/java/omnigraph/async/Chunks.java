@@ -17,7 +17,15 @@ import java.util.stream.Stream;
 public final class Chunks {
     private static final int READ_AHEAD = 2;
 
+    /** The pieces that can wait for a sink, here and in the transport. */
+    private static final long DRAINING_MAX_BYTES = 2L << 20;
+
     private Chunks() {}
+
+    /** What to reserve for {@link #drain}. {@code declaredLength} is negative if it is unknown. */
+    public static long memoryToDrain(long declaredLength) {
+        return declaredLength < 0 ? DRAINING_MAX_BYTES : Math.min(declaredLength, DRAINING_MAX_BYTES);
+    }
 
     /** Makes at least one item. Apart from {@link #cancel}, calls run on the executor and never overlap. */
     public interface Source<T> {

@@ -9,13 +9,14 @@ public final class GraphSettings {
     private GraphSettings() {}
 
     public static GraphOptions from(Limits limits) {
-        GraphOptions defaults = GraphOptions.defaults();
-        // Admission is what refuses a write, so the queue has room for all that it lets in.
-        long admitted = limits.get(Limit.WRITE_INFLIGHT_MAX) + limits.get(Limit.UPLOAD_INFLIGHT_MAX);
-        return defaults.withCacheBytes(limits.get(Limit.CACHE_BYTES))
+        return GraphOptions.defaults()
+                .withCacheBytes(limits.get(Limit.CACHE_BYTES))
                 .withMutationTimeout(limits.duration(Limit.QUERY_TIMEOUT_SECONDS))
                 .withWriteMaxBytes(limits.get(Limit.WRITE_MAX_BYTES))
                 .withRecordMaxBytes(limits.get(Limit.LOAD_RECORD_MAX_BYTES))
-                .withWriteQueueCapacity(Math.clamp(admitted, defaults.writeQueueCapacity(), 65_536));
+                .withWriteQueueCapacity(Math.toIntExact(limits.get(Limit.WRITE_QUEUE_CAPACITY)))
+                .withQueueTimeout(limits.duration(Limit.WRITE_QUEUE_TIMEOUT_SECONDS))
+                .withMaxRebaseAttempts(Math.toIntExact(limits.get(Limit.MAX_REBASE_ATTEMPTS)))
+                .withKeyRetention(limits.duration(Limit.IDEMPOTENCY_RETENTION_SECONDS));
     }
 }

@@ -1,8 +1,10 @@
 package omnigraph.async;
 
 import io.smallrye.mutiny.Uni;
+import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import omnigraph.async.wire.Target;
 import omnigraph.graph.Graph;
 import omnigraph.graph.ReadTarget;
@@ -56,17 +58,42 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
         return inlineOrOnPool(actor, blocking -> read.apply(readable(actor, target, blocking), blocking));
     }
 
+    /** Authorizes and admits a write that holds no thread while it waits. It finishes even if its caller leaves. */
+    public <T> Uni<T> write(Access access, long bytes, Supplier<Uni<T>> write) {
+        return authorize(access).chain(() -> Tasks.admitted(engine.admission().writes(), access.actor(), bytes, write));
+    }
+
+    /** Admits a write that blocks, and that its caller has authorized or that authorizes itself. */
+    public <T> Uni<T> writeOnPool(@Nullable String actor, long bytes, Callable<T> write) {
+        return Tasks.admitted(
+                engine.admission().writes(),
+                actor,
+                bytes,
+                () -> Tasks.run(engine.writes().shareOf(actor), write)
+                        .onFailure()
+                        .transform(Receipts::failure));
+    }
+
+    /** Authorizes and admits a read that blocks. */
+    public <T> Uni<T> readOnPool(Access access, Callable<T> read) {
+        return authorize(access).chain(() -> onReadPool(access.actor(), read));
+    }
+
+    public <T> Uni<T> onReadPool(@Nullable String actor, Callable<T> read) {
+        return Tasks.admitted(
+                engine.admission().reads(),
+                actor,
+                0,
+                () -> Tasks.run(engine.reads().shareOf(actor), read));
+    }
+
     /** Tries a read on the calling thread, where it holds nothing and needs no permit, and else on the read pool. */
-    <T> Uni<T> inlineOrOnPool(@Nullable String actor, Function<Blocking, T> read) {
+    public <T> Uni<T> inlineOrOnPool(@Nullable String actor, Function<Blocking, T> read) {
         return Uni.createFrom().deferred(() -> {
             try {
                 return Uni.createFrom().item(read.apply(Blocking.FORBIDDEN));
             } catch (WouldBlockException _) {
-                return Tasks.admitted(
-                        engine.admission().reads(),
-                        actor,
-                        0,
-                        () -> Tasks.run(engine.reads().shareOf(actor), () -> read.apply(Blocking.ALLOWED)));
+                return onReadPool(actor, () -> read.apply(Blocking.ALLOWED));
             }
         });
     }

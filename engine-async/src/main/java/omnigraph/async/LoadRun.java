@@ -2,80 +2,114 @@ package omnigraph.async;
 
 import io.smallrye.mutiny.Uni;
 import java.io.InputStream;
-import java.nio.file.Path;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import omnigraph.admission.Limit;
+import omnigraph.async.wire.Commit;
 import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
+import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.ReadTarget;
-import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.LoadResult;
+import omnigraph.graph.write.Digest;
 import omnigraph.graph.write.WriteOptions;
-import org.jspecify.annotations.Nullable;
+import omnigraph.policy.Access;
+import omnigraph.policy.Action;
+import omnigraph.policy.Decision;
 
 /** One authorized load. Whatever can refuse it without its data does so before any is received. */
-record LoadRun(HostedGraph host, @Nullable String actor, LoadRequest request, LoadMode mode) {
-    /** The spool's memory, and the pieces that wait for it here and in the transport. */
-    private static final long RECEIVING_BYTES = 2L << 20;
-
-    static LoadMode mode(String word) {
-        return switch (word) {
-            case "append", "insert" -> LoadMode.APPEND;
-            case "merge", "replace" -> LoadMode.MERGE;
-            case "overwrite" -> LoadMode.OVERWRITE;
-            case "upsert" -> LoadMode.UPSERT;
-            default ->
-                throw GraphException.invalidInput(
-                        "unknown load mode '" + word + "'; use append, merge, upsert or overwrite");
-        };
-    }
+record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
 
     Uni<Load> start(LoadData data) {
+        Engine engine = host.engine();
         return switch (data) {
-            case LoadData.Local(InputStream lines) ->
+            case LoadData.Local(InputStream bytes, long heapBytes) ->
                 Tasks.admitted(
-                        host.engine().admission().uploads(),
-                        actor,
-                        0,
-                        () -> Tasks.run(host.engine().writes().shareOf(actor), () -> load(lines)));
-            case LoadData.Remote remote -> spoolAndLoad(remote);
+                        engine.admission().uploads(),
+                        options.actor(),
+                        heapBytes,
+                        () -> Tasks.run(loaders(), () -> load(bytes)));
+            case LoadData.Remote remote -> {
+                engine.limits().check(Limit.LOAD_SOURCE_MAX_BYTES, remote.declaredLength());
+                long memory = Chunks.memoryToDrain(remote.declaredLength());
+                yield Tasks.admitted(engine.admission().uploads(), options.actor(), memory, () -> spoolAndLoad(remote));
+            }
         };
     }
 
     private Uni<Load> spoolAndLoad(LoadData.Remote remote) {
-        Engine engine = host.engine();
-        long length = remote.declaredLength();
-        engine.limits().check(Limit.LOAD_SOURCE_MAX_BYTES, length);
-        long memory = length < 0 ? RECEIVING_BYTES : Math.min(length, RECEIVING_BYTES);
-        Path scratch = host.graph().scratch();
-        return Tasks.admitted(
-                engine.admission().uploads(),
-                actor,
-                memory,
-                () -> host.inlineOrOnPool(
-                                actor, blocking -> host.graph().snapshot(ReadTarget.branch(request.branch()), blocking))
-                        .chain(() -> Chunks.drain(
-                                remote.bytes(), engine.io().shareOf(actor), new Spool(scratch, engine.limits())))
-                        .chain(spooled -> Tasks.run(engine.writes().shareOf(actor), () -> {
-                            try (spooled) {
-                                return load(spooled);
-                            }
-                        })));
+        Executor io = host.engine().io().shareOf(options.actor());
+        return Tasks.run(io, Executors.callable(this::checkAhead))
+                .chain(() -> Chunks.drain(
+                        remote.bytes(),
+                        io,
+                        new Spool(host.graph().scratch(), host.engine().limits())))
+                .chain(spooled -> Tasks.run(loaders(), () -> {
+                    try (spooled) {
+                        return load(spooled);
+                    }
+                }));
     }
 
-    private Load load(InputStream lines) {
+    private void checkAhead() {
+        if (request.from() != null && !host.graph().branches().exists(options.branch())) {
+            host.check(forking(request.from()), Blocking.ALLOWED);
+            host.graph().branches().get(request.from());
+        } else {
+            host.graph().checkWritable(options);
+        }
+    }
+
+    private Load load(InputStream bytes) {
+        boolean forked = request.from() != null && fork(request.from());
         LoadResult result;
         try {
-            result = host.graph().load(WriteOptions.of(request.branch(), actor), mode, lines);
+            result = host.graph().load(options, request.loadMode(), bytes);
         } catch (RuntimeException | Error failure) {
-            throw Receipts.failure(failure);
+            GraphException known = Receipts.failure(failure);
+            throw forked ? known.after("branch '%s' was created".formatted(options.branch())) : known;
         }
         return new Load(
                 request,
+                forked,
                 result.nodes(),
                 result.edges(),
-                actor,
-                Receipts.commit(result.commit()),
+                options.actor(),
+                Commit.of(result.commit()),
                 result.touchesEmbeddings());
+    }
+
+    /** Whether this load has created its branch: now, or when it was first sent. */
+    private boolean fork(String from) {
+        String key = options.idempotencyKey();
+        boolean exists = host.graph().branches().exists(options.branch());
+        if (exists && (key == null || host.gate().decide(forking(from)) == Decision.DENY)) {
+            return false;
+        }
+        host.check(forking(from), Blocking.ALLOWED);
+        String forkKey =
+                key == null ? null : new Digest().add("fork of a load").add(key).finish();
+        try {
+            host.graph()
+                    .branches()
+                    .create(new WriteOptions(from, options.actor(), forkKey, null), options.branch())
+                    .await();
+            return true;
+        } catch (GraphException refusal) {
+            if (refusal.code() != ErrorCode.COMMIT_UNKNOWN
+                    && host.graph().branches().exists(options.branch())) {
+                return false;
+            }
+            throw refusal;
+        }
+    }
+
+    private Access forking(String from) {
+        return new Access(options.actor(), Action.BRANCH_CREATE, from, options.branch());
+    }
+
+    private Executor loaders() {
+        return host.engine().writes().shareOf(options.actor());
     }
 }

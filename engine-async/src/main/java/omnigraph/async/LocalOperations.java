@@ -2,18 +2,27 @@ package omnigraph.async;
 
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import java.util.List;
+import omnigraph.async.history.HistoryStatements;
+import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.Change;
 import omnigraph.async.wire.ChangeRequest;
+import omnigraph.async.wire.Commit;
 import omnigraph.async.wire.ExportRequest;
 import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
 import omnigraph.async.wire.Migration;
 import omnigraph.async.wire.ReadRequest;
 import omnigraph.async.wire.Schema;
+import omnigraph.async.wire.Target;
+import omnigraph.async.wire.TransactionReceipt;
+import omnigraph.async.wire.TransactionRequest;
+import omnigraph.graph.QueryRequest;
 import omnigraph.graph.ReadTarget;
+import omnigraph.graph.Snapshot;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.schema.DataLoss;
-import omnigraph.graph.state.Commit;
-import omnigraph.graph.write.WriteOptions;
+import omnigraph.graph.write.TransactionResult;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import org.jspecify.annotations.Nullable;
@@ -21,28 +30,58 @@ import org.jspecify.annotations.Nullable;
 /** The operations on a graph that this process has open. */
 public final class LocalOperations implements Operations {
     private final HostedGraph host;
+    private final HistoryStatements statements;
 
     public LocalOperations(HostedGraph host) {
         this.host = host;
+        this.statements = new HistoryStatements(host);
     }
 
     @Override
     public Multi<Chunk> query(@Nullable String actor, ReadRequest request) {
-        return Multi.createFrom().deferred(new QueryRun(host, actor, request)::start);
+        Multi<Chunk> rows = Multi.createFrom().deferred(new QueryRun(host, actor, request)::start);
+        if (!HistoryStatements.mayBeOne(request.statement())) {
+            return rows;
+        }
+        return statements
+                .find(actor, request.statement(), request.target())
+                .onItem()
+                .transformToMulti(found -> found.map(statement -> statements.read(actor, statement))
+                        .orElse(rows));
     }
 
     @Override
-    public Uni<Change> mutate(@Nullable String actor, ChangeRequest request) {
-        return host.authorize(Access.of(actor, Action.CHANGE, request.branch())).chain(() -> {
-            long bytes = request.statement().bytes();
-            return Tasks.admitted(host.engine().admission().writes(), actor, bytes, () -> submit(actor, request));
-        });
+    public Uni<Change> mutate(Sender sender, ChangeRequest request) {
+        if (!HistoryStatements.mayBeOne(request.statement())) {
+            return change(sender, request);
+        }
+        return statements
+                .find(sender.actor(), request.statement(), new Target.Head(request.branch()))
+                .chain(found -> found.isPresent() ? statements.write(sender, found.get()) : change(sender, request));
     }
 
     @Override
-    public Uni<Load> load(@Nullable String actor, LoadRequest request, LoadData data) {
-        return host.authorize(Access.of(actor, Action.CHANGE, request.branch()))
-                .chain(() -> new LoadRun(host, actor, request, LoadRun.mode(request.mode())).start(data));
+    public Uni<TransactionReceipt> transact(Sender sender, TransactionRequest request) {
+        Access access = Access.of(sender.actor(), Action.CHANGE, request.branch());
+        List<QueryRequest> mutations =
+                request.mutations().stream().map(QueryRun::toEngine).toList();
+        Uni<TransactionResult> result = request.dryRun()
+                ? host.authorize(access)
+                        .chain(() -> host.writeOnPool(
+                                sender.actor(),
+                                request.bytes(),
+                                () -> host.graph().validate(sender.on(request.branch()), mutations)))
+                : host.write(
+                        access,
+                        request.bytes(),
+                        () -> Receipts.of(host.graph().submit(sender.on(request.branch()), mutations)));
+        return result.map(done -> new TransactionReceipt(request, done, sender.actor()));
+    }
+
+    @Override
+    public Uni<Load> load(Sender sender, LoadRequest request, LoadData data) {
+        return host.authorize(Access.of(sender.actor(), Action.CHANGE, request.branch()))
+                .chain(() -> new LoadRun(host, sender.on(request.branch()), request).start(data));
     }
 
     @Override
@@ -51,49 +90,50 @@ public final class LocalOperations implements Operations {
     }
 
     @Override
-    public Uni<Schema> schema(@Nullable String actor) {
-        return host.inlineOrOnPool(actor, blocking -> {
-            host.check(Access.of(actor, Action.READ, null), blocking);
-            return new Schema(
-                    host.graph().snapshot(ReadTarget.MAIN, blocking).catalog().source());
-        });
+    public Uni<Schema> schema(@Nullable String actor, @Nullable String branch) {
+        return host.inlineOrOnPool(
+                actor,
+                blocking -> new Schema(
+                        withSchemaOf(actor, branch, blocking).catalog().source()));
     }
 
     @Override
-    public Uni<Migration> planSchema(@Nullable String actor, String source) {
-        return host.inlineOrOnPool(actor, blocking -> {
-            host.check(Access.of(actor, Action.READ, null), blocking);
-            blocking.check();
-            return new Migration(host.graph().snapshot().planSchema(source), null);
-        });
+    public Uni<Migration> planSchema(@Nullable String actor, @Nullable String branch, String source) {
+        return host.onReadPool(
+                actor,
+                () -> new Migration(
+                        withSchemaOf(actor, branch, Blocking.ALLOWED).planSchema(source), null));
     }
 
     @Override
-    public Uni<Migration> applySchema(@Nullable String actor, String source, DataLoss dataLoss) {
-        var options = WriteOptions.of(Commit.MAIN, actor);
-        Engine engine = host.engine();
-        return host.authorize(new Access(actor, Action.SCHEMA_APPLY, null, options.branch()))
-                .chain(() -> Tasks.admitted(
-                        engine.admission().writes(),
-                        actor,
+    public Uni<Migration> applySchema(Sender sender, String branch, String source, DataLoss dataLoss) {
+        return host.authorize(Access.toward(sender.actor(), Action.SCHEMA_APPLY, branch))
+                .chain(() -> host.writeOnPool(
+                        sender.actor(),
                         source.length(),
-                        () -> Tasks.run(
-                                        engine.writes().shareOf(actor),
-                                        () -> host.graph().applySchema(options, source, dataLoss))
-                                .onFailure()
-                                .transform(Receipts::failure)))
-                .map(result -> new Migration(result.plan(), Receipts.commit(result.commit())));
+                        () -> host.graph().applySchema(sender.on(branch), source, dataLoss)))
+                .map(result -> new Migration(result.plan(), Commit.of(result.commit())));
     }
 
-    private Uni<Change> submit(@Nullable String actor, ChangeRequest request) {
-        var options = WriteOptions.of(request.branch(), actor);
-        return Receipts.of(host.graph().submit(options, QueryRun.toEngine(request.statement())))
+    private Snapshot withSchemaOf(@Nullable String actor, @Nullable String branch, Blocking blocking) {
+        host.check(Access.of(actor, Action.READ, branch), blocking);
+        return host.graph().snapshot(ReadTarget.branch(Branches.orMain(branch)), blocking);
+    }
+
+    private Uni<Change> change(Sender sender, ChangeRequest request) {
+        String branch = request.branch();
+        return host.write(
+                        Access.of(sender.actor(), Action.CHANGE, branch),
+                        request.statement().bytes(),
+                        () -> Receipts.of(
+                                host.graph().submit(sender.on(branch), QueryRun.toEngine(request.statement()))))
                 .map(result -> new Change(
-                        request.branch(),
+                        branch,
                         result.queryName(),
                         result.affectedNodes(),
                         result.affectedEdges(),
-                        actor,
-                        Receipts.commit(result.commit())));
+                        sender.actor(),
+                        Commit.of(result.commit()),
+                        null));
     }
 }

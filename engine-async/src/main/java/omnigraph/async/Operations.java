@@ -10,6 +10,8 @@ import omnigraph.async.wire.LoadRequest;
 import omnigraph.async.wire.Migration;
 import omnigraph.async.wire.ReadRequest;
 import omnigraph.async.wire.Schema;
+import omnigraph.async.wire.TransactionReceipt;
+import omnigraph.async.wire.TransactionRequest;
 import omnigraph.graph.schema.DataLoss;
 import org.jspecify.annotations.Nullable;
 
@@ -22,19 +24,23 @@ public interface Operations {
     Multi<Chunk> query(@Nullable String actor, ReadRequest request);
 
     /** Once admitted, the write finishes even if the subscription is cancelled. */
-    Uni<Change> mutate(@Nullable String actor, ChangeRequest request);
+    Uni<Change> mutate(Sender sender, ChangeRequest request);
+
+    /** The same for several mutations as one commit. */
+    Uni<TransactionReceipt> transact(Sender sender, TransactionRequest request);
 
     /** One commit. The data is not touched unless the load is authorized and admitted. */
-    Uni<Load> load(@Nullable String actor, LoadRequest request, LoadData data);
+    Uni<Load> load(Sender sender, LoadRequest request, LoadData data);
 
     /** A branch's head as JSONL, made on demand and with no deadline. A refusal comes before the first piece. */
     Multi<Chunk> export(@Nullable String actor, ExportRequest request);
 
-    Uni<Schema> schema(@Nullable String actor);
+    /** Without a branch it is that of {@code main}, and needs leave to read the whole graph. */
+    Uni<Schema> schema(@Nullable String actor, @Nullable String branch);
 
-    /** How the {@code .pg} text differs from the schema of {@code main}. A change that cannot be made is no failure. */
-    Uni<Migration> planSchema(@Nullable String actor, String source);
+    /** How the {@code .pg} text differs from the branch's schema. A change that cannot be made is no failure. */
+    Uni<Migration> planSchema(@Nullable String actor, @Nullable String branch, String source);
 
-    /** Makes the text the schema of {@code main}, as one commit. */
-    Uni<Migration> applySchema(@Nullable String actor, String source, DataLoss dataLoss);
+    /** Makes the text the branch's schema, as one commit. */
+    Uni<Migration> applySchema(Sender sender, String branch, String source, DataLoss dataLoss);
 }

@@ -1,27 +1,13 @@
 package omnigraph.async;
 
 import io.smallrye.mutiny.Uni;
-import omnigraph.async.wire.Commit;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.write.Submission;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the outcome of a write into what its caller is told. */
 public final class Receipts {
     private Receipts() {}
-
-    public static @Nullable Commit commit(omnigraph.graph.state.@Nullable Commit made) {
-        return made == null
-                ? null
-                : new Commit(
-                        made.id(),
-                        made.branch(),
-                        made.generation(),
-                        made.parent(),
-                        made.actor(),
-                        made.createdAtMicros());
-    }
 
     /** The outcome of a write that the graph has queued. */
     public static <T> Uni<T> of(Submission<T> write) {
@@ -29,7 +15,7 @@ public final class Receipts {
     }
 
     /** Only a failure that the graph itself has classified is known to have changed nothing. */
-    static GraphException failure(Throwable cause) {
+    public static GraphException failure(Throwable cause) {
         return cause instanceof GraphException known
                 ? known
                 : new GraphException(ErrorCode.COMMIT_UNKNOWN, "the write failed unexpectedly: " + cause, cause);

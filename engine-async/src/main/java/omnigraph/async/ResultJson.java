@@ -4,15 +4,18 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import omnigraph.async.wire.Json;
 import omnigraph.async.wire.Target;
 import omnigraph.async.wire.Wire;
 import omnigraph.graph.result.RowBatch;
 import omnigraph.graph.result.Rows;
 import omnigraph.graph.result.RowsJson;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the body of a read a piece at a time. The count follows the rows, since it is not known before. */
-final class ResultJson {
+public final class ResultJson {
     /** A result within this is sent whole. A piece ends with the first batch that passes it. */
     static final int PIECE_BYTES = 128 << 10;
 
@@ -27,7 +30,7 @@ final class ResultJson {
     private final Rows rows;
     private long rowCount;
 
-    ResultJson(Rows rows, Target target, String commitId) throws IOException {
+    public ResultJson(Rows rows, Target target, @Nullable String commitId) throws IOException {
         this.rows = rows;
         json.writeStartObject();
         json.writeFieldName(QUERY_NAME);
@@ -59,6 +62,15 @@ final class ResultJson {
         json.writeEndObject();
         json.close();
         return take(true);
+    }
+
+    /** For rows that are in memory anyway. */
+    public List<Chunk> remaining() throws IOException {
+        List<Chunk> pieces = new ArrayList<>(List.of(next()));
+        while (!pieces.getLast().last()) {
+            pieces.add(next());
+        }
+        return pieces;
     }
 
     long queryMemoryBytes() {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import omnigraph.cli.demo.DemoGraph;
 import omnigraph.cli.demo.Tour;
 import omnigraph.cli.output.Console;
@@ -37,7 +38,12 @@ public final class DemoCommand extends Subcommand {
         Path root = DemoGraph.createIfAbsent(home().resolve("demo"));
         String token = newToken();
         Policy policy = Policy.parse(DemoGraph.text(DemoGraph.POLICY), DemoGraph.POLICY);
-        return new Service(root, address(console), Credentials.tokens(Map.of("default", token)), policy)
+        return new Service(
+                        root,
+                        address(console),
+                        Credentials.tokens(Map.of("default", token)),
+                        policy,
+                        UnaryOperator.identity())
                 .run(console, url -> Tour.lines(url, token));
     }
 

@@ -58,7 +58,11 @@ public final class LintCommand extends ReportingCommand {
         try (var session = schema.target.open(console)) {
             return new SourceText(
                     "<schema>",
-                    session.operations().schema(null).await().indefinitely().source());
+                    session.operations()
+                            .schema(null, null)
+                            .await()
+                            .indefinitely()
+                            .source());
         }
     }
 }

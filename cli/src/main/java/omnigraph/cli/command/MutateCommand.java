@@ -18,16 +18,17 @@ import picocli.CommandLine.Mixin;
         })
 public final class MutateCommand extends StatementCommand {
     @Mixin
-    ActorOption actor = new ActorOption();
+    WriterOptions writer = new WriterOptions();
 
     @Override
     int run(Console console) throws IOException {
         var request = ChangeRequest.of(statement(), branch);
-        try (var session = target.open(console)) {
-            Change change =
-                    session.operations().mutate(actor.name, request).await().indefinitely();
-            console.receipt(
-                    change, Receipts.line("affected", change.affectedNodes(), change.affectedEdges(), change.commit()));
+        try (var session = target.open(console, writer)) {
+            Change change = session.operations()
+                    .mutate(writer.sender(), request)
+                    .await()
+                    .indefinitely();
+            console.receipt(change, Receipts.line(change));
         }
         return ExitCode.OK;
     }

@@ -3,6 +3,7 @@ package omnigraph.cli.command;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.Migration;
 import omnigraph.async.wire.Schema;
 import omnigraph.cli.output.Console;
@@ -10,6 +11,7 @@ import omnigraph.cli.output.Printable;
 import omnigraph.cli.output.SourceText;
 import omnigraph.compiler.migration.MigrationPlan;
 import omnigraph.graph.schema.DataLoss;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -27,18 +29,31 @@ public final class SchemaCommand {
 
     private SchemaCommand() {}
 
+    abstract static class OnBranch extends ReportingCommand {
+        @Mixin
+        TargetOption target;
+
+        @Option(names = "--branch", paramLabel = "NAME", description = "Default: main.")
+        @Nullable
+        String branch;
+    }
+
+    abstract static class WithSource extends OnBranch {
+        @Option(names = "--schema", required = true, paramLabel = "FILE", description = "A .pg file, or - for stdin.")
+        String schema;
+    }
+
     @Command(
             name = "show",
             description = "Print the schema as it was written.",
             footer = "  omnigraph schema show --target modes.omni > next.pg")
-    static final class Show extends ReportingCommand {
-        @Mixin
-        TargetOption target;
+    static final class Show extends OnBranch {
 
         @Override
         int run(Console console) throws IOException {
             try (var session = target.open(console)) {
-                Schema schema = session.operations().schema(null).await().indefinitely();
+                Schema schema =
+                        session.operations().schema(null, branch).await().indefinitely();
                 // Unchanged, since it is meant to be saved and applied again.
                 console.result(schema, schema.source().replaceFirst("\n\\z", ""));
             }
@@ -50,19 +65,14 @@ public final class SchemaCommand {
             name = "plan",
             description = "List the steps to a new schema, and any that cannot be taken.",
             footer = "  omnigraph schema plan --target modes.omni --schema next.pg")
-    static final class Plan extends ReportingCommand {
-        @Mixin
-        TargetOption target;
-
-        @Option(names = "--schema", required = true, paramLabel = "FILE", description = "A .pg file, or - for stdin.")
-        String schema;
+    static final class Plan extends WithSource {
 
         @Override
         int run(Console console) throws IOException {
             SourceText source = compiling(InputFiles.source(schema));
             try (var session = target.open(console)) {
                 Migration migration = session.operations()
-                        .planSchema(null, source.text())
+                        .planSchema(null, branch, source.text())
                         .await()
                         .indefinitely();
                 console.result(migration, describe(migration.plan(), source));
@@ -83,25 +93,24 @@ public final class SchemaCommand {
             name = "apply",
             description = "Change the schema, as one commit.",
             footer = "  omnigraph schema apply --target modes.omni --schema next.pg")
-    static final class Apply extends ReportingCommand {
-        @Mixin
-        TargetOption target;
-
-        @Option(names = "--schema", required = true, paramLabel = "FILE", description = "A .pg file, or - for stdin.")
-        String schema;
+    static final class Apply extends WithSource {
 
         @Option(names = "--allow-data-loss", description = "Drop types and properties even if they hold data.")
         boolean allowDataLoss;
 
         @Mixin
-        ActorOption actor;
+        WriterOptions writer;
 
         @Override
         int run(Console console) throws IOException {
             String source = compiling(InputFiles.source(schema)).text();
-            try (var session = target.open(console)) {
+            try (var session = target.open(console, writer)) {
                 Migration migration = session.operations()
-                        .applySchema(actor.name, source, allowDataLoss ? DataLoss.ALLOWED : DataLoss.REFUSED)
+                        .applySchema(
+                                writer.sender(),
+                                Branches.orMain(branch),
+                                source,
+                                allowDataLoss ? DataLoss.ALLOWED : DataLoss.REFUSED)
                         .await()
                         .indefinitely();
                 migration.plan().steps().forEach(step -> console.note(step.describe()));

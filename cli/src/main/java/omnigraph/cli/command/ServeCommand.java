@@ -10,6 +10,7 @@ import omnigraph.dataplane.Credentials;
 import omnigraph.policy.Policy;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,10 +45,18 @@ public final class ServeCommand extends Subcommand {
     @Option(names = "--unauthenticated", description = "Let anyone who can connect read and write.")
     boolean unauthenticated;
 
+    @Mixin
+    WriteModeOption mode;
+
     @Override
     int run(Console console) throws IOException, InterruptedException {
         Credentials credentials = Credentials.fromEnvironment(System.getenv(), unauthenticated);
-        return new Service(root, bind, credentials, policy == null ? null : Policy.read(policy))
+        return new Service(
+                        root,
+                        bind,
+                        credentials,
+                        policy == null ? null : Policy.read(policy),
+                        options -> options.withWriteMode(mode.value))
                 .run(console, _ -> List.of());
     }
 }

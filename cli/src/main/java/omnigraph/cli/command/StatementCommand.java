@@ -11,17 +11,12 @@ import omnigraph.async.wire.Statement;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The options with which {@code query} and {@code mutate} say what to run, and where. */
 @SuppressWarnings("NullAway.Init")
 abstract class StatementCommand extends ReportingCommand {
-    @Spec
-    CommandSpec spec;
 
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "Which query, if the text holds several.")
     @Nullable
@@ -51,12 +46,6 @@ abstract class StatementCommand extends ReportingCommand {
     final Statement statement() throws IOException {
         refuseIf(params != null && paramsFile != null, "give --params or --params-file, not both");
         return new Statement(compiling(source.read()).text(), name, parameters(), Settings.of(settings));
-    }
-
-    final void refuseIf(boolean misused, String advice) {
-        if (misused) {
-            throw new ParameterException(spec.commandLine(), advice);
-        }
     }
 
     private Map<String, @Nullable Object> parameters() throws IOException {

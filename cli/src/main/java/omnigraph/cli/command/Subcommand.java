@@ -12,11 +12,17 @@ import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** Turns whatever a command throws into its message and exit code. */
 @Command(footerHeading = "%nExamples:%n", sortOptions = false, abbreviateSynopsis = true)
 abstract class Subcommand implements Callable<Integer> {
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
     private @Nullable SourceText compiled;
 
     /** Returns the exit code. */
@@ -24,6 +30,12 @@ abstract class Subcommand implements Callable<Integer> {
 
     Console console() {
         return new Console(false, false);
+    }
+
+    final void refuseIf(boolean misused, String advice) {
+        if (misused) {
+            throw new ParameterException(spec.commandLine(), advice);
+        }
     }
 
     /** From now on, a diagnostic points into this text. */

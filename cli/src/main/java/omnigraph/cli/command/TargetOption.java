@@ -1,6 +1,7 @@
 package omnigraph.cli.command;
 
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 import omnigraph.admission.Limits;
 import omnigraph.async.Engine;
 import omnigraph.async.GraphSettings;
@@ -9,6 +10,7 @@ import omnigraph.async.LocalOperations;
 import omnigraph.async.Operations;
 import omnigraph.cli.output.Console;
 import omnigraph.graph.Graph;
+import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Gate;
 import picocli.CommandLine.Option;
 
@@ -26,7 +28,11 @@ final class TargetOption {
     /** A graph that is open in this process. Whoever can read its files needs no policy's leave. */
     record Session(Engine engine, Graph graph) implements AutoCloseable {
         Operations operations() {
-            return new LocalOperations(new HostedGraph(graph, Gate.OPEN, engine));
+            return new LocalOperations(host());
+        }
+
+        HostedGraph host() {
+            return new HostedGraph(graph, Gate.OPEN, engine);
         }
 
         @Override
@@ -36,10 +42,19 @@ final class TargetOption {
         }
     }
 
+    /** For reading, which never takes the single writer's fence. */
     Session open(Console console) {
+        return open(console, UnaryOperator.identity());
+    }
+
+    Session open(Console console, WriterOptions writer) {
+        return open(console, options -> options.withWriteMode(writer.mode.value));
+    }
+
+    Session open(Console console, UnaryOperator<GraphOptions> options) {
         console.note("target: " + root);
         Limits limits = Limits.fromEnvironment(System.getenv());
-        Graph graph = Graph.open(root, GraphSettings.from(limits));
+        Graph graph = Graph.open(root, options.apply(GraphSettings.from(limits)));
         return new Session(new Engine(limits), graph);
     }
 }

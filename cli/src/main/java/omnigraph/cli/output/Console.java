@@ -53,6 +53,11 @@ public final class Console {
         }
     }
 
+    /** {@code totalBytes} is 0 if it is not known. */
+    public InputStream withProgress(InputStream input, long totalBytes) {
+        return quiet ? input : Progress.of(input, totalBytes);
+    }
+
     public void note(String line) {
         if (!quiet) {
             System.err.println(Printable.line(line));

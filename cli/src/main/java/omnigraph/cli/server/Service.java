@@ -7,6 +7,7 @@ import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import omnigraph.admission.Limits;
 import omnigraph.async.GraphSettings;
 import omnigraph.cli.output.Console;
@@ -15,6 +16,7 @@ import omnigraph.dataplane.ServedGraph;
 import omnigraph.dataplane.Server;
 import omnigraph.dataplane.ServerConfig;
 import omnigraph.graph.Graph;
+import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,8 @@ public record Service(
         Path root,
         Address address,
         Credentials credentials,
-        @Nullable Policy policy) {
+        @Nullable Policy policy,
+        UnaryOperator<GraphOptions> options) {
     private static final int DRAINED = 0, GRACE_RAN_OUT = 2;
 
     /** Serves until a signal, and returns the exit code. {@code greeting} makes lines to print from the graph's URL. */
@@ -31,7 +34,8 @@ public record Service(
         var stop = new StopSignal();
         Limits limits = Limits.fromEnvironment(System.getenv());
         String id = String.valueOf(root.normalize().getFileName()).replaceFirst("\\.omni$", "");
-        Graph graph = Graph.open(root, GraphSettings.from(limits));
+        GraphOptions settings = options.apply(GraphSettings.from(limits));
+        Graph graph = Graph.open(root, policy == null ? settings : settings.withGate(policy.gate(id)));
         boolean drained = true;
         try (Server server = Server.start(new ServerConfig(
                 address.host(), address.port(), credentials, List.of(new ServedGraph(id, graph, policy)), limits))) {

@@ -10,7 +10,9 @@ import omnigraph.async.Chunks;
 import omnigraph.async.Engine;
 import omnigraph.async.HostedGraph;
 import omnigraph.async.Receipts;
+import omnigraph.async.Sender;
 import omnigraph.async.Tasks;
+import omnigraph.async.wire.Commit;
 import omnigraph.async.wire.Target;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
@@ -18,7 +20,6 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobSelector;
-import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.storage.blob.BlobUpload;
@@ -56,51 +57,52 @@ public final class BlobOperations {
     }
 
     /** Whatever can refuse the upload without its bytes does so before they are subscribed to. */
-    public Uni<BlobChange> put(@Nullable String actor, BlobRequest request, Content content) {
-        return authorize(actor, request).chain(() -> {
+    public Uni<BlobChange> put(Sender sender, BlobRequest request, Content content) {
+        return authorize(sender, request).chain(() -> {
             engine.limits().check(Limit.BLOB_MAX_BYTES, content.declaredLength());
-            long memory = UploadSink.memoryFor(content.declaredLength());
-            return Tasks.admitted(engine.admission().uploads(), actor, memory, () -> upload(actor, request, content));
+            long memory = Chunks.memoryToDrain(content.declaredLength());
+            return Tasks.admitted(
+                    engine.admission().uploads(), sender.actor(), memory, () -> upload(sender, request, content));
         });
     }
 
-    public Uni<BlobChange> clear(@Nullable String actor, BlobRequest request) {
-        return authorize(actor, request)
+    public Uni<BlobChange> clear(Sender sender, BlobRequest request) {
+        return authorize(sender, request)
                 .chain(() -> Tasks.admitted(
-                        engine.admission().writes(), actor, 0, () -> commit(actor, request, null, () -> {})));
+                        engine.admission().writes(), sender.actor(), 0, () -> commit(sender, request, null, () -> {})));
     }
 
-    private Uni<Void> authorize(@Nullable String actor, BlobRequest request) {
-        return host.authorize(Access.of(actor, Action.CHANGE, request.branch()));
+    private Uni<Void> authorize(Sender sender, BlobRequest request) {
+        return host.authorize(Access.of(sender.actor(), Action.CHANGE, request.branch()));
     }
 
-    private Uni<BlobChange> upload(@Nullable String actor, BlobRequest request, Content content) {
-        Executor io = engine.io().shareOf(actor);
+    private Uni<BlobChange> upload(Sender sender, BlobRequest request, Content content) {
+        Executor io = engine.io().shareOf(sender.actor());
         BlobUpload upload = host.graph().blobs().newUpload();
         return onPool(
                         io,
                         () -> host.graph()
                                 .checkWritable(
-                                        WriteOptions.of(request.branch(), actor),
+                                        sender.on(request.branch()),
                                         request.selector(),
                                         content.mediaType(),
                                         request.condition()))
                 .chain(() ->
                         Chunks.drain(content.bytes(), io, new UploadSink(upload, content.mediaType(), engine.limits())))
-                .chain(value -> commit(actor, request, value, () -> io.execute(upload::discard)));
+                .chain(value -> commit(sender, request, value, () -> io.execute(upload::discard)));
     }
 
     private Uni<BlobChange> commit(
-            @Nullable String actor, BlobRequest request, BlobValue.@Nullable Managed value, Runnable discard) {
-        var options = WriteOptions.of(request.branch(), actor);
+            Sender sender, BlobRequest request, BlobValue.@Nullable Managed value, Runnable discard) {
+        var options = sender.on(request.branch());
         return Receipts.of(host.graph().setBlob(options, request.selector(), value, request.condition(), discard))
                 .map(receipt -> new BlobChange(
                         request.selector(),
                         request.branch(),
                         value == null ? null : value.length(),
                         receipt.etag(),
-                        actor,
-                        Receipts.commit(receipt.commit())));
+                        sender.actor(),
+                        Commit.of(receipt.commit())));
     }
 
     private static Uni<?> onPool(Executor pool, Runnable task) {

@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores a body, and holds it to the limit whatever length it declared. */
 final class UploadSink implements Chunks.Sink<BlobValue.Managed> {
-    /** The pieces that can wait for it, here and in the transport. */
-    private static final long WAITING_MAX_BYTES = 2L << 20;
-
     private final BlobUpload upload;
     private final @Nullable String mediaType;
     private final Limits limits;
@@ -22,10 +19,6 @@ final class UploadSink implements Chunks.Sink<BlobValue.Managed> {
         this.upload = upload;
         this.mediaType = mediaType;
         this.limits = limits;
-    }
-
-    static long memoryFor(long declaredLength) {
-        return declaredLength < 0 ? WAITING_MAX_BYTES : Math.min(declaredLength, WAITING_MAX_BYTES);
     }
 
     @Override

@@ -11,8 +11,18 @@ public record Change(
         long affectedNodes,
         long affectedEdges,
         @Nullable String actor,
-        @Nullable Commit commit)
+        @Nullable Commit commit,
+        @Nullable Outcome outcome)
         implements Wire {
+
+    /** What a statement about branches or commits did. */
+    public record Outcome(String kind, Wire facts) implements Wire {
+        @Override
+        public void writeFields(JsonGenerator json) throws IOException {
+            json.writeStringField("kind", kind);
+            facts.writeFields(json);
+        }
+    }
 
     @Override
     public void writeFields(JsonGenerator json) throws IOException {
@@ -22,5 +32,8 @@ public record Change(
         json.writeNumberField("affected_edges", affectedEdges);
         Wire.writeOptional(json, "actor_id", actor);
         Wire.writeField(json, "commit", commit);
+        if (outcome != null) {
+            Wire.writeField(json, "outcome", outcome);
+        }
     }
 }

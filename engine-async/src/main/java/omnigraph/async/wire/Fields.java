@@ -9,14 +9,36 @@ import org.jspecify.annotations.Nullable;
 record Fields(Map<String, @Nullable Object> values) {
 
     static Fields parse(byte[] body, List<String> known) {
-        Map<String, @Nullable Object> values = Json.parseObject(body, "the request body");
-        for (String key : values.keySet()) {
-            if (!known.contains(key)) {
+        return of(Json.parseObject(body, "the request body"), "the request body", known);
+    }
+
+    @SuppressWarnings("unchecked") // The parser makes no other kind of map.
+    static Fields of(@Nullable Object object, String what, List<String> known) {
+        if (!(object instanceof Map<?, ?> values)) {
+            throw GraphException.invalidInput(what + " must be a JSON object");
+        }
+        for (Object key : values.keySet()) {
+            if (!known.contains((String) key)) {
                 throw GraphException.invalidInput(
-                        "the request body has the unknown key '" + key + "'; it takes " + String.join(", ", known));
+                        what + " has the unknown key '" + key + "'; it takes " + String.join(", ", known));
             }
         }
-        return new Fields(values);
+        return new Fields((Map<String, @Nullable Object>) values);
+    }
+
+    boolean flag(String key) {
+        Object value = values.get(key);
+        if (value != null && !(value instanceof Boolean)) {
+            throw GraphException.invalidInput("'" + key + "' must be true or false");
+        }
+        return value != null && (Boolean) value;
+    }
+
+    List<?> list(String key) {
+        if (values.get(key) instanceof List<?> list) {
+            return list;
+        }
+        throw GraphException.invalidInput("the request body needs a JSON array '" + key + "'");
     }
 
     String requiredText(String key) {

@@ -22,8 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class Json {
     private static final int NESTING_MAX = 64;
     private static final JsonFactory FACTORY = JsonFactory.builder()
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(NESTING_MAX).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(NESTING_MAX)
+                    // Whoever reads the text has bounded it.
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build();
 

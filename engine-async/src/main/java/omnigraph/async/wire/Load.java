@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Load(
         LoadRequest request,
+        boolean branchCreated,
         SortedMap<String, Long> nodes,
         SortedMap<String, Long> edges,
         @Nullable String actor,
@@ -30,7 +31,7 @@ public record Load(
     public void writeFields(JsonGenerator json) throws IOException {
         json.writeStringField("branch", request.branch());
         json.writeStringField("base_branch", request.from());
-        json.writeBooleanField("branch_created", false);
+        json.writeBooleanField("branch_created", branchCreated);
         json.writeStringField("mode", request.mode());
         writeCounts(json, "nodes", nodes);
         writeCounts(json, "edges", edges);

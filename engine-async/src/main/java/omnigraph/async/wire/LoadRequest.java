@@ -1,5 +1,7 @@
 package omnigraph.async.wire;
 
+import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.load.LoadMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +11,29 @@ import org.jspecify.annotations.Nullable;
  * @param mode the caller's own word, which the receipt repeats
  */
 public record LoadRequest(String branch, @Nullable String from, String mode) {
+
+    public LoadRequest {
+        modeOf(mode);
+    }
+
     public static LoadRequest of(@Nullable String branch, @Nullable String from, @Nullable String mode) {
         return new LoadRequest(
                 Branches.orMain(branch), from == null ? null : Branches.orMain(from), mode == null ? "merge" : mode);
+    }
+
+    public static LoadMode modeOf(String word) {
+        return switch (word) {
+            case "append", "insert" -> LoadMode.APPEND;
+            case "merge", "replace" -> LoadMode.MERGE;
+            case "upsert" -> LoadMode.UPSERT;
+            case "overwrite" -> LoadMode.OVERWRITE;
+            default ->
+                throw GraphException.invalidInput(
+                        "unknown load mode '" + word + "'; use append, merge, upsert or overwrite");
+        };
+    }
+
+    public LoadMode loadMode() {
+        return modeOf(mode);
     }
 }

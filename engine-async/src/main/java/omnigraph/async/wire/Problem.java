@@ -12,14 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A failure as a caller sees it: an HTTP status, an exit code and the error body. */
 public record Problem(
-        ErrorCode code, String message, @Nullable ErrorDetail detail) implements Wire {
+        ErrorCode code, String message, @Nullable ErrorDetail detail, boolean partial) implements Wire {
+
+    public Problem(ErrorCode code, String message, @Nullable ErrorDetail detail) {
+        this(code, message, detail, false);
+    }
 
     public static Problem of(Throwable failure) {
         if (failure instanceof CompletionException && failure.getCause() != null) {
             return of(failure.getCause());
         }
         return failure instanceof GraphException e
-                ? new Problem(e.code(), e.getMessage(), e.detail())
+                ? new Problem(e.code(), e.getMessage(), e.detail(), e.isPartial())
                 : new Problem(ErrorCode.INTERNAL, "internal error: " + failure, null);
     }
 
@@ -28,7 +32,7 @@ public record Problem(
     }
 
     public int exitCode() {
-        return Verdict.of(code).exitCode();
+        return partial ? Verdict.EFFECTS_UNKNOWN : Verdict.of(code).exitCode();
     }
 
     /** Whether the fault is the server's, so that its operator should hear of it. */
@@ -38,19 +42,20 @@ public record Problem(
 
     /** For a remote caller. The text of a failure in storage can name paths, so it belongs only in the log. */
     public Problem redacted() {
+        String effects = partial ? "an earlier step of the request stands" : "nothing was changed";
+        String text;
         if (code == ErrorCode.UNAVAILABLE) {
-            return new Problem(code, "the graph is busy or shutting down; retry shortly", null);
-        }
-        if (code == ErrorCode.STORAGE_FULL) {
-            return new Problem(code, "the graph's disk is full and nothing was changed; retry once it has space", null);
-        }
-        if (!isInternal()) {
+            text = "the graph is busy or shutting down, and %s; retry shortly".formatted(effects);
+        } else if (code == ErrorCode.STORAGE_FULL) {
+            text = "the graph's disk is full and %s; retry once it has space".formatted(effects);
+        } else if (Verdict.of(code).effectsUnknown()) {
+            text = "the write may or may not have been committed; repeat it only with its Idempotency-Key";
+        } else if (isInternal()) {
+            text = "the server failed and %s; the server's log has the cause".formatted(effects);
+        } else {
             return this;
         }
-        String what = Verdict.of(code).effectsUnknown()
-                ? "the write may or may not have been committed, so check before repeating it"
-                : "the server failed and nothing was changed";
-        return new Problem(code, what + "; the server's log has the cause", null);
+        return new Problem(code, text, null, partial);
     }
 
     @Override
@@ -59,7 +64,7 @@ public record Problem(
         json.writeStringField("error", message);
         json.writeStringField("code", verdict.code());
         json.writeObjectFieldStart("disposition");
-        json.writeStringField("effects", verdict.effectsUnknown() ? "unknown" : "none");
+        json.writeStringField("effects", verdict.effectsUnknown() ? "unknown" : partial ? "partial" : "none");
         json.writeStringField("action", verdict.action());
         json.writeEndObject();
         if (detail != null) {

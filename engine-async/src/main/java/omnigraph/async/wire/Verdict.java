@@ -5,7 +5,7 @@ import omnigraph.compiler.error.ErrorCode;
 /** The one table from an {@link ErrorCode} to what each door reports, and what the caller should do next. */
 record Verdict(int status, String code, String action, int exitCode) {
     private static final int FAILED = 1;
-    private static final int EFFECTS_UNKNOWN = 2;
+    static final int EFFECTS_UNKNOWN = 2;
     private static final int CONDITION_FAILED = 4;
     private static final int TRY_AGAIN = 75;
 

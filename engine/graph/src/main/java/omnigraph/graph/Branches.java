@@ -39,6 +39,10 @@ public final class Branches {
                 .toList();
     }
 
+    public boolean exists(String name) {
+        return writes.latest().hasBranch(name, Blocking.ALLOWED);
+    }
+
     public BranchInfo get(String name) {
         GraphState state = writes.latest();
         return describe(state, state.branch(name, Blocking.ALLOWED));

@@ -3,6 +3,7 @@ package omnigraph.graph;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import omnigraph.graph.branch.DropCommit;
 import omnigraph.graph.branch.PublishCommit;
@@ -27,17 +28,30 @@ public final class Commits {
         return writes.latest().commit(id);
     }
 
-    /** A commit and its first parents, newest first, as far back as they are retained. Read as they are reached. */
-    public Stream<Commit> history(ReadTarget from) {
+    /** The branch that a commit was written on or for, even if the commit can no longer be read. */
+    public Optional<String> branchOf(String id) {
+        return Optional.ofNullable(writes.latest().ledger().commit(id)).map(Commit::branch);
+    }
+
+    /** A branch's head and its first parents, newest first, as far back as they are retained. Read as they are reached. */
+    public Stream<Commit> history(String branch) {
         GraphState state = writes.latest();
-        Ledger ledger = state.ledger();
-        Commit newest = switch (from) {
-            case ReadTarget.BranchHead(String name) ->
-                state.branch(name, Blocking.ALLOWED).head();
-            case ReadTarget.AtCommit(String id) -> state.commit(id);
-        };
-        return Stream.iterate(
-                newest, Objects::nonNull, commit -> commit.parent() == null ? null : ledger.commit(commit.parent()));
+        return firstParents(
+                state.ledger(), state.branch(branch, Blocking.ALLOWED).head());
+    }
+
+    /** The same from one of those commits on. */
+    public Stream<Commit> history(String branch, String fromCommit) {
+        GraphState state = writes.latest();
+        Commit head = state.branch(branch, Blocking.ALLOWED).head();
+        Commit from = state.commit(fromCommit);
+        if (from.generation() > head.generation()
+                || !state.ledger()
+                        .ancestorAt(head.position(), from.generation())
+                        .equals(from.position())) {
+            throw GraphState.commitNotFound(fromCommit);
+        }
+        return firstParents(state.ledger(), from);
     }
 
     /** The branch's commits of this kind that are off it and can be read, newest first. */
@@ -67,6 +81,11 @@ public final class Commits {
             throw GraphState.commitNotFound(id);
         }
         return writes.commit(options.withBranch(Commit.MAIN), new DropCommit(id));
+    }
+
+    private static Stream<Commit> firstParents(Ledger ledger, Commit newest) {
+        return Stream.iterate(
+                newest, Objects::nonNull, commit -> commit.parent() == null ? null : ledger.commit(commit.parent()));
     }
 
     /** One who may not is not told that the commit exists. */

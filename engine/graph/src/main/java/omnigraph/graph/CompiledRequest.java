@@ -26,7 +26,8 @@ final class CompiledRequest {
                 new PreparedMutation(writes, Commit.Kind.UNATTACHED, parent);
             case Statement.Run _, Statement.Explain _, Statement.Show _ -> null;
             case Statement.History _ ->
-                throw GraphException.invalidInput("statements about branches are not available in this release");
+                throw GraphException.invalidInput(
+                        "embedded, use graph.branches() and graph.commits() for this; in a transaction it cannot run");
             case Statement.LoadCsv _ ->
                 throw GraphException.invalidInput("load csv is not available in this release; load JSONL instead");
         };

@@ -42,8 +42,7 @@ class BranchTest extends GraphFixture {
             assertThat(items("main")).containsExactly("a", "c");
             assertThat(items("work")).containsExactly("a", "b");
             assertThat(items("deeper")).containsExactly("a", "b", "d");
-            assertThat(graph.commits().history(ReadTarget.branch("work")).limit(2))
-                    .containsExactly(own, first);
+            assertThat(graph.commits().history("work").limit(2)).containsExactly(own, first);
             if (round == 1) {
                 graph.fold();
             }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import omnigraph.compiler.error.GraphException;
 
 /** A policy file that has passed every check. */
@@ -16,6 +17,7 @@ public final class Policy {
     final Map<String, Set<String>> groups;
     final Set<String> protectedBranches;
     final List<Rule> rules;
+    private final Map<String, Gate> gates = new ConcurrentHashMap<>();
 
     Policy(Map<String, Set<String>> groups, Set<String> protectedBranches, List<Rule> rules) {
         this.groups = Map.copyOf(groups);
@@ -43,8 +45,8 @@ public final class Policy {
         return PolicyParser.parse(YamlValue.parse(yaml, origin));
     }
 
-    /** Compiles the rules for one graph. The first call in a process loads Cedar. */
+    /** Compiles the rules for one graph, once, so that a server and its engine share decisions. The first call in a process loads Cedar. */
     public Gate gate(String graphId) {
-        return new PolicyGate(this, new CedarRules(rules, graphId));
+        return gates.computeIfAbsent(graphId, id -> new PolicyGate(this, new CedarRules(rules, id)));
     }
 }

@@ -6,23 +6,26 @@ import org.jspecify.annotations.Nullable;
 public final class GraphException extends RuntimeException {
     private final ErrorCode code;
     private final transient @Nullable ErrorDetail detail;
+    private final boolean partial;
 
     public GraphException(ErrorCode code, String message) {
-        this(code, message, null, null);
+        this(code, message, null, null, false);
     }
 
     public GraphException(ErrorCode code, String message, ErrorDetail detail) {
-        this(code, message, detail, null);
+        this(code, message, detail, null, false);
     }
 
     public GraphException(ErrorCode code, String message, @Nullable Throwable cause) {
-        this(code, message, null, cause);
+        this(code, message, null, cause, false);
     }
 
-    private GraphException(ErrorCode code, String message, @Nullable ErrorDetail detail, @Nullable Throwable cause) {
+    private GraphException(
+            ErrorCode code, String message, @Nullable ErrorDetail detail, @Nullable Throwable cause, boolean partial) {
         super(message, cause);
         this.code = code;
         this.detail = detail;
+        this.partial = partial;
     }
 
     public static GraphException invalidInput(String message) {
@@ -38,7 +41,16 @@ public final class GraphException extends RuntimeException {
 
     /** The same failure, with the place where it happened put before its message. */
     public GraphException at(String place) {
-        return new GraphException(code, place + ": " + getMessage(), detail, getCause());
+        return new GraphException(code, place + ": " + getMessage(), detail, getCause(), partial);
+    }
+
+    /** The same failure, of a request whose earlier step stands. */
+    public GraphException after(String step) {
+        return new GraphException(code, "%s, but then: %s".formatted(step, getMessage()), detail, getCause(), true);
+    }
+
+    public boolean isPartial() {
+        return partial;
     }
 
     public ErrorCode code() {

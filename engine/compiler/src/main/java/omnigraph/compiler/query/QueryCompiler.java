@@ -4,6 +4,7 @@ import static omnigraph.compiler.error.DiagnosticCode.MISPLACED_STATEMENT;
 import static omnigraph.compiler.error.DiagnosticCode.REFUSED_BODY;
 
 import java.util.List;
+import java.util.Optional;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.error.Suggestions;
@@ -33,6 +34,22 @@ public final class QueryCompiler {
                 ? statements.check(file.statement())
                 : statements.check(select(file.queries(), name, source));
         return new Request(settings.values(), settings.resets(), statement);
+    }
+
+    /** The file's statement, if it is about branches or commits, which needs no schema. Empty too if it does not parse. */
+    public static Optional<Statement.History> history(String text) {
+        var source = new Source(text);
+        QueryFile file;
+        try {
+            file = QueryFile.parse(source);
+        } catch (GraphException _) {
+            return Optional.empty();
+        }
+        if (file.statement() instanceof QueryFile.StatementDecl.History(var history, var _)) {
+            var _ = Settings.of(file.settings(), source);
+            return Optional.of(history);
+        }
+        return Optional.empty();
     }
 
     /** As {@link #request}, for a caller that runs only plain reads and mutations. */

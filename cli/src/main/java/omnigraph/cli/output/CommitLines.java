@@ -1,0 +1,76 @@
+package omnigraph.cli.output;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import omnigraph.async.wire.Branches;
+import omnigraph.async.wire.Commit;
+import org.jspecify.annotations.Nullable;
+
+/** Commits, for people. */
+public final class CommitLines {
+    private CommitLines() {}
+
+    /** One line for each commit in the body of a listing, as it arrives. */
+    public static void print(InputStream body, Console console) throws IOException {
+        try (JsonParser json = new JsonFactory().createParser(body)) {
+            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                if (token == JsonToken.START_OBJECT
+                        && json.getParsingContext().getParent().inArray()) {
+                    console.print(line(json));
+                } else if (token == JsonToken.VALUE_STRING && json.currentName().equals("next_page_token")) {
+                    console.note("more with --page-token " + json.getText());
+                }
+            }
+        }
+    }
+
+    public static String describe(Commit commit) {
+        StringJoiner lines = new StringJoiner("\n");
+        add(lines, "commit", commit.id());
+        add(lines, "kind", commit.kind().name().toLowerCase(Locale.ROOT));
+        add(lines, "branch", commit.branch());
+        add(lines, "parent", commit.parentId());
+        add(lines, "merged", commit.mergedParentId());
+        add(lines, "actor", commit.actor());
+        add(lines, "time", time(commit.createdAtMicros()));
+        return lines.toString();
+    }
+
+    private static String line(JsonParser json) throws IOException {
+        Map<String, @Nullable String> commit = new HashMap<>();
+        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+            json.nextToken();
+            commit.put(key, json.getValueAsString());
+        }
+        String actor = commit.get("actor_id");
+        String merged = commit.get("merged_parent_commit_id");
+        return Printable.line(commit.get("graph_commit_id")
+                + "  " + time(Long.parseLong(commit.get("created_at")))
+                + "  " + Objects.requireNonNullElse(commit.get("graph_branch"), Branches.MAIN)
+                + (actor == null ? "" : "  by " + actor)
+                + (merged == null ? "" : "  merging " + merged));
+    }
+
+    private static void add(StringJoiner lines, String label, @Nullable String value) {
+        if (value != null) {
+            lines.add("%-7s %s".formatted(label, Printable.line(value)));
+        }
+    }
+
+    private static String time(long micros) {
+        return Instant.EPOCH
+                .plus(micros, ChronoUnit.MICROS)
+                .truncatedTo(ChronoUnit.SECONDS)
+                .toString();
+    }
+}

@@ -1,0 +1,64 @@
+package omnigraph.dataplane;
+
+import static io.vertx.core.http.HttpMethod.POST;
+
+import io.smallrye.mutiny.Uni;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import omnigraph.admission.Limit;
+import omnigraph.async.Engine;
+import omnigraph.async.LoadData;
+import omnigraph.async.Operations;
+import omnigraph.async.Sender;
+import omnigraph.async.Tasks;
+import omnigraph.async.wire.InlineLoad;
+import omnigraph.async.wire.Load;
+import omnigraph.async.wire.LoadRequest;
+
+/** The routes at {@code /graphs/<id>/load}. */
+record LoadRoutes(Operations operations, MediaType json) {
+    /** The body, its text, and that text's bytes. */
+    private static final int COPIES_WHILE_PARSING = 4;
+
+    static Routes addTo(Routes routes, Operations operations, MediaType json) {
+        var loads = new LoadRoutes(operations, json);
+        return routes.add(POST, "/load", loads::inline)
+                .add(POST, "/load/ndjson", loads::jsonLines)
+                .add(POST, "/load/ndjson" + Contract.CONDITIONAL, loads::jsonLines);
+    }
+
+    private void inline(Exchange exchange) {
+        exchange.readJson(
+                json,
+                Limit.LOAD_BODY_MAX_BYTES,
+                body -> exchange.acknowledge(
+                        parseAndLoad(exchange.engine(), exchange.sender(), body), exchange::jsonWithUri));
+    }
+
+    /** The body may be too large to parse on an event loop. */
+    private Uni<Load> parseAndLoad(Engine engine, Sender sender, byte[] body) {
+        return Tasks.admitted(
+                        engine.admission().ingress(),
+                        sender.actor(),
+                        (long) COPIES_WHILE_PARSING * body.length,
+                        () -> Tasks.run(engine.io().shareOf(sender.actor()), () -> InlineLoad.parse(body)))
+                .chain(load -> {
+                    ByteBuffer data = load.data();
+                    var lines = new ByteArrayInputStream(data.array(), data.arrayOffset(), data.limit());
+                    return operations.load(sender, load.request(), new LoadData.Local(lines, data.capacity()));
+                });
+    }
+
+    private void jsonLines(Exchange exchange) {
+        streamed(exchange, exchange.parameters("branch", "from", "mode"), MediaType.NDJSON);
+    }
+
+    private void streamed(Exchange exchange, Map<String, String> given, MediaType type) {
+        var request = LoadRequest.of(given.get("branch"), given.get("from"), given.get("mode"));
+        type.check(exchange.request().headers());
+        Sender sender = exchange.sender();
+        var data = new LoadData.Remote(exchange.body(), exchange.declaredLength());
+        exchange.acknowledge(operations.load(sender, request, data), exchange::json);
+    }
+}

@@ -1,0 +1,136 @@
+package omnigraph.dataplane;
+
+import static omnigraph.dataplane.TestServer.add;
+import static omnigraph.dataplane.TestServer.docks;
+import static omnigraph.dataplane.TestServer.with;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import omnigraph.dataplane.Client.Reply;
+import org.junit.jupiter.api.Test;
+
+/** Transactions, loads, idempotency keys and conditions, over a socket. */
+class WriteRoutesTest extends ServerFixture {
+
+    @Test
+    void aTransactionIsOneCommitAndADryRunIsNone() throws IOException {
+        Client client = as("writer");
+        String before = headCommit();
+        String body = """
+                {"query": "query add($c: String) { insert Dock { code: $c } }",
+                 "mutations": [{"query": "query link() { insert Near { from: \\"t1\\", to: \\"t2\\" } }"},
+                               {"params": {"c": "t1"}}, {"params": {"c": "t2"}}]}""";
+
+        Reply dry = client.post("transaction", with(body, "\"dry_run\": true")).ok();
+        assertThat(dry.at("commit")).isNull();
+        assertThat(headCommit()).isEqualTo(before);
+        Reply real = client.post("transaction", body).ok();
+
+        assertThat(real.at("commit", "parent_commit_id")).isEqualTo(before);
+        assertThat(real.at("affected_nodes")).isEqualTo(2);
+        assertThat(real.at("mutations")).isEqualTo(dry.at("mutations"));
+        assertThat(((List<?>) real.at("mutations")).getFirst())
+                .isEqualTo(Map.of("query_name", "link", "affected_nodes", 0, "affected_edges", 1));
+    }
+
+    @Test
+    void aTransactionsErrorNamesItsMutation() throws IOException {
+        Client client = as("writer");
+        String before = headCommit();
+
+        client.post(
+                        "transaction",
+                        "{\"mutations\": [%s, %s]}"
+                                .formatted(add("u1", 1), add("u2", 1).replace("\"n\": 1", "\"n\": \"x\"")))
+                .refused(400, "bad_request", "mutation 2: parameter 'n'");
+        client.post("transaction", "{\"mutations\": [%s, {\"sql\": 1}]}".formatted(add("u1", 1)))
+                .refused(400, "bad_request", "mutation 2");
+        client.post("transaction", "{\"mutations\": []}").refused(400, "bad_request", "at least one");
+        as("reader")
+                .post("transaction", "{\"mutations\": [%s], \"dry_run\": true}".formatted(add("u1", 1)))
+                .refused(403, "forbidden", "change");
+        assertThat(headCommit()).isEqualTo(before);
+    }
+
+    @Test
+    void everyWriteRouteRepeatsItsFirstAnswerToItsActorAlone() throws IOException {
+        Map<String, String> writes = Map.of(
+                "mutate", add("k1", 1),
+                "transaction", "{\"mutations\": [%s]}".formatted(add("k2", 1)),
+                "load", "{\"data\": \"%s\"}".formatted(docks("k3", 1).strip().replace("\"", "\\\"")),
+                "load/ndjson", docks("k4", 1));
+        for (var write : writes.entrySet()) {
+            String key = "Idempotency-Key: é " + write.getKey();
+            Reply first =
+                    as("writer").post(write.getKey(), write.getValue(), key).ok();
+            String head = headCommit();
+
+            assertThat(as("writer")
+                            .post(write.getKey(), write.getValue(), key.replace(": ", ": \"") + "\"")
+                            .body())
+                    .isEqualTo(first.body());
+            as("writer")
+                    .post(write.getKey(), write.getValue().replace("k", "other").replace("Docother", "Dock"), key)
+                    .refused(409, "idempotency_conflict", "different write");
+            assertThat(headCommit()).isEqualTo(head);
+            assertThat(as("other")
+                            .post(write.getKey(), write.getValue(), key)
+                            .ok()
+                            .at("commit", "actor_id"))
+                    .isEqualTo("other");
+        }
+        as("writer")
+                .post("mutate", add("k", 1), "Idempotency-Key: a", "Idempotency-Key: b")
+                .refused(400, "bad_request", "only once");
+        as("writer")
+                .post("mutate", add("k", 1), "Idempotency-Key: " + "k".repeat(256))
+                .refused(400, "bad_request", "255");
+    }
+
+    @Test
+    void aConditionalWriteNeedsItsRouteItsHeaderAndItsHead() throws IOException {
+        Client client = as("writer");
+        String old = "Omnigraph-If-Graph-Commit: " + headCommit();
+        client.post("mutate", add("c", 1), old).refused(400, "bad_request", "if-graph-commit");
+        client.post("mutate/if-graph-commit", add("c", 1)).refused(400, "bad_request", "Omnigraph-If-Graph-Commit");
+        for (String malformed :
+                List.of("*", "\"" + headCommit() + "\"", "W/" + headCommit(), headCommit() + ", " + headCommit())) {
+            client.post("mutate/if-graph-commit", add("c", 1), "Omnigraph-If-Graph-Commit: " + malformed)
+                    .refused(400, "bad_request", "one commit id");
+        }
+        client.post("mutate/if-graph-commit", add("c", 1), old).ok();
+
+        Reply late = client.post("mutate/if-graph-commit", add("c", 2), old)
+                .refused(412, "precondition_failed", headCommit());
+        assertThat(late.at("precondition_failure", "actual")).isEqualTo(headCommit());
+        client.post("transaction/if-graph-commit", "{\"mutations\": [%s]}".formatted(add("c", 2)), old)
+                .refused(412, "precondition_failed", "");
+        client.sendHead(
+                        "POST",
+                        "load/ndjson/if-graph-commit",
+                        old,
+                        "Content-Length: 1000000000",
+                        "Expect: 100-continue")
+                .reply()
+                .refused(412, "precondition_failed", "");
+    }
+
+    @Test
+    void anInlineLoadMayBeLargerThanOtherBodies() throws IOException {
+        String lines = docks("big", 5000).replace("\"", "\\\"").replace("\n", "\\n");
+        Reply reply = as("writer")
+                .post("load", "{\"mode\": \"insert\", \"data\": \"%s\"}".formatted(lines))
+                .ok();
+
+        assertThat(reply.at("total_entities")).isEqualTo(5000);
+        assertThat(reply.at("mode")).isEqualTo("insert");
+        assertThat(reply.at("uri")).isEqualTo("/graphs/bikes");
+        as("writer")
+                .sendHead("POST", "load", "Content-Length: " + ((32 << 20) + 1))
+                .reply()
+                .refused(413, "payload_too_large", "load_body_max_bytes");
+        as("writer").post("load", "{\"data\": \"\\ud800\"}").refused(400, "bad_request", "surrogate");
+    }
+}

@@ -1,0 +1,125 @@
+package omnigraph.async.history;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Optional;
+import omnigraph.async.Chunk;
+import omnigraph.async.HostedGraph;
+import omnigraph.async.ResultJson;
+import omnigraph.async.Sender;
+import omnigraph.async.wire.Branches;
+import omnigraph.async.wire.Change;
+import omnigraph.async.wire.Commit;
+import omnigraph.async.wire.NewBranch;
+import omnigraph.async.wire.Statement;
+import omnigraph.async.wire.Target;
+import omnigraph.async.wire.Wire;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.ir.Statement.History;
+import omnigraph.compiler.query.QueryCompiler;
+import omnigraph.compiler.type.Scalar;
+import omnigraph.graph.result.ResultColumn;
+import omnigraph.graph.result.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** Runs each statement about branches and commits as the operation that it stands for, under that operation's action. */
+public final class HistoryStatements {
+    private static final long CACHED_CHARS = 4 << 20;
+
+    private final HostedGraph host;
+    private final BranchOperations branches;
+    private final Cache<String, Optional<History>> parsed = Caffeine.newBuilder()
+            .maximumWeight(CACHED_CHARS)
+            .weigher((String source, Optional<History> _) -> 256 + source.length())
+            .executor(Runnable::run)
+            .build();
+
+    public HistoryStatements(HostedGraph host) {
+        this.host = host;
+        this.branches = new BranchOperations(host);
+    }
+
+    /** False for nearly every query, which then costs no more. */
+    public static boolean mayBeOne(Statement statement) {
+        return statement.source().contains("branch") || statement.source().contains("commit");
+    }
+
+    /** Empty if the source is anything else. */
+    public Uni<Optional<History>> find(@Nullable String actor, Statement statement, Target target) {
+        return host.inlineOrOnPool(actor, blocking -> {
+            Optional<History> found = parsed.getIfPresent(statement.source());
+            if (found == null) {
+                blocking.check();
+                found = parsed.get(statement.source(), QueryCompiler::history);
+            }
+            boolean isBare =
+                    statement.name() == null && statement.params().isEmpty() && target.equals(Target.of(null, null));
+            if (found.isPresent() && !isBare) {
+                throw GraphException.invalidInput(
+                        "a statement about branches or commits takes no name, params, branch or snapshot");
+            }
+            return found;
+        });
+    }
+
+    public Multi<Chunk> read(@Nullable String actor, History statement) {
+        return switch (statement) {
+            case History.ListBranches _ ->
+                answer(
+                        actor,
+                        branches.list(actor, false)
+                                .map(list -> Rows.of(
+                                        "branch list",
+                                        List.of(new ResultColumn.Value("name", Scalar.STRING)),
+                                        list.names().stream()
+                                                .map(name -> new @Nullable Object[] {name})
+                                                .toList())));
+            case History.Merge _, History.Diff _, History.MergeBase _ ->
+                throw GraphException.invalidInput("this statement is not available in this release");
+            case History.CreateBranch _, History.DeleteBranch _, History.PublishCommit _, History.DropCommit _ ->
+                throw GraphException.invalidInput("this is a mutation; run it with mutate, not query");
+        };
+    }
+
+    public Uni<Change> write(Sender sender, History statement) {
+        return switch (statement) {
+            case History.CreateBranch(var name, var from, var fromCommit) ->
+                branches.create(sender, NewBranch.of(name, fromCommit ? null : from, fromCommit ? from : null))
+                        .map(receipt -> change(sender, name, "branch create", null, "created", receipt));
+            case History.DeleteBranch(var name) ->
+                branches.delete(sender, Branches.orMain(name))
+                        .map(receipt -> change(sender, name, "branch delete", null, "deleted", receipt));
+            case History.PublishCommit(var id) ->
+                branches.publish(sender, id)
+                        .map(commit ->
+                                change(sender, commit.branch(), "commit publish", commit, "published", naming(id)));
+            case History.DropCommit(var id) ->
+                branches.drop(sender, id)
+                        .map(_ -> change(sender, Branches.MAIN, "commit drop", null, "dropped", naming(id)));
+            case History.Merge _ ->
+                throw GraphException.invalidInput("this statement is not available in this release");
+            case History.ListBranches _, History.Diff _, History.MergeBase _ ->
+                throw GraphException.invalidInput("this only reads; run it with query, not mutate");
+        };
+    }
+
+    /** The rows as the body of a read. They belong to no commit, so it names none. */
+    private Multi<Chunk> answer(@Nullable String actor, Uni<Rows> rows) {
+        return rows.chain(known ->
+                        host.onReadPool(actor, () -> new ResultJson(known, Target.of(null, null), null).remaining()))
+                .onItem()
+                .disjoint();
+    }
+
+    private static Change change(
+            Sender sender, String branch, String name, @Nullable Commit commit, String kind, Wire facts) {
+        return new Change(branch, name, 0, 0, sender.actor(), commit, new Change.Outcome(kind, facts));
+    }
+
+    private static Wire naming(String commitId) {
+        return json -> json.writeStringField("graph_commit_id", commitId);
+    }
+}
