@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -149,6 +150,15 @@ class LoadRaceTest extends GraphFixture {
         assertThat(preparers).containsExactly(Thread.currentThread().getName());
         assertThat(rows("match { $b: Book } return { $b.title, $b.pages, count($b) }"))
                 .containsExactly("new -1 " + (written + 1), "new 5 " + (books - written - 1));
+    }
+
+    @Test
+    void theTimeLimitOfMutationsIsNotThatOfLoads() {
+        start(LOADER.withMutationTimeout(Duration.ofNanos(1)));
+
+        assertThat(load(loader, LoadMode.UPSERT, shelves() + books(0, 5_000) + edges(0, 5_000))
+                        .commit())
+                .isNotNull();
     }
 
     @Test
