@@ -24,7 +24,6 @@ public final class Mount {
     private CompletableFuture<Void> stalled = new CompletableFuture<>();
     private CompletableFuture<Void> resumed = new CompletableFuture<>();
     private Fault armed;
-    private String counted;
     private int countdown;
     private String struck;
     private int failures;
@@ -41,14 +40,8 @@ public final class Mount {
 
     /** Ends the stall of an earlier fault. The result completes if this one stalls an operation. */
     public CompletableFuture<Void> arm(Fault fault) {
-        return arm(fault, ".*");
-    }
-
-    /** Counts only the operations whose verb and path match, such as {@code sync .*\.log}. */
-    public CompletableFuture<Void> arm(Fault fault, String operations) {
         synchronized (disk) {
             resume();
-            counted = operations;
             armed = fault;
             countdown = fault.after();
             struck = null;
@@ -146,7 +139,7 @@ public final class Mount {
                 return null;
             }
             String operation = verb + " " + disk.top.relativize(path);
-            if (!operation.matches(counted) || countdown-- > 0) {
+            if (!operation.matches(fault.among()) || countdown-- > 0) {
                 return null;
             }
             armed = null;

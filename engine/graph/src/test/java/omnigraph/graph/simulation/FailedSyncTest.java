@@ -23,7 +23,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The commit log alone, when the sync of its second entry goes wrong. Each entry is one letter, many times. */
 class FailedSyncTest {
-    private static final String SYNC = "sync .*\\.log";
 
     /** More than one sector, so that the next entry's write does not dirty them all. */
     private static final int ENTRY_BYTES = 3000;
@@ -84,7 +83,7 @@ class FailedSyncTest {
         failTheSecondEntry(Effect.CRASH);
         assertThat(letters(other)).containsExactly('a');
 
-        var _ = sound.arm(Fault.of(Effect.FAIL, 0), SYNC);
+        var _ = sound.arm(Fault.atLogSync(Effect.FAIL, false));
         assertThatThrownBy(() -> publish(other, 2, 'c')).hasMessageContaining("Input/output error");
         assertThat(letters(other)).containsExactly('a');
 
@@ -93,7 +92,7 @@ class FailedSyncTest {
     }
 
     private void failTheSecondEntry(Effect effect) {
-        var _ = failing.arm(Fault.of(effect, 0), SYNC);
+        var _ = failing.arm(Fault.atLogSync(effect, false));
         assertThat(publish(writer, 2, 'b')).isEqualTo(Outcome.UNKNOWN);
     }
 

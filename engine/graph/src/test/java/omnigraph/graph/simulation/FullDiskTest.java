@@ -36,10 +36,13 @@ class FullDiskTest {
     @EnumSource
     void aWriteIsRefusedWithoutEffectAndSucceedsOnceThereIsSpace(Kind kind) {
         try (Instance instance = new Instance(disk, WriteMode.QUEUED).create()) {
+            ledger.newRequest(Kind.LARGE_LOAD, random, false).send(instance.graph());
+            ledger.newRequest(Kind.REFILL, random, false).send(instance.graph());
+            instance.graph().fold();
+            ledger.newRequest(Kind.UPDATE, random, false).send(instance.graph());
             int refusals = 0;
             for (int writes = 0; refusals == 0 && writes < MAX_WRITES_PER_SEGMENT; writes++) {
                 Request request = ledger.newRequest(kind, random, true);
-                giveItWork(instance);
                 while (isRefusedAt(refusals, instance, request)) {
                     refusals++;
                 }
@@ -92,12 +95,5 @@ class FullDiskTest {
         }
         disk.setFull(false);
         return failure != null;
-    }
-
-    /** A write that finds nothing to change needs hardly any space. */
-    private void giveItWork(Instance instance) {
-        ledger.newRequest(Kind.REFILL, random, false).send(instance.graph());
-        instance.graph().fold();
-        ledger.newRequest(Kind.BATCH, random, false).send(instance.graph());
     }
 }

@@ -3,7 +3,9 @@ package omnigraph.graph.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
@@ -49,18 +51,24 @@ final class Request {
         }
     }
 
-    /** The commit that the caller was promised, or null. */
-    Commit receipt() {
-        return receipt;
-    }
-
-    /** Whether the caller's answers leave room for this commit. */
-    boolean explains(Commit commit) {
-        return acknowledged ? commit.equals(receipt) : inDoubt;
+    /** Holds what the caller was told against the commits that name this request, and whether its branch exists. */
+    void checkAgainst(List<Commit> commits, boolean madeBranch) {
+        if (acknowledged) {
+            assertThat(commits)
+                    .as("the commits of %s, which was acknowledged", this)
+                    .isEqualTo(Stream.ofNullable(receipt).toList());
+            assertThat(madeBranch).as("%s made a branch", this).isEqualTo(kind == Workload.Kind.BRANCH);
+        } else {
+            assertThat(commits.size() + (madeBranch ? 1 : 0))
+                    .as("how often %s took effect, with %s", this, inDoubt ? "an unknown outcome" : "only refusals")
+                    .isLessThanOrEqualTo(inDoubt ? 1 : 0);
+        }
+        assertThat(commits).allMatch(commit -> commit.branch().equals(options.branch()));
     }
 
     @Override
     public String toString() {
-        return options.actor() + " " + kind + (options.idempotencyKey() == null ? "" : " with a key");
+        return options.actor() + " " + kind + " on " + options.branch()
+                + (options.idempotencyKey() == null ? "" : " with a key");
     }
 }

@@ -35,6 +35,7 @@ final class Simulation {
     private static final int MAX_RIVALS = 3;
     private static final int OPERATIONS_TO_OPEN = 60;
     private static final int OPERATIONS_TO_READ = 40;
+    private static final int OPERATIONS_TO_APPEND = 3;
 
     /** A call that takes longer during a stall is taken to be waiting for the stalled one. */
     private static final int PATIENCE_MILLIS = 30;
@@ -128,7 +129,7 @@ final class Simulation {
                 ? any
                 : running().filter(Simulation::isSingle).findFirst().orElse(any);
         if (random.nextInt(8) == 0) {
-            return new Call("read", any, OPERATIONS_TO_READ, () -> ledger.read(any.graph()), null);
+            return new Call("read", any, OPERATIONS_TO_READ, () -> ledger.read(any.graph(), Commit.MAIN), null);
         }
         Request request = random.nextInt(3) == 0 && !repeats.isEmpty()
                 ? repeats.remove()
@@ -143,8 +144,16 @@ final class Simulation {
 
     private Fault drawFault(Call call) {
         Effect effect = random.nextInt(5) < 2 ? Effect.NONE : Workload.oneOf(List.of(Effect.values()), random);
-        int after = random.nextInt(effect == Effect.FILL ? 1 + call.operations / 6 : call.operations);
-        return new Fault(after, random.nextInt(3) == 0, effect, random.nextDouble());
+        // Most operations only read, and the few that decide a commit deserve more than their share.
+        boolean atTheLog = effect != Effect.FILL && call.request != null && random.nextInt(3) == 0;
+        int operations =
+                atTheLog ? OPERATIONS_TO_APPEND : effect == Effect.FILL ? 1 + call.operations / 6 : call.operations;
+        return new Fault(
+                atTheLog ? "(write|sync) .*\\.log" : ".*",
+                random.nextInt(operations),
+                random.nextInt(3) == 0,
+                effect,
+                random.nextDouble());
     }
 
     private void play(Call call, Fault fault, List<Call> rivals) {

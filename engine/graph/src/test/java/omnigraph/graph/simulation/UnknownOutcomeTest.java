@@ -23,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
  * and so has every reason to refuse the dependent write's repeat. But the group will land.
  */
 class UnknownOutcomeTest {
-    private static final String SYNC = "sync .*\\.log";
     private static final WriteOptions KEYED = WriteOptions.DEFAULT.withIdempotencyKey("once");
     private static final QueryRequest LINK = mutation("insert Link { from: \"a\", to: \"a\", label: 1 }");
 
@@ -50,12 +49,12 @@ class UnknownOutcomeTest {
             QueryRequest item = mutation("insert Item { name: \"a\", serial: \"a\", value: 1 }");
             // Compiles both, so that they are ready when the queue moves on.
             dying.graph().validate(WriteOptions.DEFAULT, List.of(item, LINK));
-            var stalled = dying.mount.arm(new Fault(0, true, Effect.NONE, 0), SYNC);
+            var stalled = dying.mount.arm(Fault.atLogSync(Effect.NONE, true));
             var first = dying.graph().submit(WriteOptions.DEFAULT, mutation("insert Lot { name: \"x\", value: 1 }"));
             stalled.join();
             var _ = dying.graph().submit(WriteOptions.DEFAULT, item);
             var dependent = dying.graph().submit(KEYED, LINK);
-            var _ = dying.mount.arm(Fault.of(Effect.CRASH, 0), SYNC);
+            var _ = dying.mount.arm(Fault.atLogSync(Effect.CRASH, false));
             first.await();
             assertThatThrownBy(dependent::await).hasMessageContaining("may or may not");
             assertThat(Model.of(other.graph().snapshot()).items()).isEmpty();

@@ -9,9 +9,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import omnigraph.graph.Graph;
 import omnigraph.graph.QueryRequest;
 import omnigraph.graph.Transaction;
 import omnigraph.graph.blob.BlobCondition;
@@ -19,6 +21,7 @@ import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.simulation.Model.Item;
 import omnigraph.graph.simulation.Model.Link;
+import omnigraph.graph.write.WriteOptions;
 
 /**
  * Makes random actions. If one commits, its effect is the same whichever snapshot it was prepared on, so that the model
@@ -37,6 +40,7 @@ final class Workload {
         PUT_BLOB(2, 24, Workload::putBlob),
         CLEAR_BLOB(1, 10, Workload::clearBlob),
         SCHEMA(1, 10, Workload::schema),
+        BRANCH(1, 10, Workload::branch),
         FOLD(2, 200, Workload::fold);
 
         private final int weight;
@@ -212,10 +216,19 @@ final class Workload {
                 model -> model.withRevision(stamp));
     }
 
+    private Action branch() {
+        return withoutCommit((graph, options) ->
+                graph.branches().create(options, options.actor()).await());
+    }
+
     private Action fold() {
+        return withoutCommit((graph, _) -> graph.fold());
+    }
+
+    private static Action withoutCommit(BiConsumer<Graph, WriteOptions> call) {
         return new Action(
-                (graph, _) -> {
-                    graph.fold();
+                (graph, options) -> {
+                    call.accept(graph, options);
                     return null;
                 },
                 model -> model);

@@ -3,6 +3,6 @@
  *
  * <p>Each request writes under an actor of its own, so the graph's history tells which requests took effect and in
  * what order, whatever their callers were told. The {@link omnigraph.graph.simulation.Ledger} replays that order on the
- * model. A new kind of write is one row and one method in {@link omnigraph.graph.simulation.Workload}.
+ * model. A new kind of write, on any branch, is one row and one method in {@link omnigraph.graph.simulation.Workload}.
  */
 package omnigraph.graph.simulation;
