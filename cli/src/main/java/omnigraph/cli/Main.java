@@ -14,10 +14,13 @@ import omnigraph.cli.command.InitCommand;
 import omnigraph.cli.command.LintCommand;
 import omnigraph.cli.command.LoadCommand;
 import omnigraph.cli.command.MutateCommand;
+import omnigraph.cli.command.OptimizeCommand;
 import omnigraph.cli.command.QueryCommand;
 import omnigraph.cli.command.SchemaCommand;
 import omnigraph.cli.command.ServeCommand;
+import omnigraph.cli.command.SnapshotCommand;
 import omnigraph.cli.command.TransactionCommand;
+import omnigraph.cli.command.UpgradeCommand;
 import omnigraph.cli.command.UsageErrors;
 import omnigraph.cli.command.VersionCommand;
 import picocli.CommandLine;
@@ -41,6 +44,9 @@ import picocli.CommandLine.ScopeType;
             CommitCommand.class,
             LintCommand.class,
             SchemaCommand.class,
+            SnapshotCommand.class,
+            OptimizeCommand.class,
+            UpgradeCommand.class,
             ServeCommand.class,
             VersionCommand.class
         },

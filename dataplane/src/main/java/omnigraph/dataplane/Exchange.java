@@ -80,6 +80,10 @@ final class Exchange {
         return actor;
     }
 
+    String graphId() {
+        return Routes.decode(graphPath().substring(Pipeline.GRAPHS.length()));
+    }
+
     Sender sender() {
         return Contract.sender(request.headers(), actor);
     }
@@ -201,9 +205,8 @@ final class Exchange {
 
     /** Adds where the graph is served, which is all that a caller may know of its location. */
     void jsonWithUri(Wire body) {
-        String path = String.valueOf(request.path());
         json(json -> {
-            json.writeStringField("uri", path.substring(0, path.indexOf('/', Pipeline.GRAPHS.length())));
+            json.writeStringField("uri", graphPath());
             body.writeFields(json);
         });
     }
@@ -272,6 +275,11 @@ final class Exchange {
                     .formatted(engine.limits().get(seconds), seconds.setting());
             reader.stop(new GraphException(ErrorCode.TIMED_OUT, message));
         }
+    }
+
+    private String graphPath() {
+        String path = String.valueOf(request.path());
+        return path.substring(0, path.indexOf('/', Pipeline.GRAPHS.length()));
     }
 
     private void describe(Problem problem) {

@@ -33,6 +33,7 @@ final class GraphRoutes {
                 .add(POST, "/export", graph::export)
                 .add(GET, "/schema", graph::schema);
         LoadRoutes.addTo(routes, graph.operations, json);
+        MaintenanceRoutes.addTo(routes, host, json);
         BranchRoutes.addTo(routes, host, json);
         return BlobRoutes.addTo(routes, host);
     }

@@ -33,7 +33,7 @@ final class TestServer {
               - {id: write, allow: {actors: {group: writers}, actions: [change], branch_scope: any}}
               - {id: draft, allow: {actors: {group: drafters}, actions: [read, change], branch_scope: unprotected}}
               - {id: fork, allow: {actors: {group: drafters}, actions: [branch_create, branch_delete], target_branch_scope: unprotected}}
-              - {id: steer, allow: {actors: {group: writers}, actions: [branch_create, branch_delete, branch_merge, commit_publish, commit_drop]}}
+              - {id: steer, allow: {actors: {group: writers}, actions: [branch_create, branch_delete, branch_merge, commit_publish, commit_drop, maintain]}}
             """;
     static final Credentials TOKENS = Credentials.tokens(Map.of(
             "reader", "reader",

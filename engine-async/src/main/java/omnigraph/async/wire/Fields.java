@@ -6,9 +6,9 @@ import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a request body. A key set to null is the same as one left out. */
-record Fields(Map<String, @Nullable Object> values) {
+public record Fields(Map<String, @Nullable Object> values) {
 
-    static Fields parse(byte[] body, List<String> known) {
+    public static Fields parse(byte[] body, List<String> known) {
         return of(Json.parseObject(body, "the request body"), "the request body", known);
     }
 
@@ -41,7 +41,7 @@ record Fields(Map<String, @Nullable Object> values) {
         throw GraphException.invalidInput("the request body needs a JSON array '" + key + "'");
     }
 
-    String requiredText(String key) {
+    public String requiredText(String key) {
         String text = text(key);
         if (text == null) {
             throw GraphException.invalidInput("the request body needs the key '" + key + "'");
@@ -67,7 +67,7 @@ record Fields(Map<String, @Nullable Object> values) {
         return value == null ? Map.of() : (Map<String, @Nullable Object>) value;
     }
 
-    List<String> texts(String key) {
+    public List<String> texts(String key) {
         Object value = values.get(key);
         if (value == null) {
             return List.of();

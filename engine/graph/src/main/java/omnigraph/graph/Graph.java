@@ -182,6 +182,10 @@ public final class Graph implements AutoCloseable {
         return new Commits(writes);
     }
 
+    public Maintenance maintenance() {
+        return new Maintenance(writes, blobs);
+    }
+
     /** Runs a mutation as one commit, or not at all. */
     public MutationResult mutate(WriteOptions options, QueryRequest request) {
         return submit(options, request).await();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,6 +22,7 @@ import omnigraph.graph.blob.CellAddress;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.export.Export;
+import omnigraph.graph.maintain.DatasetInfo;
 import omnigraph.graph.result.Rows;
 import omnigraph.graph.schema.SchemaChange;
 import omnigraph.graph.state.Commit;
@@ -105,6 +107,12 @@ public final class Snapshot {
     /** How this {@code .pg} text differs from the schema. It looks at no rows. */
     public MigrationPlan planSchema(String source) {
         return SchemaChange.plan(head, source);
+    }
+
+    public List<DatasetInfo> datasets() {
+        return catalog().types().stream()
+                .map(type -> DatasetInfo.of(head(), type))
+                .toList();
     }
 
     /** Empty if the cell is null. Fails if there is no such entity. */

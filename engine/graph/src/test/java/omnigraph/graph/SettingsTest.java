@@ -65,8 +65,8 @@ class SettingsTest extends GraphFixture {
     }
 
     @Test
-    void statementsThatCannotRunYetSaySo() {
-        refused(INVALID_INPUT, "not available", () -> query("branch list", Map.of()));
+    void aBranchStatementNamesItsEmbeddedForm() {
+        refused(INVALID_INPUT, "graph.branches()", () -> query("branch list", Map.of()));
     }
 
     private List<Map<String, Object>> query(String source, Map<Setting, Object> settings) {

@@ -163,7 +163,10 @@ public final class Head implements Tables {
             TableState live = content.tables.get(stored.table()).getOrNull();
             if (live != null) {
                 next = next.with(live.startingFrom(
-                        Objects.requireNonNull(types.get(stored.table())), stored, results.get(stored.table())));
+                        Objects.requireNonNull(types.get(stored.table())),
+                        stored,
+                        anchor.commit().equals(commit),
+                        results.get(stored.table())));
             }
         }
         return new Head(commit, line, next, 0);

@@ -2,6 +2,7 @@ package omnigraph.graph.state;
 
 import io.vavr.collection.Vector;
 import java.util.List;
+import java.util.Objects;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.cache.Blocking;
@@ -118,12 +119,21 @@ public final class TableState {
         return after;
     }
 
-    /** The same entities, from how an anchor stored this table under {@code typeThen}, if that shortens the overlay. */
-    TableState startingFrom(EntityType typeThen, Anchor.Stored stored, @Nullable Table opened) {
+    /**
+     * The same entities, from how an anchor stored this table under {@code typeThen}: if that shortens the overlay, or the
+     * anchor is of this very commit and has another version.
+     */
+    TableState startingFrom(EntityType typeThen, Anchor.Stored stored, boolean isOfThisCommit, @Nullable Table opened) {
         List<Change> later = changesSince(stored.progress());
-        return later == null || stored.overlay().size() + later.size() >= changes.size()
-                ? this
-                : of(typeThen, stored, base.dataFiles, opened).retype(base.type).append(later, null);
+        if (later == null) {
+            return this;
+        }
+        boolean isBetter = isOfThisCommit
+                ? !Objects.equals(stored.version(), base.version)
+                : stored.overlay().size() + later.size() < changes.size();
+        return isBetter
+                ? of(typeThen, stored, base.dataFiles, opened).retype(base.type).append(later, null)
+                : this;
     }
 
     /** The same entities under a later schema. Files need nothing, since their columns are known by id. */

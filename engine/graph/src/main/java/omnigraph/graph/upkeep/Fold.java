@@ -54,12 +54,13 @@ record Fold(Anchor anchor, Map<Integer, Table> folded) implements Write<Boolean>
         return new Attempt<>(useful ? new Proposal(new Event.Folded(anchor), folded, 0) : null, useful);
     }
 
-    /** Whether another process has anchored as late a commit, and left no more to fold. */
+    /** Whether another process has anchored a later commit, or this one with no more left to fold. */
     private boolean isOvertaken(GraphState state) {
         Head head = state.head(anchor.commit().branch());
-        return state.ledger().anchoredAt(head.commit().position())
-                        >= anchor.commit().generation()
-                && head.startingFrom(anchor, Map.of()).overlayBytes() == head.overlayBytes();
+        long anchored = state.ledger().anchoredAt(head.commit().position());
+        return anchored > anchor.commit().generation()
+                || (anchored == anchor.commit().generation()
+                        && head.startingFrom(anchor, Map.of()).overlayBytes() >= head.overlayBytes());
     }
 
     private static VersionWriter.Written write(Head head, TableState state) {

@@ -35,7 +35,12 @@ public record Proposal(List<Event> events, Map<Integer, Table> tables, long byte
 
     @Nullable
     Commit commit() {
-        return events.getLast() instanceof Event.Committed committed ? committed.commit() : null;
+        for (Event event : events) {
+            if (event instanceof Event.Committed committed) {
+                return committed.commit();
+            }
+        }
+        return null;
     }
 
     /** False for the lone receipt of a write that changed nothing. */

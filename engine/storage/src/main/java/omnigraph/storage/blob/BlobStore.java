@@ -2,9 +2,14 @@ package omnigraph.storage.blob;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.LongAdder;
 import omnigraph.compiler.type.BlobValue;
+import omnigraph.storage.store.Failures;
+import omnigraph.storage.store.Format;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +73,16 @@ public final class BlobStore implements AutoCloseable {
     public void read(BlobValue.Managed value, long offset, ByteBuffer target) {
         try (BlobReader reader = open(value)) {
             reader.read(offset, target);
+        }
+    }
+
+    /** The length of all the values in an object, named or not. */
+    public long bytesIn(String object) {
+        Path file = store.localFile(BlobObjects.key(object));
+        try {
+            return Files.size(file) - Format.OVERHEAD_BYTES;
+        } catch (IOException e) {
+            throw Failures.failed("read", file, e);
         }
     }
 

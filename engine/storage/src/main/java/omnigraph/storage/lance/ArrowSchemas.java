@@ -38,6 +38,10 @@ final class ArrowSchemas {
         return parentId(property) + 1 + leaf;
     }
 
+    static int propertyOf(int fieldId) {
+        return fieldId / FIELD_IDS_PER_PROPERTY;
+    }
+
     private static int parentId(int property) {
         return Math.multiplyExact(property, FIELD_IDS_PER_PROPERTY);
     }
@@ -66,7 +70,7 @@ final class ArrowSchemas {
     }
 
     /** A declared property may be spelled like a system column, but no declared name has a hyphen. */
-    private static String name(Property property) {
+    static String name(Property property) {
         if (property.isSystem()) {
             return property.name().replace("@", "__");
         }

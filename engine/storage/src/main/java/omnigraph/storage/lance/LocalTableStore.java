@@ -91,7 +91,7 @@ final class LocalTableStore implements TableStore {
         if (base != null) {
             base.fragments().forEach(fragment -> earlier.put(fragment.file(), fragment));
         }
-        DeletionFiles deletions = new DeletionFiles(store, tableKey(type));
+        DeletionFiles deletions = new DeletionFiles(store, TableStore.path(type));
         List<Fragment> fragments = new ArrayList<>();
         int id = 0;
         for (Part part : parts) {
@@ -102,14 +102,31 @@ final class LocalTableStore implements TableStore {
             id = Math.max(id + 1, before == null ? 0 : before.id());
             fragments.add(deletions.fragment(id, part, before));
         }
-        Path table = root.resolve(tableKey(type));
+        Path table = root.resolve(TableStore.path(type));
         long version = Lance.call("commit to", table, () -> new Manifests(table).commit(type, fragments));
         return new TableVersion(version, fragments);
     }
 
     @Override
+    public boolean hasSchemaOf(EntityType type, TableVersion version) {
+        Path table = root.resolve(TableStore.path(type));
+        return Lance.call("read", table, () -> new Manifests(table).hasSchemaOf(type, version.version()));
+    }
+
+    @Override
+    public void verify(EntityType type, DataFile file) {
+        Path path = store.localFile(dataKey(type, file.name()));
+        verified.invalidate(file);
+        try {
+            verify(file, path);
+        } catch (IOException e) {
+            throw Failures.failed("read", path, e);
+        }
+    }
+
+    @Override
     public RoaringBitmap deleted(EntityType type, TableVersion version, Fragment fragment) {
-        return new DeletionFiles(store, tableKey(type)).read(fragment);
+        return new DeletionFiles(store, TableStore.path(type)).read(fragment);
     }
 
     @Override
@@ -120,13 +137,13 @@ final class LocalTableStore implements TableStore {
 
     @Override
     public void discard(EntityType type, TableVersion version, List<TableVersion> inUse) {
-        Path table = root.resolve(tableKey(type));
+        Path table = root.resolve(TableStore.path(type));
         Lance.call("delete from", table, () -> new Manifests(table).keys(version.version()))
-                .forEach(key -> store.delete(tableKey(type) + "/" + key));
+                .forEach(key -> store.delete(TableStore.path(type) + "/" + key));
         version.fragments().stream()
                 .filter(fragment ->
                         inUse.stream().noneMatch(other -> other.fragments().contains(fragment)))
-                .forEach(new DeletionFiles(store, tableKey(type))::discard);
+                .forEach(new DeletionFiles(store, TableStore.path(type))::discard);
     }
 
     /** Given a damaged file, Lance may return wrong values or abort the process. */
@@ -160,11 +177,7 @@ final class LocalTableStore implements TableStore {
         }
     }
 
-    private static String tableKey(EntityType type) {
-        return "tables/" + type.id();
-    }
-
     private static String dataKey(EntityType type, String name) {
-        return tableKey(type) + "/data/" + name;
+        return TableStore.path(type) + "/data/" + name;
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -54,8 +55,7 @@ final class Manifests {
                         .map(fragment -> describe(fragment, properties))
                         .toList())
                 .build();
-        ReadOptions atAnchor = new ReadOptions.Builder().setVersion(ANCHOR).build();
-        try (Dataset anchor = Dataset.open(ArrowMemory.ALLOCATOR, Lance.uri(table), atAnchor);
+        try (Dataset anchor = open(ANCHOR);
                 Transaction transaction = new Transaction(ANCHOR, overwrite);
                 Dataset committed =
                         configure(new CommitBuilder(anchor)).detached(true).execute(transaction)) {
@@ -69,10 +69,20 @@ final class Manifests {
         }
     }
 
+    boolean hasSchemaOf(EntityType type, long version) {
+        try (Dataset dataset = open(version)) {
+            return dataset.getLanceSchema().fields().stream()
+                    .map(field -> Map.entry(ArrowSchemas.propertyOf(field.getId()), field.getName()))
+                    .toList()
+                    .equals(type.columns().stream()
+                            .map(column -> Map.entry(column.id(), ArrowSchemas.name(column)))
+                            .toList());
+        }
+    }
+
     /** The files that Lance wrote for a version, under the table's folder. */
     List<String> keys(long version) {
-        ReadOptions atVersion = new ReadOptions.Builder().setVersion(version).build();
-        try (Dataset dataset = Dataset.open(ArrowMemory.ALLOCATOR, Lance.uri(table), atVersion);
+        try (Dataset dataset = open(version);
                 Transaction transaction = dataset.readTransaction().orElseThrow()) {
             return keys(version, transaction);
         }
@@ -107,6 +117,13 @@ final class Manifests {
                 }
             }
         }
+    }
+
+    private Dataset open(long version) {
+        return Dataset.open(
+                ArrowMemory.ALLOCATOR,
+                Lance.uri(table),
+                new ReadOptions.Builder().setVersion(version).build());
     }
 
     private void sync(String key) throws IOException {

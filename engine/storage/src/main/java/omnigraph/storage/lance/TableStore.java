@@ -16,6 +16,11 @@ public interface TableStore {
         return new LocalTableStore(root);
     }
 
+    /** The folder of the type's dataset, under the graph's. */
+    static String path(EntityType type) {
+        return "tables/" + type.id();
+    }
+
     /** Writes a file that belongs to no version yet. The columns are those of the type, in order, and not empty. */
     DataFile write(EntityType type, List<Column> columns);
 
@@ -27,6 +32,12 @@ public interface TableStore {
 
     /** Makes a version of exactly these parts, in this order. It shares what it can with {@code base}. */
     TableVersion commit(EntityType type, @Nullable TableVersion base, List<Part> parts);
+
+    /** Whether plain Lance would find in this version the type's columns, under their present names. */
+    boolean hasSchemaOf(EntityType type, TableVersion version);
+
+    /** Reads all of a file, and fails with CORRUPT unless it is as it was written. */
+    void verify(EntityType type, DataFile file);
 
     /** The offsets of a fragment's deleted rows, in a bitmap that the caller owns. */
     RoaringBitmap deleted(EntityType type, TableVersion version, Fragment fragment);

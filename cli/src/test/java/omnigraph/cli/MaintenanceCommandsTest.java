@@ -1,0 +1,59 @@
+package omnigraph.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import omnigraph.cli.Omnigraph.Result;
+import omnigraph.storage.store.Format;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MaintenanceCommandsTest {
+    @TempDir
+    Path folder;
+
+    private Omnigraph cli;
+
+    @BeforeEach
+    void init() throws IOException, InterruptedException {
+        cli = new Omnigraph(folder);
+        cli.init("g.omni", "node Person { name: String @key }");
+    }
+
+    @Test
+    void optimizeMovesWhatIsInTheLogToLance() throws IOException, InterruptedException {
+        run("mutate", "-e", "query add() { insert Person { name: \"b\" } }").ok();
+        assertThat(run("snapshot").ok()).contains("Person: 1 node; no Lance version, and 1 change in the log");
+
+        assertThat(run("optimize").ok()).contains("optimized in commit");
+
+        assertThat(run("snapshot").ok()).contains("Person: 1 node; tables/").doesNotContain("in the log");
+        assertThat(run("optimize").ok()).contains("nothing was optimized");
+    }
+
+    @Test
+    void upgradeReportsTheFormatAndRefusesANewerOne() throws IOException, InterruptedException {
+        assertThat(run("upgrade", "--json").json().at("/outcome").asText()).isEqualTo("already_current");
+        Path segment = folder.resolve("g.omni/__manifest/%020d.log".formatted(1));
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(segment));
+        int checksumAt = Format.HEADER_BYTES + bytes.getInt(8);
+        bytes.putInt(4, Format.VERSION + 1).putInt(checksumAt, Format.checksum(bytes.slice(0, checksumAt)));
+        Files.write(segment, bytes.array());
+
+        Result refused = run("upgrade", "--check");
+
+        assertThat(refused.exitCode()).isEqualTo(1);
+        assertThat(refused.out()).contains("storage format 2", "newer release");
+        assertThat(segment).hasBinaryContent(bytes.array());
+    }
+
+    private Result run(Object... arguments) throws IOException, InterruptedException {
+        return cli.run(Stream.concat(Stream.of(arguments), Stream.of("--target", "g.omni"))
+                .toArray());
+    }
+}

@@ -1,0 +1,45 @@
+package omnigraph.graph;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import omnigraph.graph.maintain.Optimize;
+import omnigraph.graph.maintain.OptimizeRequest;
+import omnigraph.graph.maintain.OptimizeResult;
+import omnigraph.graph.state.Head;
+import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Action;
+import omnigraph.storage.blob.BlobStore;
+
+/** What an operator can ask of a graph, beside traffic. Each method blocks until it is done. */
+public final class Maintenance {
+    private final Writes writes;
+    private final BlobStore blobs;
+
+    Maintenance(Writes writes, BlobStore blobs) {
+        this.writes = writes;
+        this.blobs = blobs;
+    }
+
+    public OptimizeResult optimize(WriteOptions options) {
+        return optimize(options, new OptimizeRequest(List.of()), () -> false);
+    }
+
+    /**
+     * Leaves the branch's tables without overlays, deleted rows, dropped columns or Blobs in partly dead packs, so that a
+     * cleanup can free those and plain Lance finds every row.
+     */
+    public OptimizeResult optimize(WriteOptions options, OptimizeRequest request, BooleanSupplier cancelled) {
+        return writes.run(options, Action.MAINTAIN, request, commit -> {
+            Head head = writes.latest().head(options.branch());
+            return commit.apply(new Optimize(head, request, options.actor(), blobs, cancelled));
+        });
+    }
+
+    /** The result of the optimize that this actor ran with this idempotency key, in any process. */
+    public Optional<OptimizeResult> optimized(WriteOptions options) {
+        return Optional.ofNullable(writes.guard().receipt(writes.latest(), options))
+                .filter(receipt -> OptimizeRequest.made(receipt.facts()))
+                .map(receipt -> new OptimizeRequest(List.of()).recall(receipt.facts(), receipt.commit()));
+    }
+}

@@ -1,0 +1,35 @@
+package omnigraph.graph.maintain;
+
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.state.Head;
+import omnigraph.graph.table.Table;
+import omnigraph.storage.lance.TableStore;
+import omnigraph.storage.lance.TableVersion;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where plain Lance finds one table.
+ *
+ * @param path under the graph's folder
+ * @param version detached, and so negative. Null if the table has never been written to Lance
+ * @param overlayChanges how many row changes that version lacks. There are none after an optimize
+ */
+public record DatasetInfo(
+        EntityType type,
+        long entities,
+        String path,
+        @Nullable Long version,
+        long overlayChanges) {
+
+    public static DatasetInfo of(Head head, EntityType type) {
+        Table table = head.table(type, Blocking.ALLOWED);
+        TableVersion version = head.state(type).base();
+        return new DatasetInfo(
+                type,
+                table.liveRows(),
+                TableStore.path(type),
+                version == null ? null : version.version(),
+                table.changes().size());
+    }
+}
