@@ -11,6 +11,7 @@ import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.BlobWrite;
 import omnigraph.graph.blob.CellAddress;
+import omnigraph.graph.blob.MediaTypes;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.graph.write.WriteOptions;
@@ -22,13 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** Writes to single Blob cells. */
 record BlobWrites(Writes writes, BlobStore blobs, WriteLimits limits) {
     private static final int COPY_BYTES = 256 << 10;
-    /** It is kept in the cell, and copied with every change to the row. */
-    private static final int MEDIA_TYPE_MAX_CHARS = 255;
 
     /** Spares the caller a pointless upload. The checks that count are part of the commit. */
     void checkAhead(WriteOptions options, BlobSelector selector, @Nullable String mediaType, BlobCondition condition) {
-        if (mediaType != null && mediaType.length() > MEDIA_TYPE_MAX_CHARS) {
-            throw GraphException.invalidInput("a media type has at most " + MEDIA_TYPE_MAX_CHARS + " characters");
+        if (mediaType != null) {
+            MediaTypes.check(mediaType);
         }
         writes.checkAhead(
                 options,

@@ -16,6 +16,7 @@ import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.DerivedCache;
+import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
 import omnigraph.graph.schema.DataLoss;
@@ -214,7 +215,12 @@ public final class Graph implements AutoCloseable {
 
     /** Loads JSONL as one commit, or not at all. The caller closes the stream. */
     public LoadResult load(WriteOptions options, LoadMode mode, InputStream jsonl) {
-        return loads.run(options, mode, jsonl);
+        return load(options, mode, LoadFormat.JSONL, jsonl);
+    }
+
+    /** Loads JSONL or CSV as one commit, or not at all. The caller closes the stream. */
+    public LoadResult load(WriteOptions options, LoadMode mode, LoadFormat format, InputStream source) {
+        return loads.run(options, mode, format, source);
     }
 
     /** Makes {@code source} the branch's schema, as one commit or not at all. See {@link Snapshot#planSchema}. */

@@ -4,6 +4,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.function.Function;
 import omnigraph.graph.load.Load;
+import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
 import omnigraph.graph.load.Staging;
@@ -15,16 +16,21 @@ import omnigraph.storage.blob.BlobStore;
 /** Runs a load on its caller's thread. */
 record Loads(Writes writes, BlobStore blobs, GraphOptions settings) {
 
-    LoadResult run(WriteOptions options, LoadMode mode, InputStream source) {
-        LoadContent content = new LoadContent(List.of(mode.name()), source);
+    LoadResult run(WriteOptions options, LoadMode mode, LoadFormat format, InputStream source) {
+        LoadContent content = new LoadContent(List.of(mode.name(), format.identity()), source);
         InputStream input = options.idempotencyKey() == null ? source : content.input();
-        return writes.run(options, Action.CHANGE, content, commit -> stageAndCommit(options, mode, input, commit));
+        return writes.run(
+                options, Action.CHANGE, content, commit -> stageAndCommit(options, mode, format, input, commit));
     }
 
     private LoadResult stageAndCommit(
-            WriteOptions options, LoadMode mode, InputStream input, Function<Write<LoadResult>, LoadResult> commit) {
+            WriteOptions options,
+            LoadMode mode,
+            LoadFormat format,
+            InputStream input,
+            Function<Write<LoadResult>, LoadResult> commit) {
         Staging staging = new Staging(writes.latest().head(options.branch()), blobs.newPack(), settings.writes());
-        staging.read(input, mode, settings.recordMaxBytes());
+        staging.read(input, format, mode, settings.recordMaxBytes());
         return new Load(options, mode, staging, settings.writes(), writes::latest).commit(commit);
     }
 }

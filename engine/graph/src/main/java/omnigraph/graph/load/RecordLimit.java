@@ -19,6 +19,10 @@ final class RecordLimit extends FilterInputStream {
         this.maxBytes = maxBytes;
     }
 
+    static GraphException exceeded(long maxBytes, long recordBytes) {
+        return GraphException.limitExceeded("load_record_max_bytes", maxBytes, recordBytes);
+    }
+
     void startRecord() {
         recordBytes = 0;
         counting = true;
@@ -32,7 +36,7 @@ final class RecordLimit extends FilterInputStream {
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
         if (recordBytes > maxBytes + READ_AHEAD_BYTES) {
-            throw GraphException.limitExceeded("load_record_max_bytes", maxBytes, recordBytes);
+            throw exceeded(maxBytes, recordBytes);
         }
         int read = in.read(buffer, offset, Math.min(length, READ_AHEAD_BYTES));
         if (counting) {

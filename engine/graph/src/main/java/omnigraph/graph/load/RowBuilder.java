@@ -1,18 +1,20 @@
 package omnigraph.graph.load;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import omnigraph.compiler.catalog.EntityIds;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.EdgeType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.catalog.ValueRules;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.Values;
-import omnigraph.graph.write.NewIds;
+import omnigraph.graph.blob.MediaTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one type from named values, one row at a time. */
@@ -22,23 +24,37 @@ final class RowBuilder {
 
     private final EntityType type;
     private final Map<String, Integer> positions = new HashMap<>();
-    private final long[] givenInRow;
     private final boolean partial;
-    private long rowNumber;
-    private @Nullable Object[] row = new Object[0];
+    private final Supplier<String> newIds;
+    private final ParsedRows rows;
+
+    // Of the current row, by position.
+    private final @Nullable Object[] row;
+    private final boolean[] given;
+    private final IntPredicate mustHaveValue;
 
     /** If {@code partial}, a row may leave out required properties. */
-    RowBuilder(EntityType type, boolean partial) {
-        this.partial = partial;
+    RowBuilder(EntityType type, boolean partial, Supplier<String> newIds) {
         this.type = type;
-        this.givenInRow = new long[type.columns().size()];
+        this.partial = partial;
+        this.newIds = newIds;
+        rows = new ParsedRows(type);
+        row = new Object[type.columns().size()];
+        given = new boolean[row.length];
+        mustHaveValue = position -> !partial || given[position];
         positions.put("id", ID);
-        type.properties().forEach(property -> positions.put(property.name(), type.position(property)));
+        for (int position = row.length - type.properties().size(); position < row.length; position++) {
+            positions.put(column(position).name(), position);
+        }
+    }
+
+    ParsedRows rows() {
+        return rows;
     }
 
     void start() {
-        rowNumber++;
-        row = new Object[givenInRow.length];
+        Arrays.fill(row, null);
+        Arrays.fill(given, false);
     }
 
     /** The position of a property, which each row may give once. */
@@ -47,10 +63,10 @@ final class RowBuilder {
         if (position == null) {
             throw GraphException.invalidInput("%s has no property %s".formatted(type.name(), Values.describe(name)));
         }
-        if (givenInRow[position] == rowNumber) {
+        if (given[position]) {
             throw GraphException.invalidInput("property '%s' is given twice".formatted(name));
         }
-        givenInRow[position] = rowNumber;
+        given[position] = true;
         return position;
     }
 
@@ -60,6 +76,26 @@ final class RowBuilder {
 
     void set(int position, @Nullable Object stored) {
         row[position] = stored;
+        given[position] = true;
+    }
+
+    /** For a Blob that is already set. */
+    void setMediaType(String name, @Nullable Object raw) {
+        int position = positions.getOrDefault(name, ID);
+        if (!(row[position] instanceof BlobValue.Managed blob) || blob.mediaType() != null) {
+            throw GraphException.invalidInput(
+                    "\"media_types\" may name each Blob in \"data\" once, and so not " + Values.describe(name));
+        }
+        try {
+            if (!(raw instanceof String mediaType)) {
+                throw GraphException.invalidInput("a media type is a string, not " + Values.describe(raw));
+            }
+            MediaTypes.check(mediaType);
+            row[position] =
+                    new BlobValue.Managed(blob.object(), blob.offset(), blob.length(), blob.sha256(), mediaType);
+        } catch (GraphException failure) {
+            throw blame(position, failure);
+        }
     }
 
     /** Names the property in a failure to read its value. */
@@ -68,7 +104,7 @@ final class RowBuilder {
                 type.name() + "." + (position == ID ? "id" : column(position).name()));
     }
 
-    ParsedRow finish(@Nullable String id, @Nullable String from, @Nullable String to, int line) {
+    void finish(@Nullable String id, @Nullable String from, @Nullable String to, int line) {
         if (type instanceof EdgeType edge) {
             if (from == null || to == null) {
                 throw GraphException.invalidInput("an edge needs \"from\" and \"to\"");
@@ -78,35 +114,41 @@ final class RowBuilder {
         } else if (from != null || to != null) {
             throw GraphException.invalidInput("a node has no \"from\" or \"to\"; its properties belong in \"data\"");
         }
-        IntList givenNulls = partial ? givenNulls() : IntList.of();
-        ValueRules.check(type, row, position -> !partial || givenNulls.contains(position));
+        ValueRules.check(type, row, mustHaveValue);
 
         String inData = (String) row[ID];
         if (id != null && inData != null && !id.equals(inData)) {
             throw GraphException.invalidInput(
                     "id is %s, but data.id is %s".formatted(Values.describe(id), Values.describe(inData)));
         }
-        String given = id == null ? inData : checked(id);
-        boolean keyed = !type.constraints().key().isEmpty();
-        row[ID] = keyed ? derivedId(given) : given == null ? NewIds.next() : given;
-        return new ParsedRow(type, row, !keyed && given == null, givenNulls, line);
+        String chosen = id == null ? inData : checked(id);
+        if (!type.constraints().key().isEmpty()) {
+            row[ID] = derivedId(chosen);
+        } else if (chosen != null) {
+            row[ID] = chosen;
+        } else {
+            row[ID] = newIds.get();
+            rows.generatedIds().set(rows.size());
+        }
+        append(line);
     }
 
-    private IntList givenNulls() {
-        IntList positions = new IntArrayList(0);
-        for (int position = ID + 1; position < row.length; position++) {
-            if (row[position] == null && givenInRow[position] == rowNumber) {
-                positions.add(position);
+    private void append(int line) {
+        for (int position = 0; position < row.length; position++) {
+            rows.columns().get(position).add(row[position]);
+            if (partial && given[position] && row[position] == null) {
+                rows.givenNulls().add(rows.size());
+                rows.givenNulls().add(position);
             }
         }
-        return positions;
+        rows.lines().add(line);
     }
 
-    private String derivedId(@Nullable String given) {
+    private String derivedId(@Nullable String chosen) {
         String derived = EntityIds.derive(type, row);
-        if (given != null && !given.equals(derived) && !EntityIds.isSpellingOf(type, row, given)) {
+        if (chosen != null && !chosen.equals(derived) && !EntityIds.isSpellingOf(type, row, chosen)) {
             throw GraphException.invalidInput("id is %s, but the @key of %s makes it %s"
-                    .formatted(Values.describe(given), type.name(), Values.describe(derived)));
+                    .formatted(Values.describe(chosen), type.name(), Values.describe(derived)));
         }
         return derived;
     }

@@ -1,6 +1,8 @@
 package omnigraph.graph.load;
 
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Arrays;
+import java.util.BitSet;
 import omnigraph.graph.write.RowBuffer;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -19,13 +21,21 @@ final class StagedTable {
         Arrays.setAll(gaveNull, _ -> new RoaringBitmap());
     }
 
-    void add(ParsedRow record) {
-        if (!record.generatedId()) {
-            chosenIds.add(lines.size());
+    void add(ParsedRows parsed, int linesBefore) {
+        int first = lines.size();
+        BitSet generated = parsed.generatedIds();
+        for (int from = generated.nextClearBit(0); from < parsed.size(); ) {
+            int next = generated.nextSetBit(from);
+            int to = next < 0 ? parsed.size() : next;
+            chosenIds.add((long) first + from, (long) first + to);
+            from = generated.nextClearBit(to);
         }
-        record.givenNulls().forEach((int position) -> gaveNull[position].add(lines.size()));
-        lines.add(record.line());
-        rows.add(record.row());
+        IntList nulls = parsed.givenNulls();
+        for (int pair = 0; pair < nulls.size(); pair += 2) {
+            gaveNull[nulls.getInt(pair + 1)].add(first + nulls.getInt(pair));
+        }
+        lines.addAll(parsed.lines(), linesBefore);
+        rows.addAll(parsed.columns());
     }
 
     RowBuffer rows() {

@@ -5,60 +5,68 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.write.RowBuffer;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.storage.blob.BlobPack;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a load's input into rows and Blobs, which needs nothing of the graph but its schema. */
+/** Turns a load's input into rows and Blobs, which no later commit can make wrong unless it changes the schema. */
 public final class Staging {
-    private static final int RECORDS_BETWEEN_MEMORY_CHECKS = 64;
+    /** Rows that all the loads of this process hold in memory. */
+    private static final AtomicLong heldByAll = new AtomicLong();
 
-    private final Catalog catalog;
-    private final DataFiles files;
+    private final Head head;
     private final BlobPack blobs;
     private final WriteLimits limits;
 
     /** By type id. */
     private final Map<Integer, StagedTable> tables = new LinkedHashMap<>();
 
+    private long linesBefore;
+    private long held;
+
+    /** The one whose file may still be on its way to the store. */
+    private @Nullable RowBuffer writing;
+
     public Staging(Head head, BlobPack blobs, WriteLimits limits) {
-        this.catalog = head.catalog();
-        this.files = head.files();
+        this.head = head;
         this.blobs = blobs;
         this.limits = limits;
     }
 
     /** Leaves nothing behind if it fails. */
-    public void read(InputStream jsonl, LoadMode mode, long recordMaxBytes) {
-        try (JsonlReader reader = new JsonlReader(jsonl, catalog, blobs, recordMaxBytes, mode == LoadMode.UPSERT)) {
-            long records = 0;
-            for (ParsedRow record = reader.next(); record != null; record = reader.next()) {
-                staged(record.type()).add(record);
-                if (++records % RECORDS_BETWEEN_MEMORY_CHECKS == 0 && bufferedBytes() > files.bufferBytes()) {
-                    flushLargest();
-                }
+    public void read(InputStream source, LoadFormat format, LoadMode mode, long recordMaxBytes) {
+        try (Pipeline pipeline = new Pipeline(mode == LoadMode.UPSERT, this::add)) {
+            Input input = new Input(source);
+            switch (format) {
+                case LoadFormat.Jsonl _ -> new JsonlReader(catalog(), blobs, recordMaxBytes).read(input, pipeline);
+                case LoadFormat.Csv csv -> new CsvFileReader(csv, head, recordMaxBytes, input, pipeline).read();
             }
-            // What stays in memory must fit in one entry of the log, whatever the number of types.
-            if (bufferedBytes() > limits.overlayBytes()) {
-                tables.values().forEach(table -> table.rows().flush());
+            pipeline.drain();
+            if (tables.isEmpty() && format instanceof LoadFormat.Csv) {
+                throw GraphException.invalidInput("the CSV has no records");
             }
-            blobs.finish();
+            finish();
         } catch (RuntimeException | Error failure) {
             discard();
             throw failure;
+        } finally {
+            heldByAll.addAndGet(-held);
         }
     }
 
     Catalog catalog() {
-        return catalog;
+        return head.catalog();
     }
 
     DataFiles files() {
-        return files;
+        return head.files();
     }
 
     /** In the order in which their types first appear. */
@@ -72,27 +80,67 @@ public final class Staging {
         tables.values().forEach(table -> table.rows().discard());
     }
 
-    private StagedTable staged(EntityType type) {
-        StagedTable table = tables.get(type.id());
-        if (table == null) {
-            table = new StagedTable(new RowBuffer(type, files, limits.overlayBytes()));
-            tables.put(type.id(), table);
+    private void add(Batch batch) {
+        long lastLine = linesBefore + batch.lastLine();
+        if (lastLine > Integer.MAX_VALUE) {
+            throw GraphException.limitExceeded("load_max_lines", Integer.MAX_VALUE, lastLine);
         }
-        return table;
+        for (ParsedRows rows : batch.rows(linesBefore)) {
+            if (rows.size() > 0) {
+                StagedTable table = staged(rows.type());
+                table.add(rows, (int) linesBefore);
+                if (table.rows().fillsFile()) {
+                    startWriting(table.rows());
+                }
+            }
+        }
+        linesBefore = lastLine - 1;
+        while (recount() > allowance()) {
+            startWriting(tables.values().stream()
+                    .map(StagedTable::rows)
+                    .max(Comparator.comparingLong(RowBuffer::bufferedBytes))
+                    .orElseThrow());
+        }
     }
 
-    private long bufferedBytes() {
+    /** A load takes at most half of what the others leave of two buffers, but enough to stay a small load. */
+    private long allowance() {
+        long buffer = files().bufferBytes();
+        return Math.max(Math.min(buffer, limits.overlayBytes()), buffer - (heldByAll.get() - held) / 2);
+    }
+
+    /** Parsing goes on while one file is written, and waits for a second. */
+    private void startWriting(RowBuffer rows) {
+        if (writing != null) {
+            writing.awaitFile();
+        }
+        writing = rows;
+        rows.startFile();
+    }
+
+    private void finish() {
+        // What stays in memory must fit in one entry of the log, whatever the number of types.
+        boolean fitsLog = recount() <= limits.overlayBytes();
+        for (StagedTable table : tables.values()) {
+            if (!fitsLog || !table.rows().isSmall()) {
+                table.rows().flush();
+            }
+        }
+        blobs.finish();
+    }
+
+    private StagedTable staged(EntityType type) {
+        return tables.computeIfAbsent(
+                type.id(), _ -> new StagedTable(new RowBuffer(type, files(), limits.overlayBytes())));
+    }
+
+    private long recount() {
         long bytes = 0;
         for (StagedTable table : tables.values()) {
             bytes += table.rows().bufferedBytes();
         }
+        heldByAll.addAndGet(bytes - held);
+        held = bytes;
         return bytes;
-    }
-
-    private void flushLargest() {
-        tables.values().stream()
-                .map(StagedTable::rows)
-                .max(Comparator.comparingLong(RowBuffer::bufferedBytes))
-                .ifPresent(RowBuffer::flush);
     }
 }

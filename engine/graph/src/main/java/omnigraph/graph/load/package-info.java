@@ -1,8 +1,9 @@
 /**
- * Loads JSONL as one commit.
+ * Loads JSONL or CSV as one commit.
  *
- * <p>Parsing needs only the schema, so it runs on the caller's thread, and streams rows to data files and Blobs to a
- * pack in bounded memory. Only placing those rows among the stored ones depends on the head.
+ * <p>The caller's thread cuts the input into chunks of whole records. All cores parse those into columns, which are
+ * staged in the order of the input: rows in data files and Blobs in a pack, in bounded memory. Only placing those rows
+ * among the stored ones depends on the head.
  */
 @NullMarked
 package omnigraph.graph.load;

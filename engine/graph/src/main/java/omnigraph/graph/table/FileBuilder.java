@@ -2,6 +2,7 @@ package omnigraph.graph.table;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.lance.DataFile;
@@ -19,6 +20,7 @@ public final class FileBuilder {
     private final DataFiles dataFiles;
     private final List<SharedFile> written = new ArrayList<>();
     private List<Column> columns;
+    private @Nullable CompletableFuture<SharedFile> writing;
 
     public FileBuilder(EntityType type, DataFiles dataFiles) {
         this.type = type;
@@ -46,20 +48,57 @@ public final class FileBuilder {
         flushIfFull();
     }
 
+    /** Unlike {@link #add}, never writes a file. */
+    public void append(List<Column> rows) {
+        for (int position = 0; position < columns.size(); position++) {
+            columns.get(position).addAll(rows.get(position));
+        }
+    }
+
     public long bufferedBytes() {
         long bytes = 0;
         for (Column column : columns) {
-            bytes += column.bytes();
+            bytes += column.size() == 0 ? 0 : column.bytes();
         }
         return bytes;
     }
 
-    /** Writes the rows that are still in memory. */
+    /** Writes the rows that are still in memory, beside any file that was started. */
     public void flush() {
-        if (columns.getFirst().size() > 0) {
-            written.add(dataFiles.write(type, columns));
-            columns = emptyColumns();
+        SharedFile last = columns.getFirst().size() > 0 ? dataFiles.write(type, takeColumns()) : null;
+        try {
+            awaitFile();
+        } finally {
+            if (last != null) {
+                written.add(last);
+            }
         }
+    }
+
+    /** Has another thread write the rows that are in memory. There must be some. */
+    public void startFile() {
+        awaitFile();
+        List<Column> full = takeColumns();
+        writing = CompletableFuture.supplyAsync(
+                () -> dataFiles.write(type, full),
+                Thread.ofPlatform().name("file-writer").daemon()::start);
+    }
+
+    public void awaitFile() {
+        CompletableFuture<SharedFile> started = writing;
+        writing = null;
+        if (started != null) {
+            written.add(Background.await(started));
+        }
+    }
+
+    /** Deletes the files. Only for a write that is known not to have been published. */
+    public void discard() {
+        // A file that could not be written has already been removed.
+        if (writing != null && writing.handle((_, failure) -> failure == null).join()) {
+            awaitFile();
+        }
+        written.forEach(file -> dataFiles.discard(type, file));
     }
 
     /** The files written so far, in the order of their rows. */
@@ -68,15 +107,26 @@ public final class FileBuilder {
     }
 
     private void flushIfFull() {
+        if (isFull()) {
+            flush();
+        }
+    }
+
+    public boolean isFull() {
         long total = 0;
         long largest = 0;
         for (Column column : columns) {
             total += column.bytes();
             largest = Math.max(largest, column.bytes());
         }
-        if (columns.getFirst().size() >= MAX_ROWS || largest >= MAX_COLUMN_BYTES || total >= dataFiles.bufferBytes()) {
-            flush();
-        }
+        int rows = columns.getFirst().size();
+        return rows >= MAX_ROWS || (rows > 0 && (largest >= MAX_COLUMN_BYTES || total >= dataFiles.bufferBytes()));
+    }
+
+    private List<Column> takeColumns() {
+        List<Column> taken = columns;
+        columns = emptyColumns();
+        return taken;
     }
 
     private List<Column> emptyColumns() {

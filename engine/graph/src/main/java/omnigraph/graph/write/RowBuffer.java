@@ -7,6 +7,7 @@ import omnigraph.graph.table.Change;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.table.FileBuilder;
 import omnigraph.graph.table.SharedFile;
+import omnigraph.storage.column.Column;
 import org.jspecify.annotations.Nullable;
 
 /** Whole rows on their way into one table: in memory while they would suit an overlay, and then in data files. */
@@ -40,6 +41,38 @@ public final class RowBuffer {
         }
     }
 
+    /** Writes no file: the caller decides when, by {@link #fillsFile} and by what else it holds. */
+    public void addAll(List<Column> columns) {
+        int count = columns.getFirst().size();
+        List<@Nullable Object[]> more = new ArrayList<>();
+        for (int row = 0; row < count && builder == null && bytes <= smallBytes; row++) {
+            @Nullable Object[] values = new Object[columns.size()];
+            for (int position = 0; position < values.length; position++) {
+                values[position] = columns.get(position).get(row);
+            }
+            more.add(values);
+            bytes += Change.bytes(values);
+        }
+        if (builder == null && bytes <= smallBytes) {
+            rows.addAll(more);
+        } else {
+            spill().append(columns);
+        }
+    }
+
+    public boolean fillsFile() {
+        return builder != null && builder.isFull();
+    }
+
+    /** Has another thread write the rows so far to a data file. */
+    public void startFile() {
+        spill().startFile();
+    }
+
+    public void awaitFile() {
+        spill().awaitFile();
+    }
+
     public boolean isSmall() {
         return builder == null;
     }
@@ -62,7 +95,9 @@ public final class RowBuffer {
 
     /** Deletes the files. Only for a write that is known not to have been published. */
     public void discard() {
-        files().forEach(file -> dataFiles.discard(type, file));
+        if (builder != null) {
+            builder.discard();
+        }
     }
 
     /** The files written so far. */

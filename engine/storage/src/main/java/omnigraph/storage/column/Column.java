@@ -90,6 +90,15 @@ public abstract sealed class Column permits LongColumn, DoubleColumn, TextColumn
         }
     }
 
+    /** Appends every value of a column of the same class. */
+    public final void addAll(Column source) {
+        int start = size;
+        copyAll(source);
+        if (source.nulls != null) {
+            source.nulls.stream().forEach(row -> setNull(start + row));
+        }
+    }
+
     /** Empties the column and keeps its memory. */
     public void clear() {
         size = 0;
@@ -110,6 +119,8 @@ public abstract sealed class Column permits LongColumn, DoubleColumn, TextColumn
     abstract void copyValue(Column source, int row);
 
     abstract void copyValues(Column source, int[] rows, int from, int to, int base);
+
+    abstract void copyAll(Column source);
 
     abstract long valueBytes();
 

@@ -57,6 +57,13 @@ public final class DoubleColumn extends Column {
     }
 
     @Override
+    void copyAll(Column source) {
+        reserve(source.size);
+        System.arraycopy(((DoubleColumn) source).values, 0, values, size, source.size);
+        size += source.size;
+    }
+
+    @Override
     long valueBytes() {
         return (long) Double.BYTES * values.length;
     }

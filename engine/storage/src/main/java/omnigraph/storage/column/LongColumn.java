@@ -58,6 +58,13 @@ public final class LongColumn extends Column {
     }
 
     @Override
+    void copyAll(Column source) {
+        reserve(source.size);
+        System.arraycopy(((LongColumn) source).values, 0, values, size, source.size);
+        size += source.size;
+    }
+
+    @Override
     long valueBytes() {
         return (long) Long.BYTES * values.length;
     }

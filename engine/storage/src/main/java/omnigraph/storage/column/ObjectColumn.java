@@ -63,6 +63,13 @@ public final class ObjectColumn extends Column {
     }
 
     @Override
+    void copyAll(Column source) {
+        for (int row = 0; row < source.size; row++) {
+            copyValue(source, row);
+        }
+    }
+
+    @Override
     long valueBytes() {
         return referencedBytes + 4L * values.length;
     }

@@ -41,12 +41,7 @@ public final class TextColumn extends Column {
     public void addUtf8(byte[] source, int from, int to) {
         int start = offsets[size];
         int end = Math.addExact(start, to - from);
-        if (end > utf8.length) {
-            utf8 = Arrays.copyOf(utf8, grown(utf8.length, end));
-        }
-        if (size + 1 == offsets.length) {
-            offsets = Arrays.copyOf(offsets, grown(offsets.length, size + 2));
-        }
+        reserve(1, end);
         System.arraycopy(source, from, utf8, start, to - from);
         offsets[++size] = end;
     }
@@ -81,7 +76,30 @@ public final class TextColumn extends Column {
     }
 
     @Override
+    void copyAll(Column source) {
+        TextColumn text = (TextColumn) source;
+        int from = text.start(0);
+        int length = text.start(text.size) - from;
+        int start = offsets[size];
+        reserve(text.size, Math.addExact(start, length));
+        System.arraycopy(text.utf8, from, utf8, start, length);
+        for (int row = 1; row <= text.size; row++) {
+            offsets[size + row] = text.offsets[row] - from + start;
+        }
+        size += text.size;
+    }
+
+    @Override
     long valueBytes() {
         return utf8.length + (long) Integer.BYTES * offsets.length;
+    }
+
+    private void reserve(int moreRows, int totalBytes) {
+        if (totalBytes > utf8.length) {
+            utf8 = Arrays.copyOf(utf8, grown(utf8.length, totalBytes));
+        }
+        if (size + moreRows >= offsets.length) {
+            offsets = Arrays.copyOf(offsets, grown(offsets.length, size + moreRows + 1));
+        }
     }
 }

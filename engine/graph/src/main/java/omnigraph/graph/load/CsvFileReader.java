@@ -1,0 +1,156 @@
+package omnigraph.graph.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import omnigraph.compiler.catalog.Catalog;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.type.Values;
+import omnigraph.graph.state.Head;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the header of a CSV file, and cuts the rest into chunks for the {@link Pipeline}. */
+final class CsvFileReader {
+    /** No name of a property holds any of these, so the one in a header is its delimiter. */
+    private static final String USUAL_DELIMITERS = ",;\t|";
+
+    /** The line with which a file tells a spreadsheet its delimiter. */
+    private static final Pattern DECLARED_DELIMITER = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?\\R");
+
+    private static final int MAX_CHUNK_BYTES = 1 << 30;
+
+    private final LoadFormat.Csv format;
+    private final Head head;
+    private final EntityType type;
+    private final long recordMaxBytes;
+    private final Input input;
+    private final Pipeline pipeline;
+    private @Nullable Character delimiter;
+    private @Nullable CsvLayout layout;
+
+    CsvFileReader(LoadFormat.Csv format, Head head, long recordMaxBytes, Input input, Pipeline pipeline) {
+        this.format = format;
+        this.head = head;
+        this.type = type(format, head.catalog());
+        this.recordMaxBytes = recordMaxBytes;
+        this.input = input;
+        this.pipeline = pipeline;
+        this.delimiter = format.delimiter();
+    }
+
+    void read() {
+        if (!format.header()) {
+            layout = CsvLayout.listed(type, format.columns(), List.of());
+        }
+        while (layout == null && !input.isExhausted()) {
+            Input.Chunk row = take(1);
+            pipeline.parseHere(batch -> readHeader(row, batch));
+        }
+        CsvLayout columns = layout;
+        char separator = delimiter();
+        while (columns != null && !input.isExhausted()) {
+            // A row takes a cell in every column of its type, however few of them the file has.
+            int share = Math.ceilDiv(type.columns().size(), 4 * columns.width());
+            Input.Chunk chunk = take(Input.CHUNK_BYTES / share);
+            pipeline.parse(chunk, input.isExhausted(), batch -> {
+                RowBuilder builder = batch.builder(type);
+                new CsvRows(chunk, separator, recordMaxBytes).readInto(batch, row -> columns.add(row, builder));
+            });
+        }
+    }
+
+    /** Leaves the layout unknown if the row is blank or declares the delimiter. */
+    private void readHeader(Input.Chunk row, Batch batch) {
+        String text = new String(row.bytes(), row.from(), row.length(), UTF_8);
+        Matcher declared = DECLARED_DELIMITER.matcher(text);
+        if (declared.matches()) {
+            delimiter = delimiter == null ? declared.group(1).charAt(0) : delimiter;
+            batch.endAt(2);
+            return;
+        }
+        char used = delimiter == null ? usualDelimiter(text) : delimiter;
+        new CsvRows(row, used, recordMaxBytes).readInto(batch, names -> {
+            delimiter = used;
+            layout = format.columns().isEmpty()
+                    ? CsvLayout.headed(type, names.all(), head)
+                    : CsvLayout.listed(type, format.columns(), names.all());
+        });
+    }
+
+    private static char usualDelimiter(String header) {
+        String unquoted = header.replaceAll("\"[^\"]*+\"", "");
+        return (char) unquoted.chars()
+                .filter(c -> USUAL_DELIMITERS.indexOf(c) >= 0)
+                .findFirst()
+                .orElse(',');
+    }
+
+    private char delimiter() {
+        return delimiter == null ? ',' : delimiter;
+    }
+
+    private Input.Chunk take(int bytes) {
+        int most = (int) Math.min(MAX_CHUNK_BYTES - bytes, recordMaxBytes) + bytes + 2;
+        byte[] separator = String.valueOf(delimiter()).getBytes(UTF_8);
+        Input.Chunk chunk =
+                input.take(bytes, most, (text, from, least, to) -> firstBoundary(text, from, least, to, separator));
+        if (chunk != null) {
+            return chunk;
+        }
+        // Shorter rows may come before the long one, and have faults of their own.
+        Input.Chunk row = bytes > 1 ? take(1) : null;
+        if (row == null) {
+            pipeline.parseHere(batch -> batch.failAt(
+                    1,
+                    RecordLimit.exceeded(recordMaxBytes, input.buffered())
+                            .at("the row is too long, or a quote is left open")));
+            throw new AssertionError("a failed batch ends the load");
+        }
+        return row;
+    }
+
+    /** Follows the parser: a quote opens only at the start of a field, or right after a closing one. */
+    private static int firstBoundary(byte[] bytes, int from, int least, int to, byte[] delimiter) {
+        int closedAt = from - 1;
+        for (int at = from; at < to; at++) {
+            byte next = bytes[at];
+            if (next == '"') {
+                if (at == closedAt + 1 || startsField(bytes, from, at, delimiter)) {
+                    do {
+                        at++;
+                    } while (at < to && bytes[at] != '"');
+                    closedAt = at;
+                }
+            } else if (at + 1 >= least && (next == '\n' || (next == '\r' && at + 1 < to && bytes[at + 1] != '\n'))) {
+                return at + 1;
+            }
+        }
+        return Input.Boundaries.NONE;
+    }
+
+    private static boolean startsField(byte[] bytes, int from, int at, byte[] delimiter) {
+        return bytes[at - 1] == '\n'
+                || bytes[at - 1] == '\r'
+                || (at - delimiter.length >= from
+                        && Arrays.equals(bytes, at - delimiter.length, at, delimiter, 0, delimiter.length));
+    }
+
+    private static EntityType type(LoadFormat.Csv format, Catalog catalog) {
+        EntityType node = format.kind() == LoadFormat.Kind.EDGE ? null : catalog.node(format.type());
+        EntityType edge = format.kind() == LoadFormat.Kind.NODE ? null : catalog.edge(format.type());
+        String name = Values.describe(format.type());
+        if (node != null && edge != null && edge.name().equals(node.name())) {
+            throw GraphException.invalidInput(name + " is both a node type and an edge type; say which kind to load");
+        }
+        EntityType type = node == null ? edge : node;
+        if (type == null) {
+            String kind = format.kind() == null ? "" : format.kind() == LoadFormat.Kind.NODE ? "node " : "edge ";
+            throw GraphException.invalidInput("there is no %stype %s".formatted(kind, name));
+        }
+        return type;
+    }
+}

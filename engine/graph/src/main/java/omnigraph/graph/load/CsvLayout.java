@@ -1,0 +1,192 @@
+package omnigraph.graph.load;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.catalog.EntityType.EdgeType;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.type.Values;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.index.Key;
+import omnigraph.graph.state.Head;
+import omnigraph.graph.table.Table;
+
+/** Which column of its type each field of a CSV row goes to. */
+final class CsvLayout {
+    private static final int NOWHERE = -1;
+
+    /** What a file calls the system columns, in their order. A declared property of the same name comes first. */
+    private static final List<String> SYSTEM_NAMES = List.of("id", "from", "to");
+
+    private static final int SOURCE = 1;
+    private static final int TARGET = 2;
+
+    private final EntityType type;
+    private final List<String> header;
+    private final int[] positions;
+
+    /** Whether the file has a space after each delimiter, as its header shows. */
+    private final boolean padded;
+
+    private CsvLayout(EntityType type, List<String> header, int[] positions) {
+        this.type = type;
+        this.header = List.copyOf(header);
+        this.positions = positions;
+        this.padded = header.size() > 1
+                && !header.getFirst().startsWith(" ")
+                && header.stream().skip(1).allMatch(name -> name.startsWith(" "));
+        boolean[] taken = new boolean[type.columns().size()];
+        for (int position : positions) {
+            if (position == NOWHERE) {
+                continue;
+            }
+            Property column = type.columns().get(position);
+            if (taken[position]) {
+                throw GraphException.invalidInput("two columns give '%s'".formatted(name(type, position)));
+            }
+            if (!column.type().isComparable()) {
+                throw GraphException.invalidInput("CSV cannot hold %s.%s, which is %s; load it as JSONL"
+                        .formatted(type.name(), column.name(), column.type()));
+            }
+            taken[position] = true;
+        }
+        if (type instanceof EdgeType && !(taken[SOURCE] && taken[TARGET])) {
+            throw GraphException.invalidInput("an edge needs the columns from and to");
+        }
+    }
+
+    /** {@code header} is empty if the file has none. Its names are not used. */
+    static CsvLayout listed(EntityType type, List<String> columns, List<String> header) {
+        if (columns.isEmpty()) {
+            throw GraphException.invalidInput("a file without a header needs its columns listed");
+        }
+        if (!header.isEmpty() && header.size() != columns.size()) {
+            throw GraphException.invalidInput(
+                    "%d columns are listed, but the header has %d; check the delimiter, and remove any title above it"
+                            .formatted(columns.size(), header.size()));
+        }
+        return new CsvLayout(
+                type,
+                header,
+                columns.stream().mapToInt(name -> require(type, name, "")).toArray());
+    }
+
+    /** Unless the header has {@code from} and {@code to}, an edge's first two columns are its ends. */
+    static CsvLayout headed(EntityType type, List<String> header, Head head) {
+        String advice = "; the first row must be the header, with no title above it";
+        int[] positions = header.stream().mapToInt(name -> find(type, name)).toArray();
+        if (type instanceof EdgeType edge && !(contains(positions, SOURCE) && contains(positions, TARGET))) {
+            if (header.size() < 2 || header.get(0).isBlank() || header.get(1).isBlank()) {
+                throw GraphException.invalidInput("the first two columns must be an edge's ends" + advice);
+            }
+            if (exists(head, edge.source(), header.get(0)) && exists(head, edge.target(), header.get(1))) {
+                throw GraphException.invalidInput("this row names two nodes, so the file seems to have no header; "
+                        + "add one that starts with from and to, or list the columns");
+            }
+            positions[0] = SOURCE;
+            positions[1] = TARGET;
+        }
+        for (int field = 0; field < positions.length; field++) {
+            if (positions[field] == NOWHERE && !header.get(field).isBlank()) {
+                positions[field] = require(type, header.get(field), advice);
+            }
+        }
+        return new CsvLayout(type, header, positions);
+    }
+
+    int width() {
+        return positions.length;
+    }
+
+    void add(CsvRows row, RowBuilder builder) {
+        List<String> fields = row.all();
+        checkShape(row, fields);
+        builder.start();
+        String from = null;
+        String to = null;
+        for (int field = 0; field < positions.length; field++) {
+            String text = fields.get(field);
+            text = padded && field > 0 && text.startsWith(" ") ? text.substring(1) : text;
+            int position = positions[field];
+            if (position == NOWHERE) {
+                if (!text.isBlank()) {
+                    throw GraphException.invalidInput("column %d holds %s, but has no name in the header"
+                            .formatted(field + 1, Values.describe(text)));
+                }
+            } else if (position == SOURCE && type instanceof EdgeType) {
+                from = text.isEmpty() ? null : text;
+            } else if (position == TARGET && type instanceof EdgeType) {
+                to = text.isEmpty() ? null : text;
+            } else {
+                try {
+                    builder.set(
+                            position,
+                            CsvValues.read(text, builder.column(position).type()));
+                } catch (GraphException failure) {
+                    throw builder.blame(position, failure);
+                }
+            }
+        }
+        builder.finish(null, from, to, row.line());
+    }
+
+    private void checkShape(CsvRows row, List<String> fields) {
+        if (row.width() != positions.length) {
+            String advice = row.width() > positions.length
+                    ? "a value that holds %s must be in quotes"
+                    : "even an empty field needs its delimiter, which is %s here";
+            throw GraphException.invalidInput("expected %d fields, found %d; %s"
+                    .formatted(positions.length, row.width(), advice.formatted(Values.describe("" + row.delimiter()))));
+        }
+        if (header.size() > 1 && fields.getLast().equals(header.getLast()) && fields.equals(header)) {
+            throw GraphException.invalidInput("the header is repeated here; remove this row");
+        }
+    }
+
+    private static int require(EntityType type, String name, String advice) {
+        int position = find(type, name);
+        if (position == NOWHERE) {
+            List<String> known = IntStream.range(0, type.columns().size())
+                    .mapToObj(i -> name(type, i))
+                    .toList();
+            throw GraphException.invalidInput("%s has no property %s (it takes %s)%s"
+                    .formatted(type.name(), Values.describe(name), String.join(", ", known), advice));
+        }
+        return position;
+    }
+
+    /** By the exact name, or else by the only one that differs just in case, spaces, hyphens and underscores. */
+    private static int find(EntityType type, String name) {
+        Property exact = type.column(name.strip());
+        if (exact != null) {
+            return type.position(exact);
+        }
+        String wanted = plain(name);
+        int[] alike = IntStream.range(0, type.columns().size())
+                .filter(position -> plain(name(type, position)).equals(wanted))
+                .toArray();
+        return alike.length == 1 ? alike[0] : NOWHERE;
+    }
+
+    private static String name(EntityType type, int position) {
+        Property column = type.columns().get(position);
+        return column.isSystem() && type.column(SYSTEM_NAMES.get(position)) == null
+                ? SYSTEM_NAMES.get(position)
+                : column.name();
+    }
+
+    private static String plain(String name) {
+        return name.replaceAll("[\\h\\v_-]", "").toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean contains(int[] positions, int wanted) {
+        return Arrays.stream(positions).anyMatch(position -> position == wanted);
+    }
+
+    private static boolean exists(Head head, EntityType nodes, String id) {
+        return head.table(nodes, Blocking.ALLOWED).probe().find(Key.of(id)) != Table.NO_ROW;
+    }
+}

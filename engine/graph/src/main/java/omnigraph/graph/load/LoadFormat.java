@@ -1,0 +1,79 @@
+package omnigraph.graph.load;
+
+import java.util.List;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.type.JsonStrings;
+import org.jspecify.annotations.Nullable;
+
+/** How the bytes of a load spell its records. */
+public sealed interface LoadFormat {
+    LoadFormat JSONL = new Jsonl();
+
+    /** Equal for equal formats, in every process and release, since idempotency receipts depend on it. */
+    String identity();
+
+    enum Kind {
+        NODE,
+        EDGE
+    }
+
+    /** JSON objects, each of which names its type. */
+    record Jsonl() implements LoadFormat {
+        @Override
+        public String identity() {
+            return "jsonl";
+        }
+    }
+
+    /**
+     * Rows of one type.
+     *
+     * @param kind needed only if a node type and an edge type share the name
+     * @param delimiter if null, the one that the header uses, or without a header a comma
+     * @param header whether the first row names the columns
+     * @param columns if not empty, names the columns instead: properties, and {@code id}, {@code from} and {@code to}
+     */
+    record Csv(String type, @Nullable Kind kind, @Nullable Character delimiter, boolean header, List<String> columns)
+            implements LoadFormat {
+        public Csv {
+            columns = List.copyOf(columns);
+            if (delimiter != null && ("\"\r\n".indexOf(delimiter) >= 0 || Character.isSurrogate(delimiter))) {
+                throw GraphException.invalidInput("a delimiter cannot be a quote, a line break or half a character");
+            }
+        }
+
+        /** A file with a header. */
+        public Csv(String type) {
+            this(type, null, null, true, List.of());
+        }
+
+        public Csv withKind(Kind newKind) {
+            return new Csv(type, newKind, delimiter, header, columns);
+        }
+
+        public Csv withDelimiter(char newDelimiter) {
+            return new Csv(type, kind, newDelimiter, header, columns);
+        }
+
+        public Csv withHeader(boolean hasHeader) {
+            return new Csv(type, kind, delimiter, hasHeader, columns);
+        }
+
+        public Csv withColumns(List<String> names) {
+            return new Csv(type, kind, delimiter, header, names);
+        }
+
+        @Override
+        public String identity() {
+            return "csv type=%s kind=%s delimiter=%s header=%s columns=%s"
+                    .formatted(
+                            JsonStrings.quote(type),
+                            kind,
+                            delimiter == null ? null : JsonStrings.quote(delimiter.toString()),
+                            header,
+                            String.join(
+                                    ",",
+                                    columns.stream().map(JsonStrings::quote).toList()));
+        }
+    }
+}
