@@ -113,6 +113,17 @@ public record Problem(
                 json.writeStringField("uri", uri);
                 json.writeStringField("reason", reason);
             }
+            case ErrorDetail.DiffRefusal(var reason, var commitId, var typeName) -> {
+                json.writeObjectFieldStart("change_diff_refusal");
+                json.writeStringField("reason", reason);
+                json.writeStringField("graph_commit_id", commitId);
+                Wire.writeOptional(json, "type_name", typeName);
+            }
+            case ErrorDetail.FeedGap(var commitId, var cursor) -> {
+                json.writeObjectFieldStart("change_feed_gap");
+                json.writeStringField("first_unreadable_commit_id", commitId);
+                Wire.writeOptional(json, "cursor", cursor);
+            }
             case ErrorDetail.BlobPrecondition(var etag) -> {
                 json.writeObjectFieldStart("blob_precondition_failure");
                 Wire.writeOptional(json, "current_etag", etag == null ? null : '"' + etag + '"');

@@ -16,6 +16,8 @@ import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.DerivedCache;
+import omnigraph.graph.changes.Changes;
+import omnigraph.graph.changes.CommitWatch;
 import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
@@ -65,6 +67,8 @@ public final class Graph implements AutoCloseable {
     private final Mutations mutations;
     private final Loads loads;
     private final BlobWrites blobWrites;
+    private final CommitWatch watch;
+    private final Changes changes;
 
     private Graph(Storage storage, GraphOptions options) {
         this.storage = storage;
@@ -90,7 +94,12 @@ public final class Graph implements AutoCloseable {
                 threads("prepare"));
         upkeep = new Upkeep(
                 coordinator, checkpoints, queue, options.overlayBytes(), options.checkpointBytes(), threads("upkeep"));
-        queue.onCommit(upkeep::consider);
+        watch = new CommitWatch(coordinator, threads("watch"));
+        changes = new Changes(new Changes.Sources(coordinator, watch, blobs, storage.scratch()));
+        queue.onCommit(state -> {
+            watch.committed();
+            upkeep.consider(state);
+        });
         writes = new Writes(
                 options.gate(),
                 new Guard(coordinator, checkpoints.receipts(), options.keyRetention(), mayWrite),
@@ -185,6 +194,10 @@ public final class Graph implements AutoCloseable {
 
     public Maintenance maintenance() {
         return new Maintenance(writes, blobs);
+    }
+
+    public Changes changes() {
+        return changes;
     }
 
     /** Runs a mutation as one commit, or not at all. */
@@ -293,6 +306,7 @@ public final class Graph implements AutoCloseable {
         queue.close();
         blobs.close();
         log.close();
+        watch.close();
     }
 
     GraphState state() {

@@ -34,6 +34,10 @@ public enum ErrorCode {
     CANNOT_PUBLISH,
     /** A cleanup has removed the commit. */
     NOT_RETAINED,
+    /** The changes of a commit cannot be told in the way that was asked. */
+    DIFF_REFUSED,
+    /** A cleanup has removed history that a consumer of the feed has yet to read. */
+    CHANGE_FEED_GAP,
     BLOB_PRECONDITION_FAILED,
     RANGE_NOT_SATISFIABLE,
     UNSUPPORTED_MEDIA_TYPE,

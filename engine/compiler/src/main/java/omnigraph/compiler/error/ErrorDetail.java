@@ -11,6 +11,8 @@ public sealed interface ErrorDetail
                 ErrorDetail.BranchStart,
                 ErrorDetail.ResourceLimit,
                 ErrorDetail.ExternalSource,
+                ErrorDetail.DiffRefusal,
+                ErrorDetail.FeedGap,
                 ErrorDetail.BlobPrecondition,
                 ErrorDetail.BlobRange {
 
@@ -42,6 +44,11 @@ public sealed interface ErrorDetail
     record ResourceLimit(String resource, long limit, long actual) implements ErrorDetail {}
 
     record ExternalSource(String uri, String reason) implements ErrorDetail {}
+
+    record DiffRefusal(
+            String reason, String commitId, @Nullable String typeName) implements ErrorDetail {}
+
+    record FeedGap(String firstUnreadableCommitId, @Nullable String cursor) implements ErrorDetail {}
 
     record BlobPrecondition(@Nullable String currentEtag) implements ErrorDetail {}
 

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
@@ -38,10 +39,14 @@ public final class Export implements AutoCloseable {
 
     /** Fails if a name is no type's. Without names, it exports all types. */
     public Export(Head head, Collection<String> typeNames, BlobStore blobs, Path scratch, long sliceBytes) {
+        this(head, named(head.catalog(), typeNames), blobs, scratch, sliceBytes);
+    }
+
+    public Export(Head head, Predicate<EntityType> wanted, BlobStore blobs, Path scratch, long sliceBytes) {
         this.scratch = scratch;
         this.pieces = new Pieces(text, blobs, PIECE_BYTES);
         long most = 0;
-        for (EntityType type : select(head.catalog(), typeNames)) {
+        for (EntityType type : select(head.catalog(), wanted)) {
             List<Slice> slices = Slice.of(head.table(type, Blocking.ALLOWED), sliceBytes);
             tables.add(new SortedTable(type, slices, scratch, text));
             most = Math.max(most, SortedTable.memoryBytes(slices));
@@ -93,8 +98,7 @@ public final class Export implements AutoCloseable {
         }
     }
 
-    /** Node types, then edge types, each by name. */
-    private static List<EntityType> select(Catalog catalog, Collection<String> names) {
+    private static Predicate<EntityType> named(Catalog catalog, Collection<String> names) {
         Set<Integer> chosen = new HashSet<>();
         for (String name : names) {
             @Nullable EntityType node = catalog.node(name);
@@ -113,9 +117,14 @@ public final class Export implements AutoCloseable {
                 chosen.add(edge.id());
             }
         }
+        return type -> names.isEmpty() || chosen.contains(type.id());
+    }
+
+    /** Node types, then edge types, each by name. */
+    private static List<EntityType> select(Catalog catalog, Predicate<EntityType> wanted) {
         return Stream.of(catalog.nodes(), catalog.edges())
                 .<EntityType>flatMap(types -> types.stream().sorted(comparing(EntityType::name)))
-                .filter(type -> names.isEmpty() || chosen.contains(type.id()))
+                .filter(wanted)
                 .toList();
     }
 }

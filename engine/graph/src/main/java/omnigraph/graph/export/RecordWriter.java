@@ -12,7 +12,6 @@ import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.JsonStrings;
 import omnigraph.compiler.type.Scalar;
-import omnigraph.compiler.type.Values;
 import omnigraph.graph.result.RowsJson;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.column.TextColumn;
@@ -27,7 +26,6 @@ final class RecordWriter {
     private static final byte[] MEDIA_TYPES = utf8(",\"media_types\":{");
     private static final byte[] DATA = utf8(",\"data\":{");
     private static final byte[] END = utf8("}}\n");
-    private static final byte[] BLOB_START = utf8('"' + Values.BASE64_PREFIX);
 
     private final Text text;
     private final JsonGenerator values;
@@ -85,22 +83,10 @@ final class RecordWriter {
             return;
         }
         if (column.type() == Scalar.BLOB && column.get(row) instanceof BlobValue blob) {
-            writeBlob(blob);
+            text.writeBlob(blob);
         } else {
             RowsJson.writeCell(column, row, values);
             values.flush();
-        }
-    }
-
-    private void writeBlob(BlobValue value) {
-        switch (value) {
-            case BlobValue.Managed blob -> {
-                text.write(BLOB_START);
-                text.gaps.add(new Text.Gap(text.length, blob));
-                text.write('"');
-            }
-            case BlobValue.External(String uri) -> text.write(utf8(JsonStrings.quote(uri)));
-            case BlobValue.Inline _ -> throw new IllegalStateException("a table holds no Blob's bytes");
         }
     }
 

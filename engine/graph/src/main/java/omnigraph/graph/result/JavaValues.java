@@ -13,7 +13,7 @@ import omnigraph.storage.column.Column;
 import org.jspecify.annotations.Nullable;
 
 /** Turns stored values into the objects that a Java program expects. */
-final class JavaValues {
+public final class JavaValues {
     private JavaValues() {}
 
     static Map<String, @Nullable Object> row(RowBatch batch, int row) {
@@ -36,7 +36,7 @@ final class JavaValues {
         return object;
     }
 
-    private static Object value(Object stored, ValueType type) {
+    public static Object value(Object stored, ValueType type) {
         return switch (type) {
             case ValueType.EnumOf _ -> stored;
             case ValueType.VectorOf _ -> ((float[]) stored).clone();

@@ -94,9 +94,13 @@ public final class GraphState {
     public Branch branch(String name, Blocking blocking) {
         Branch branch = ledger.branch(name, blocking);
         if (branch == null) {
-            throw new GraphException(ErrorCode.NOT_FOUND, "branch '%s' not found".formatted(name));
+            throw branchNotFound(name);
         }
         return branch;
+    }
+
+    public static GraphException branchNotFound(String name) {
+        return new GraphException(ErrorCode.NOT_FOUND, "branch '%s' not found".formatted(name));
     }
 
     /** A commit that can be read. An unpublished one cannot, once its branch has moved. */

@@ -99,6 +99,12 @@ public final class Ledger {
         return new Position(line.id(), generation);
     }
 
+    /** Whether first parents alone lead from the later commit to the earlier, or the two are one. */
+    public boolean isFirstParentAncestor(Commit earlier, Commit later) {
+        return earlier.generation() <= later.generation()
+                && ancestorAt(later.position(), earlier.generation()).equals(earlier.position());
+    }
+
     /** The newest generation on the same line, up to this place, that has an anchor; or 0. */
     public long anchoredAt(Position position) {
         Long generation = first(records.scan(ANCHORED, group(position.line()), descending(position.generation())));
@@ -120,7 +126,7 @@ public final class Ledger {
     }
 
     /** The line's merges after this generation, oldest first. */
-    Iterable<Junction> merges(String line, long afterGeneration) {
+    public Iterable<Junction> merges(String line, long afterGeneration) {
         return records.scan(MERGES, group(line), digits(afterGeneration + 1));
     }
 

@@ -1,0 +1,134 @@
+package omnigraph.graph.merge;
+
+import static omnigraph.graph.cache.Blocking.ALLOWED;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import omnigraph.compiler.catalog.EntityType;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.state.Event.TableChange;
+import omnigraph.graph.state.Head;
+import omnigraph.graph.state.Ledger;
+import omnigraph.graph.state.Position;
+import omnigraph.graph.table.Change;
+import omnigraph.graph.table.Table;
+import omnigraph.graph.table.TableDelta;
+import org.jspecify.annotations.Nullable;
+
+/** The entities of one type that may differ between some states. All that do are among them. */
+public sealed interface Candidates {
+    Candidates NONE = new Named(List.of());
+
+    /** About how many there are. */
+    long size();
+
+    /** The ids are distinct. */
+    record Named(Collection<String> ids) implements Candidates {
+        @Override
+        public long size() {
+            return ids.size();
+        }
+    }
+
+    /** The rows that one table, the later one of each delta, does not share with some others. */
+    record Unshared(List<TableDelta> deltas) implements Candidates {
+        public static Unshared of(List<Table> before, Table after) {
+            return new Unshared(
+                    before.stream().map(table -> TableDelta.of(table, after)).toList());
+        }
+
+        @Override
+        public long size() {
+            return deltas.stream().mapToLong(TableDelta::size).sum();
+        }
+    }
+
+    /**
+     * Finds them the cheapest way. Tables tell at once what they do not share, however many commits lie between, but
+     * that includes whatever a compaction moved. The log tells just what was written, but has to be read.
+     *
+     * @param few so many rows are not worth a look at the log
+     */
+    record Finder(Ledger ledger, long few) {
+        /** The most commits and changes to read, which bounds the memory of the ids. */
+        private static final int MAX_LOGGED = 1 << 17;
+
+        public Candidates between(List<Head> before, Head after, EntityType type) {
+            Head first = before.getFirst();
+            List<Change> recent = before.size() > 1 ? null : inOverlay(first, after, type);
+            if (recent != null) {
+                Set<String> ids = new LinkedHashSet<>();
+                recent.forEach(change -> ids.add(change.id()));
+                return new Named(ids);
+            }
+            Unshared unshared = Unshared.of(
+                    before.stream().map(head -> head.table(type, ALLOWED)).toList(), after.table(type, ALLOWED));
+            Set<String> logged = before.size() > 1 || unshared.size() <= few
+                    ? null
+                    : inLog(position(first), position(after), type, Math.min(unshared.size(), MAX_LOGGED));
+            return logged == null ? unshared : new Named(logged);
+        }
+
+        /** Null unless one follows the other by first parents, and its overlay still holds the changes since. */
+        private @Nullable List<Change> inOverlay(Head one, Head other, EntityType type) {
+            if (one.commit().generation() > other.commit().generation()) {
+                return inOverlay(other, one, type);
+            }
+            boolean follows = ledger.ancestorAt(position(other), one.commit().generation())
+                    .equals(position(one));
+            return follows
+                    ? other.state(type).changesSince(one.state(type).stored().progress())
+                    : null;
+        }
+
+        /** Goes back from both until their first parents meet. Null if that is too far, or passes a large write. */
+        private @Nullable Set<String> inLog(Position one, Position other, EntityType type, long budget) {
+            Set<String> ids = new LinkedHashSet<>();
+            List<Position> ends = new ArrayList<>(List.of(one, other));
+            long left = budget;
+            while (!ends.getFirst().equals(ends.getLast())) {
+                long gap = ends.getFirst().generation() - ends.getLast().generation();
+                int later = gap > 0 ? 0 : 1;
+                List<TableChange> changes = Math.abs(gap) < left-- ? changes(ends.get(later)) : null;
+                if (changes == null) {
+                    return null;
+                }
+                for (TableChange change : changes) {
+                    if (change instanceof TableChange.Rows(int table, var rows)) {
+                        left -= rows.size();
+                        if (table == type.id()) {
+                            rows.forEach(row -> ids.add(row.id()));
+                        }
+                    } else if (change.table() == type.id()) {
+                        return null;
+                    }
+                }
+                ends.set(later, Objects.requireNonNull(ledger.parent(ends.get(later))));
+            }
+            return ids;
+        }
+
+        /** Null if they do not tell the whole story, since the schema changed too, or if a cleanup has removed them. */
+        @Nullable
+        List<TableChange> changes(Position commit) {
+            try {
+                var committed = ledger.committed(commit);
+                return committed.schema() == null ? committed.changes() : null;
+            } catch (GraphException failure) {
+                if (failure.code() == ErrorCode.NOT_RETAINED) {
+                    return null;
+                }
+                throw failure;
+            }
+        }
+
+        private static Position position(Head head) {
+            return head.commit().position();
+        }
+    }
+}
