@@ -8,6 +8,7 @@ import omnigraph.compiler.error.Diagnostic;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.error.MergeConflicts;
 import org.jspecify.annotations.Nullable;
 
 /** A failure as a caller sees it: an HTTP status, an exit code and the error body. */
@@ -77,6 +78,10 @@ public record Problem(
             case Diagnostic diagnostic -> {
                 json.writeObjectFieldStart("diagnostic");
                 new DiagnosticJson(diagnostic).writeFields(json);
+            }
+            case MergeConflicts conflicts -> {
+                new ConflictsJson(conflicts).writeFields(json);
+                return;
             }
             case ErrorDetail.KeyConflict(var entityKind, var typeName, var entityId) -> {
                 json.writeObjectFieldStart("key_conflict");

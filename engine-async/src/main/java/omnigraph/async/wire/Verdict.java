@@ -18,7 +18,8 @@ record Verdict(int status, String code, String action, int exitCode) {
             case NOT_FOUND -> new Verdict(404, "not_found", "fix", FAILED);
             case METHOD_NOT_ALLOWED -> new Verdict(405, "method_not_allowed", "fix", FAILED);
             case TIMED_OUT -> new Verdict(408, "request_timeout", "retry", FAILED);
-            case ALREADY_EXISTS, KEY_CONFLICT -> new Verdict(409, "conflict", "refresh", FAILED);
+            case ALREADY_EXISTS, KEY_CONFLICT, MERGE_CONFLICT, SCHEMA_CONFLICT ->
+                new Verdict(409, "conflict", "refresh", FAILED);
             case WRITE_CONFLICT -> new Verdict(409, "write_conflict", "refresh", FAILED);
             case REBASE_EXHAUSTED -> new Verdict(409, "rebase_exhausted", "retry", TRY_AGAIN);
             case WRITER_BUSY -> new Verdict(409, "writer_busy", "retry", TRY_AGAIN);

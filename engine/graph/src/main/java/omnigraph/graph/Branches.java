@@ -11,6 +11,9 @@ import omnigraph.graph.branch.BranchInfo;
 import omnigraph.graph.branch.CreateBranch;
 import omnigraph.graph.branch.DeleteBranch;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.merge.MergeBase;
+import omnigraph.graph.merge.MergeOptions;
+import omnigraph.graph.merge.MergeResult;
 import omnigraph.graph.state.Branch;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Line;
@@ -25,9 +28,11 @@ public final class Branches {
             Comparator.comparing(branch -> branch.name().getBytes(UTF_8), Arrays::compareUnsigned);
 
     private final Writes writes;
+    private final Merges merges;
 
-    Branches(Writes writes) {
+    Branches(Writes writes, Merges merges) {
         this.writes = writes;
+        this.merges = merges;
     }
 
     /** In the order of their names' UTF-8 bytes. */
@@ -75,6 +80,15 @@ public final class Branches {
                 _ -> Access.toward(options.actor(), Action.BRANCH_DELETE, options.branch()),
                 options,
                 new DeleteBranch(options.branch()));
+    }
+
+    /** Merges {@code source} into the options' branch, as one commit or not at all. The work is the caller's thread's. */
+    public MergeResult merge(WriteOptions into, String source, MergeOptions how) {
+        return merges.merge(into, source, how);
+    }
+
+    public MergeBase mergeBase(String source, String target) {
+        return MergeBase.of(writes.latest(), source, target);
     }
 
     private static BranchInfo describe(GraphState state, Branch branch) {

@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 import omnigraph.graph.branch.DropCommit;
 import omnigraph.graph.branch.PublishCommit;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.merge.MergeOptions;
+import omnigraph.graph.merge.RevertResult;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Ledger;
@@ -19,9 +21,11 @@ import omnigraph.policy.Decision;
 /** A graph's history. */
 public final class Commits {
     private final Writes writes;
+    private final Merges merges;
 
-    Commits(Writes writes) {
+    Commits(Writes writes, Merges merges) {
         this.writes = writes;
+        this.merges = merges;
     }
 
     public Commit get(String id) {
@@ -81,6 +85,11 @@ public final class Commits {
             throw GraphState.commitNotFound(id);
         }
         return writes.commit(options.withBranch(Commit.MAIN), new DropCommit(id));
+    }
+
+    /** Makes the commit that undoes another, on the options' branch, which must contain it. */
+    public RevertResult revert(WriteOptions options, String id, MergeOptions how) {
+        return merges.revert(options, id, how);
     }
 
     private static Stream<Commit> firstParents(Ledger ledger, Commit newest) {

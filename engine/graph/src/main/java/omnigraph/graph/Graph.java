@@ -69,6 +69,7 @@ public final class Graph implements AutoCloseable {
     private final BlobWrites blobWrites;
     private final CommitWatch watch;
     private final Changes changes;
+    private final Merges merges;
 
     private Graph(Storage storage, GraphOptions options) {
         this.storage = storage;
@@ -107,6 +108,7 @@ public final class Graph implements AutoCloseable {
                 queue);
         mutations = new Mutations(writes, queries, blobs, options);
         loads = new Loads(writes, blobs, options);
+        merges = new Merges(writes, files, options.writes());
         blobWrites = new BlobWrites(writes, blobs, options.writes());
     }
 
@@ -185,11 +187,11 @@ public final class Graph implements AutoCloseable {
     }
 
     public Branches branches() {
-        return new Branches(writes);
+        return new Branches(writes, merges);
     }
 
     public Commits commits() {
-        return new Commits(writes);
+        return new Commits(writes, merges);
     }
 
     public Maintenance maintenance() {

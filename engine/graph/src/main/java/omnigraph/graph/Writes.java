@@ -69,7 +69,11 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
      * @param work stages the write, and passes it to the function that it is given, which commits it
      */
     <R> R run(WriteOptions options, Action action, Repeatable<R> kind, Function<Function<Write<R>, R>, R> work) {
-        authorize(options, action, Blocking.ALLOWED);
+        return run(options, Access.toward(options.actor(), action, options.branch()), kind, work);
+    }
+
+    <R> R run(WriteOptions options, Access access, Repeatable<R> kind, Function<Function<Write<R>, R>, R> work) {
+        authorize(access, Blocking.ALLOWED);
         GraphState state = latest();
         Receipt first = guard.receipt(state, options);
         if (first == null) {

@@ -18,6 +18,10 @@ public enum ErrorCode {
     KEY_CONFLICT,
     /** A commit made since the write began changed what the write changes, or what its transaction read. */
     WRITE_CONFLICT,
+    /** The two sides of a merge or revert disagree on some entities, or together break a rule. */
+    MERGE_CONFLICT,
+    /** A change of the schema cannot be merged or undone. */
+    SCHEMA_CONFLICT,
     /** An optimistic write found the head moved more often than it may. */
     REBASE_EXHAUSTED,
     /** Another handle is the graph's single writer. */

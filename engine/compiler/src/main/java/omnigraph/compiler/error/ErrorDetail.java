@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** The part of a failure that programs read. */
 public sealed interface ErrorDetail
         permits Diagnostic,
+                MergeConflicts,
                 ErrorDetail.KeyConflict,
                 ErrorDetail.WriteConflict,
                 ErrorDetail.HeadPrecondition,

@@ -2,6 +2,7 @@ package omnigraph.graph.load;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,36 +16,37 @@ import omnigraph.storage.lance.Fragment;
 import omnigraph.storage.lance.TableVersion;
 import org.jspecify.annotations.Nullable;
 
-/** Every file and version that one load has written, so that those which it does not publish can go. */
-final class Leftovers {
+/** Every file and version that one load or merge has written, so that those which it does not publish can go. */
+public final class Leftovers {
     private final DataFiles files;
     private final List<RowBuffer> buffers = new ArrayList<>();
     private final List<Made> versions = new ArrayList<>();
 
-    /** The versions of other writes, with which the load's own share files. */
+    /** The versions of other writes, with which its own share files. */
     private final List<TableVersion> bases = new ArrayList<>();
 
     private record Made(EntityType type, TableVersion version) {}
 
-    Leftovers(DataFiles files) {
+    public Leftovers(DataFiles files) {
         this.files = files;
     }
 
-    void add(RowBuffer rows) {
+    public void add(RowBuffer rows) {
         buffers.add(rows);
     }
 
-    void add(EntityType type, TableVersion version, @Nullable TableVersion base) {
+    public void add(EntityType type, TableVersion version, @Nullable TableVersion base) {
         if (base != null && versions.stream().noneMatch(made -> made.version.equals(base))) {
             bases.add(base);
         }
         versions.add(new Made(type, version));
     }
 
-    void discardAllBut(List<TableChange> commit) {
+    public void discardAllBut(List<TableChange> commit) {
         List<TableVersion> published = commit.stream()
                 .filter(TableChange.Rewritten.class::isInstance)
                 .map(change -> ((TableChange.Rewritten) change).version())
+                .filter(Objects::nonNull)
                 .toList();
         List<TableVersion> inUse =
                 Stream.concat(bases.stream(), published.stream()).toList();

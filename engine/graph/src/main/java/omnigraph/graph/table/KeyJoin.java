@@ -53,12 +53,17 @@ public final class KeyJoin {
 
     /** The first left row whose key has fewer than {@code min} or more than {@code max} matches, or {@link Table#NO_ROW}. */
     public int firstOutside(int min, int max) {
-        RoaringBitmap outside = run(max == Integer.MAX_VALUE ? min : max + 1, (row, matches, result) -> {
+        RoaringBitmap outside = outside(min, max);
+        return outside.isEmpty() ? Table.NO_ROW : outside.first();
+    }
+
+    /** For each such key the first left row that has it, and maybe others. */
+    public RoaringBitmap outside(int min, int max) {
+        return run(max == Integer.MAX_VALUE ? min : max + 1, (row, matches, result) -> {
             if (matches.size() < min || matches.size() > max) {
                 result.accept(row);
             }
         });
-        return outside.isEmpty() ? Table.NO_ROW : outside.first();
     }
 
     /** The right rows that match any left one. */

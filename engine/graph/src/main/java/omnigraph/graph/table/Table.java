@@ -168,6 +168,26 @@ public final class Table {
         return files == earlier.files && overlay.size() == earlier.overlay.size() + changes;
     }
 
+    /** Whether the two are one row of one file, and so equal without being read. */
+    public boolean isSameRow(int row, Table other, int otherRow) {
+        if (row >= overlayStart() || otherRow >= other.overlayStart()) {
+            return false;
+        }
+        int file = fileOf(row);
+        int otherFile = other.fileOf(otherRow);
+        return row - starts[file] == otherRow - other.starts[otherFile]
+                && files[file]
+                        .data()
+                        .name()
+                        .equals(other.files[otherFile].data().name());
+    }
+
+    /** How many of its rows fill the memory that one write may hold, going by their mean size. */
+    public long rowsPerBuffer() {
+        long bytes = Stream.of(files).mapToLong(file -> file.data().heapBytes()).sum();
+        return dataFiles.bufferBytes() / (bytes / Math.max(1, overlayStart()) + 1);
+    }
+
     public Vector<Change> changes() {
         return overlay.changes();
     }

@@ -7,16 +7,29 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.table.TableReader;
 
-/** Knows where the entities of a write came from, such as the lines of a file. */
+/** Hears of each entity that breaks a rule, and may know where it came from, such as the line of a file. */
 public interface Blame {
     Blame NOBODY = (failure, _, _) -> failure;
+
+    enum Rule {
+        VALUE,
+        UNIQUE,
+        ENDS,
+        CARDINALITY
+    }
 
     /** The failure, with the origin of this entity if it is known. */
     GraphException locate(GraphException failure, EntityType type, String id);
 
-    /** The failure of a row that has this problem. */
-    default GraphException violation(TableReader rows, int row, String problem) {
-        return locate(
+    /** Ends the write. If it returns instead, the check goes on to the next entity. */
+    default void reject(Rule rule, GraphException failure, EntityType type, String id) {
+        throw locate(failure, type, id);
+    }
+
+    /** The same for a row that has this problem. */
+    default void reject(Rule rule, TableReader rows, int row, String problem) {
+        reject(
+                rule,
                 new GraphException(ErrorCode.CONSTRAINT_VIOLATED, describe(rows, row) + " " + problem),
                 rows.table().type(),
                 rows.id(row));

@@ -68,6 +68,10 @@ public final class Guard {
 
     public void checkTerms(GraphState state, WriteOptions options) {
         checkNotFencedOut();
+        checkHead(state, options);
+    }
+
+    public static void checkHead(GraphState state, WriteOptions options) {
         String head = state.branch(options.branch(), Blocking.ALLOWED).head().id();
         String expected = options.expectedHead();
         if (expected != null && !expected.equals(head)) {

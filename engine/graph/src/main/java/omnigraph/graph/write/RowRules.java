@@ -13,35 +13,38 @@ import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The rules that lie within one table, checked for some of its live rows. The first that breaks a rule is blamed. */
+/** The rules that lie within one table, checked for some of its live rows. */
 public final class RowRules {
     private RowRules() {}
 
     /** For a table whose type has gained a rule. */
     public static void checkAll(Table table) {
-        checkValues(table, table.live());
+        checkValues(table, table.live(), Blame.NOBODY);
         checkUniques(table, table.live(), Blame.NOBODY);
     }
 
-    static void checkValues(Table table, RoaringBitmap suspects) {
+    public static void checkValues(Table table, RoaringBitmap suspects, Blame blame) {
         TableReader rows = table.probe();
         suspects.forEach((int row) -> {
             try {
                 ValueRules.check(table.type(), rows.row(row));
             } catch (GraphException failure) {
-                throw failure.at(Blame.describe(rows, row));
+                blame.reject(Blame.Rule.VALUE, failure.at(Blame.describe(rows, row)), table.type(), rows.id(row));
             }
         });
     }
 
-    static void checkUniques(Table table, RoaringBitmap suspects, Blame blame) {
+    public static void checkUniques(Table table, RoaringBitmap suspects, Blame blame) {
         for (List<Property> columns : table.type().constraints().uniques()) {
-            int row = new KeyJoin(table, columns, suspects, table, columns).firstOutside(0, 1);
-            if (row != Table.NO_ROW) {
+            for (int row : new KeyJoin(table, columns, suspects, table, columns).outside(0, 1)) {
                 TableReader rows = table.probe();
                 String names = columns.stream().map(Property::name).collect(joining(", "));
                 String other = Blame.describe(rows, twin(rows, columns, row));
-                throw blame.violation(rows, row, "breaks @unique(%s): %s has the same value".formatted(names, other));
+                blame.reject(
+                        Blame.Rule.UNIQUE,
+                        rows,
+                        row,
+                        "breaks @unique(%s): %s has the same value".formatted(names, other));
             }
         }
     }

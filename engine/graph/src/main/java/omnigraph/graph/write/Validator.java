@@ -40,7 +40,7 @@ public final class Validator {
 
     /** Checks every rule. */
     static void check(Draft draft) {
-        draft.changed().forEach(edit -> RowRules.checkValues(edit.after(), edit.added()));
+        draft.changed().forEach(edit -> RowRules.checkValues(edit.after(), edit.added(), Blame.NOBODY));
         checkRelations(draft, Blame.NOBODY);
     }
 
@@ -76,7 +76,7 @@ public final class Validator {
         switch (type) {
             case NodeType _ -> {
                 for (EdgeType edge : catalog.edges()) {
-                    if (edge.source().id() == type.id() && edge.cardinality().min() > 0) {
+                    if (edge.source().id() == type.id()) {
                         checkEnough(edge, table(type), Table.BY_ID, rows);
                     }
                 }
@@ -107,47 +107,46 @@ public final class Validator {
         }
     }
 
-    private void checkEnds(EdgeType type, RoaringBitmap rows, boolean source) {
+    /** Checks that these edges have their sources, or their targets. */
+    public void checkEnds(EdgeType type, RoaringBitmap rows, boolean source) {
         NodeType nodes = end(type, source);
-        int row = new KeyJoin(table(type), Table.byEnd(source), rows, table(nodes), Table.BY_ID)
-                .firstOutside(1, Integer.MAX_VALUE);
-        if (row != Table.NO_ROW) {
+        KeyJoin ends = new KeyJoin(table(type), Table.byEnd(source), rows, table(nodes), Table.BY_ID);
+        for (int first : ends.outside(1, Integer.MAX_VALUE)) {
             TableReader edges = table(type).probe();
-            String id = Values.describe(edges.value(Table.byEnd(source).getFirst(), row));
-            throw blame.violation(
-                    edges,
-                    row,
-                    "leads %s %s %s, which does not exist".formatted(source ? "from" : "to", nodes.name(), id));
+            String id = endOf(edges, Table.byEnd(source), first);
+            String problem = "leads %s %s %s, which does not exist"
+                    .formatted(source ? "from" : "to", nodes.name(), Values.describe(id));
+            for (int row : RoaringBitmap.and(edgesAt(type, source, Key.of(id)), rows)) {
+                blame.reject(Blame.Rule.ENDS, edges, row, problem);
+            }
         }
     }
 
-    private void checkNotTooMany(EdgeType type, RoaringBitmap added) {
+    public void checkNotTooMany(EdgeType type, RoaringBitmap added) {
         int max = type.cardinality().max();
-        int row = max == Cardinality.UNBOUNDED
-                ? Table.NO_ROW
-                : new KeyJoin(table(type), BY_SOURCE, added, table(type), BY_SOURCE).firstOutside(0, max);
-        if (row != Table.NO_ROW) {
+        if (max == Cardinality.UNBOUNDED) {
+            return;
+        }
+        for (int row : new KeyJoin(table(type), BY_SOURCE, added, table(type), BY_SOURCE).outside(0, max)) {
             TableReader edges = table(type).probe();
-            String source = sourceOf(edges, BY_SOURCE, row);
+            String source = endOf(edges, BY_SOURCE, row);
             int last = RoaringBitmap.and(edgesAt(type, true, Key.of(source)), added)
                     .last();
-            throw blame.locate(miscounted(type, source), type, edges.id(last));
+            blame.reject(Blame.Rule.CARDINALITY, miscounted(type, source), type, edges.id(last));
         }
     }
 
     /** Checks the source nodes that these columns of these rows name, if they exist. */
-    private void checkEnough(EdgeType type, Table table, List<Property> columns, RoaringBitmap rows) {
+    public void checkEnough(EdgeType type, Table table, List<Property> columns, RoaringBitmap rows) {
         int min = type.cardinality().min();
-        RoaringBitmap lacking = new KeyJoin(table, columns, rows, table(type), BY_SOURCE)
-                .run(min, (row, edges, result) -> {
-                    if (edges.size() < min) {
-                        result.accept(row);
-                    }
-                });
-        int row = new KeyJoin(table, columns, lacking, table(type.source()), Table.BY_ID).firstOutside(0, 0);
-        if (row != Table.NO_ROW) {
-            String source = sourceOf(table.probe(), columns, row);
-            throw blame.locate(miscounted(type, source), type.source(), source);
+        if (min == 0) {
+            return;
+        }
+        RoaringBitmap lacking =
+                new KeyJoin(table, columns, rows, table(type), BY_SOURCE).outside(min, Integer.MAX_VALUE);
+        for (int row : new KeyJoin(table, columns, lacking, table(type.source()), Table.BY_ID).outside(0, 0)) {
+            String source = endOf(table.probe(), columns, row);
+            blame.reject(Blame.Rule.CARDINALITY, miscounted(type, source), type.source(), source);
         }
     }
 
@@ -169,7 +168,7 @@ public final class Validator {
         return RoaringBitmap.bitmapOfUnordered(rows.toIntArray());
     }
 
-    private static String sourceOf(TableReader rows, List<Property> columns, int row) {
+    private static String endOf(TableReader rows, List<Property> columns, int row) {
         return String.valueOf(rows.value(columns.getFirst(), row));
     }
 
