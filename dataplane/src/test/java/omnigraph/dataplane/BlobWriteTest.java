@@ -45,6 +45,25 @@ class BlobWriteTest extends BlobFixture {
     }
 
     @Test
+    void aPutWithAKeyHappensOnceAndItsRepeatsLeaveNoObject() throws Exception {
+        String body = noise(2 << 20);
+        String[] headers = {"Idempotency-Key: " + film, "If-Match: " + etag()};
+        Reply first = put(path, body, headers).ok();
+        put(path, "later").ok();
+        remember();
+
+        Reply repeat = put(path, body, headers).ok();
+        assertThat(repeat.body()).isEqualTo(first.body());
+        assertThat(repeat.headers()).containsEntry("ETag", first.headers().get("ETag"));
+        put(path, noise(body.length()), headers).refused(409, "idempotency_conflict", "different write");
+        put(path, body, with(headers, "Content-Type: video/mp4")).refused(409, "idempotency_conflict", "");
+        delete(path, headers).refused(409, "idempotency_conflict", "");
+
+        assertThat(as("reader").get(path).body()).isEqualTo("later");
+        assertNothingChanged(server);
+    }
+
+    @Test
     void aChunkedBodyIsInvitedAndStored() throws IOException {
         String body = noise(3 << 20);
         Client client = invited(server, CHUNKED);
