@@ -22,7 +22,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "branch",
         description = "Work with branches.",
-        subcommands = {BranchCommand.Create.class, BranchCommand.ListAll.class, BranchCommand.Delete.class},
+        subcommands = {
+            BranchCommand.Create.class,
+            BranchCommand.ListAll.class,
+            BranchCommand.Delete.class,
+            MergeCommand.class,
+            MergeBaseCommand.class
+        },
         footerHeading = "%nExamples:%n",
         footer = "  omnigraph branch create drafts/tuning --target modes.omni")
 @SuppressWarnings("NullAway.Init")

@@ -23,7 +23,8 @@ import picocli.CommandLine.Parameters;
             CommitCommand.ListAll.class,
             CommitCommand.Show.class,
             CommitCommand.Publish.class,
-            CommitCommand.Drop.class
+            CommitCommand.Drop.class,
+            RevertCommand.class
         },
         footerHeading = "%nExamples:%n",
         footer = "  omnigraph commit list --target modes.omni --limit 10")

@@ -9,6 +9,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import omnigraph.async.wire.Problem;
 import omnigraph.async.wire.Wire;
+import omnigraph.compiler.error.MergeConflicts;
 
 /** Where one command reports: for programs if {@code json}, else for people. */
 public final class Console {
@@ -65,7 +66,9 @@ public final class Console {
     }
 
     public void failure(Problem problem) {
-        failure(problem, "error: " + Printable.line(problem.message()));
+        String conflicts =
+                !json && problem.detail() instanceof MergeConflicts found ? ConflictLines.describe(found) : "";
+        failure(problem, "error: " + Printable.line(problem.message()) + conflicts);
     }
 
     /** A result that was cut short gets no error body after it, and so never reads as whole JSON. */

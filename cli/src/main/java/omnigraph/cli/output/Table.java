@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** Aligned columns, with numbers to the right. A value wider than its column is shown whole, and pushes the rest. */
 final class Table {
@@ -44,6 +45,15 @@ final class Table {
             out.write(table.line(body.cells()));
         }
         out.write("(" + Console.count(rows, "row") + ")\n");
+    }
+
+    /** A few rows, of which the first is the header. */
+    static String of(List<List<Cell>> rows) {
+        var table = new Table(rows.getFirst().size());
+        rows.forEach(table::measure);
+        return table.line(rows.getFirst())
+                + table.rule()
+                + rows.stream().skip(1).map(table::line).collect(Collectors.joining());
     }
 
     private void measure(List<Cell> row) {

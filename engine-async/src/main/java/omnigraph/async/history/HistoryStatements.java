@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import omnigraph.async.Chunk;
@@ -13,7 +14,9 @@ import omnigraph.async.Sender;
 import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.Change;
 import omnigraph.async.wire.Commit;
+import omnigraph.async.wire.MergeRequest;
 import omnigraph.async.wire.NewBranch;
+import omnigraph.async.wire.RevertRequest;
 import omnigraph.async.wire.Statement;
 import omnigraph.async.wire.Target;
 import omnigraph.async.wire.Wire;
@@ -31,6 +34,7 @@ public final class HistoryStatements {
 
     private final HostedGraph host;
     private final BranchOperations branches;
+    private final MergeOperations merges;
     private final Cache<String, Optional<History>> parsed = Caffeine.newBuilder()
             .maximumWeight(CACHED_CHARS)
             .weigher((String source, Optional<History> _) -> 256 + source.length())
@@ -40,6 +44,7 @@ public final class HistoryStatements {
     public HistoryStatements(HostedGraph host) {
         this.host = host;
         this.branches = new BranchOperations(host);
+        this.merges = new MergeOperations(host);
     }
 
     /** False for nearly every query, which then costs no more. */
@@ -77,9 +82,55 @@ public final class HistoryStatements {
                                         list.names().stream()
                                                 .map(name -> new @Nullable Object[] {name})
                                                 .toList())));
-            case History.Merge _, History.Diff _, History.MergeBase _ ->
-                throw GraphException.invalidInput("this statement is not available in this release");
-            case History.CreateBranch _, History.DeleteBranch _, History.PublishCommit _, History.DropCommit _ ->
+            case History.Merge(var source, var target, var terms)
+            when terms.dryRun() ->
+                answer(
+                        actor,
+                        merges.merge(Sender.of(actor), MergeRequest.of(source, target, terms))
+                                .map(receipt -> row(
+                                        "branch merge",
+                                        "source",
+                                        source,
+                                        "target",
+                                        target,
+                                        "outcome",
+                                        receipt.outcome())));
+            case History.Revert(var id, var branch, var terms)
+            when terms.dryRun() ->
+                answer(
+                        actor,
+                        merges.revert(Sender.of(actor), RevertRequest.of(id, branch, terms))
+                                .map(receipt -> row(
+                                        "commit revert",
+                                        "reverted_commit_id",
+                                        id,
+                                        "branch",
+                                        branch,
+                                        "outcome",
+                                        receipt.outcome())));
+            case History.MergeBase(var source, var target) ->
+                answer(
+                        actor,
+                        merges.base(actor, Branches.orMain(source), Branches.orMain(target))
+                                .map(found -> row(
+                                        "branch merge-base",
+                                        "source",
+                                        source,
+                                        "target",
+                                        target,
+                                        "source_commit_id",
+                                        found.commits().source().id(),
+                                        "target_commit_id",
+                                        found.commits().target().id(),
+                                        "merge_base",
+                                        found.commits().base().id())));
+            case History.Diff _ -> throw GraphException.invalidInput("this statement is not available in this release");
+            case History.CreateBranch _,
+                    History.DeleteBranch _,
+                    History.PublishCommit _,
+                    History.DropCommit _,
+                    History.Merge _,
+                    History.Revert _ ->
                 throw GraphException.invalidInput("this is a mutation; run it with mutate, not query");
         };
     }
@@ -99,9 +150,22 @@ public final class HistoryStatements {
             case History.DropCommit(var id) ->
                 branches.drop(sender, id)
                         .map(_ -> change(sender, Branches.MAIN, "commit drop", null, "dropped", naming(id)));
-            case History.Merge _ ->
-                throw GraphException.invalidInput("this statement is not available in this release");
-            case History.ListBranches _, History.Diff _, History.MergeBase _ ->
+            case History.Merge(var source, var target, var terms)
+            when !terms.dryRun() ->
+                merges.merge(sender, MergeRequest.of(source, target, terms))
+                        .map(receipt -> change(
+                                sender, target, "branch merge", receipt.commit(), "merged", receipt::writeAsOutcome));
+            case History.Revert(var id, var branch, var terms)
+            when !terms.dryRun() ->
+                merges.revert(sender, RevertRequest.of(id, branch, terms))
+                        .map(receipt -> change(
+                                sender,
+                                branch,
+                                "commit revert",
+                                receipt.commit(),
+                                receipt.outcome(),
+                                json -> json.writeStringField("reverted_commit_id", id)));
+            case History.ListBranches _, History.Diff _, History.MergeBase _, History.Merge _, History.Revert _ ->
                 throw GraphException.invalidInput("this only reads; run it with query, not mutate");
         };
     }
@@ -112,6 +176,17 @@ public final class HistoryStatements {
                         host.onReadPool(actor, () -> new ResultJson(known, Target.of(null, null), null).remaining()))
                 .onItem()
                 .disjoint();
+    }
+
+    /** One row of text, from each column's name and then its value. */
+    private static Rows row(String name, String... cells) {
+        List<ResultColumn.Value> columns = new ArrayList<>();
+        @Nullable Object[] values = new Object[cells.length / 2];
+        for (int i = 0; i < values.length; i++) {
+            columns.add(new ResultColumn.Value(cells[2 * i], Scalar.STRING));
+            values[i] = cells[2 * i + 1];
+        }
+        return Rows.of(name, columns, List.<@Nullable Object[]>of(values));
     }
 
     private static Change change(

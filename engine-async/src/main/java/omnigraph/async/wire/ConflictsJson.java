@@ -1,7 +1,11 @@
 package omnigraph.async.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.error.MergeConflicts;
@@ -19,7 +23,7 @@ public record ConflictsJson(MergeConflicts detail) implements Wire {
             json.writeStartObject();
             json.writeStringField("entity_kind", conflict.type().kind());
             json.writeStringField("type_name", conflict.type().name());
-            json.writeStringField("entity_id", conflict.entityId());
+            Wire.writeOptional(json, "entity_id", conflict.entityId());
             json.writeStringField("kind", conflict.kind().word());
             json.writeStringField("message", conflict.message());
             if (conflict.values() instanceof MergeConflicts.Sides(var base, var source, var target)) {
@@ -35,6 +39,17 @@ public record ConflictsJson(MergeConflicts detail) implements Wire {
         }
     }
 
+    /** One value of an image, as the body has it. */
+    public static String text(MergeConflicts.Image image, Property column) {
+        var bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = Json.generator(bytes)) {
+            writeValue(json, column, image.value(column));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toString(UTF_8);
+    }
+
     private static void writeImage(JsonGenerator json, String side, MergeConflicts.@Nullable Image image)
             throws IOException {
         if (image == null) {
@@ -44,22 +59,24 @@ public record ConflictsJson(MergeConflicts detail) implements Wire {
         json.writeObjectFieldStart(side);
         json.writeObjectFieldStart("properties");
         for (Property property : image.type().properties()) {
-            writeValue(json, property.name(), property, image.value(property));
+            json.writeFieldName(property.name());
+            writeValue(json, property, image.value(property));
         }
         json.writeEndObject();
         if (image.type() instanceof EntityType.EdgeType) {
             json.writeObjectFieldStart("endpoints");
-            writeValue(json, "from", Property.SOURCE, image.value(Property.SOURCE));
-            writeValue(json, "to", Property.TARGET, image.value(Property.TARGET));
+            json.writeFieldName("from");
+            writeValue(json, Property.SOURCE, image.value(Property.SOURCE));
+            json.writeFieldName("to");
+            writeValue(json, Property.TARGET, image.value(Property.TARGET));
             json.writeEndObject();
         }
         json.writeEndObject();
     }
 
     /** A Blob may be of any size, so it is described. */
-    private static void writeValue(JsonGenerator json, String name, Property column, @Nullable Object value)
-            throws IOException {
-        json.writeFieldName(name);
+    private static void writeValue(JsonGenerator json, Property column, @Nullable Object value) throws IOException {
+
         switch (value) {
             case null -> json.writeNull();
             case BlobValue.External(String uri) -> json.writeString(uri);

@@ -41,6 +41,7 @@ import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Action;
+import omnigraph.policy.Gate;
 import omnigraph.storage.Storage;
 import omnigraph.storage.blob.BlobStore;
 import omnigraph.storage.log.CommitLog;
@@ -192,6 +193,11 @@ public final class Graph implements AutoCloseable {
 
     public Commits commits() {
         return new Commits(writes, merges);
+    }
+
+    /** For a server with a gate of its own. Only a merge can tell all that it needs, so it asks that gate too. */
+    public Merges mergesBehind(Gate door) {
+        return merges.behind(door);
     }
 
     public Maintenance maintenance() {

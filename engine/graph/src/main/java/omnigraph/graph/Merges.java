@@ -1,8 +1,8 @@
 package omnigraph.graph;
 
+import java.util.List;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.branch.DeleteBranch;
-import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.Leftovers;
 import omnigraph.graph.merge.Merge;
 import omnigraph.graph.merge.MergeOptions;
@@ -10,6 +10,8 @@ import omnigraph.graph.merge.MergeOptions.Effect;
 import omnigraph.graph.merge.MergeResult;
 import omnigraph.graph.merge.Origin;
 import omnigraph.graph.merge.RevertResult;
+import omnigraph.graph.merge.Rights;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.write.Digest;
@@ -18,62 +20,80 @@ import omnigraph.graph.write.WriteLimits;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
-import omnigraph.policy.Decision;
+import omnigraph.policy.Gate;
 
 /** Runs a merge or a revert on its caller's thread, under the policy. */
-record Merges(Writes writes, DataFiles files, WriteLimits limits) {
-    MergeResult merge(WriteOptions into, String source, MergeOptions how) {
+public final class Merges {
+    private final Writes writes;
+    private final DataFiles files;
+    private final WriteLimits limits;
+    private final List<Gate> gates;
+
+    Merges(Writes writes, DataFiles files, WriteLimits limits) {
+        this(writes, files, limits, List.of(writes.gate()));
+    }
+
+    private Merges(Writes writes, DataFiles files, WriteLimits limits, List<Gate> gates) {
+        this.writes = writes;
+        this.files = files;
+        this.limits = limits;
+        this.gates = gates;
+    }
+
+    Merges behind(Gate door) {
+        return new Merges(writes, files, limits, List.of(door, writes.gate()));
+    }
+
+    /** As {@link Branches#merge}. */
+    public MergeResult merge(WriteOptions into, String source, MergeOptions how) {
         if (source.equals(into.branch())) {
             throw GraphException.invalidInput("the branch '%s' cannot be merged into itself".formatted(source));
         }
+        var rights = new Rights(gates, into.actor(), source, into.branch());
         var access = new Access(into.actor(), Action.BRANCH_MERGE, source, into.branch());
-        MergeResult result = run(into, new Origin.OtherBranch(source), source, how, access);
-        return how.effect() == Effect.DELETE_SOURCE ? deleteSource(into, source, result) : result;
+        MergeResult result = run(into, new Origin.OtherBranch(source), how, rights, access);
+        return how.effect() == Effect.DELETE_SOURCE ? deleteSource(into, rights, result) : result;
     }
 
-    RevertResult revert(WriteOptions options, String commit, MergeOptions how) {
+    /** As {@link Commits#revert}. */
+    public RevertResult revert(WriteOptions options, String commit, MergeOptions how) {
         if (how.effect() == Effect.DELETE_SOURCE) {
             throw GraphException.invalidInput("a revert has no source branch to delete");
         }
+        // What a commit changed is read under the rules of the branch that wrote it.
+        Commit undone = writes.latest().ledger().commit(commit);
+        var rights = new Rights(
+                gates, options.actor(), undone == null ? options.branch() : undone.branch(), options.branch());
+        if (rights.wouldDisclose()) {
+            throw GraphState.commitNotFound(commit);
+        }
         Access access = Access.toward(options.actor(), Action.CHANGE, options.branch());
-        MergeResult result = run(options, new Origin.Undoing(commit), options.branch(), how, access);
+        MergeResult result = run(options, new Origin.Undoing(commit), how, rights, access);
         return new RevertResult(result.outcome() != MergeResult.Outcome.ALREADY_UP_TO_DATE, result.commit());
     }
 
-    private MergeResult run(WriteOptions options, Origin origin, String source, MergeOptions how, Access access) {
-        Access readSource = Access.of(options.actor(), Action.READ, source);
-        Access readTarget = Access.of(options.actor(), Action.READ, options.branch());
-        Merge.Rights rights = new Merge.Rights() {
-            @Override
-            public boolean mayReadBoth() {
-                return writes.gate().decide(readSource) == Decision.ALLOW
-                        && writes.gate().decide(readTarget) == Decision.ALLOW;
-            }
-
-            @Override
-            public void requireSchemaApply() {
-                writes.authorize(options, Action.SCHEMA_APPLY, Blocking.ALLOWED);
-            }
-        };
+    private MergeResult run(WriteOptions options, Origin origin, MergeOptions how, Rights rights, Access access) {
         Merge merge = new Merge(options, origin, how, writes::latest, rights, limits, new Leftovers(files));
         if (how.effect() != Effect.DRY_RUN) {
+            rights.require(access);
+            rights.requireNoDisclosure();
             return writes.run(options, access, merge, merge::commit);
         }
-        writes.authorize(readSource, Blocking.ALLOWED);
-        writes.authorize(readTarget, Blocking.ALLOWED);
+        rights.requireReadOnBoth();
         GraphState state = writes.latest();
         Guard.checkHead(state, options);
         return merge.preview(state);
     }
 
     /** A write of its own, with a key of its own, so that a repeat of the merge finishes it or recalls it. */
-    private MergeResult deleteSource(WriteOptions into, String source, MergeResult merged) {
+    private MergeResult deleteSource(WriteOptions into, Rights rights, MergeResult merged) {
+        String source = rights.source();
         String key = into.idempotencyKey() == null
                 ? null
                 : new Digest().add("delete source").add(into.idempotencyKey()).finish();
         try {
             var options = new WriteOptions(source, into.actor(), key, merged.sourceCommit());
-            writes.authorize(options, Action.BRANCH_DELETE, Blocking.ALLOWED);
+            rights.require(Access.toward(into.actor(), Action.BRANCH_DELETE, source));
             writes.commit(options, new DeleteBranch(source));
             return merged.afterDelete(null);
         } catch (GraphException failure) {

@@ -49,6 +49,8 @@ statement
     | 'explain' query                                                         # explainStatement
     | 'branch' branchAction ';'?                                              # branchStatement
     | 'commit' action=('publish' | 'drop') STRING ';'?                        # commitStatement
+    | 'commit' verb=NAME STRING ('on' label)? mergeOption*
+        (dry='dry' 'run' | 'as' staged='commit')? ';'?                        # revertStatement
     | 'load' 'csv' uri=STRING 'into' kind=('node' | 'edge') ':' TYPE 'mode' loadMode=name
         ('delimiter' delimiter=STRING)? hasHeader='header'?
         ('columns' '(' columns+=name (',' columns+=name)* ')')? ';'?          # csvStatement
@@ -58,9 +60,12 @@ branchAction
     : 'list'                                                                  # listBranches
     | 'delete' label                                                          # deleteBranch
     | 'create' label ('from' ('commit' commit=STRING | label))?               # createBranch
-    | 'merge' label ('into' label)? (dry='dry' 'run' | 'as' staged='commit')? # mergeBranch
+    | 'merge' label ('into' label)? mergeOption*
+        (dry='dry' 'run' | 'as' staged='commit' | 'and' deletes='delete')?    # mergeBranch
     | action=('diff' | 'merge-base') label ('into' label)?                    # compareBranches
     ;
+
+mergeOption : key=NAME value=name ;
 
 query     : 'query' name parameters? annotation* (staging annotation*)? '{' (read | write+) '}' ;
 parameters: '(' (parameter (',' parameter)*)? ')' ;

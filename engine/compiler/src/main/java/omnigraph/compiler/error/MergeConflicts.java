@@ -22,11 +22,11 @@ public record MergeConflicts(List<Conflict> conflicts, boolean truncated) implem
         }
     }
 
-    /** {@code values} is null for an actor who may not read both branches. */
+    /** {@code entityId} and {@code values} are null for an actor who may not read both branches. */
     public record Conflict(
             Kind kind,
             EntityType type,
-            String entityId,
+            @Nullable String entityId,
             String message,
             @Nullable Sides values) {}
 

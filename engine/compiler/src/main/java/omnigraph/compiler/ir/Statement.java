@@ -40,7 +40,9 @@ public sealed interface Statement {
 
         record DeleteBranch(String name) implements History {}
 
-        record Merge(String source, String target, boolean dryRun, boolean staged) implements History {}
+        record Merge(String source, String target, MergeTerms terms) implements History {}
+
+        record Revert(String commit, String branch, MergeTerms terms) implements History {}
 
         record Diff(String source, String target) implements History {}
 

@@ -7,9 +7,12 @@ import static omnigraph.compiler.syntax.Leaves.at;
 import static omnigraph.compiler.syntax.Leaves.each;
 import static omnigraph.compiler.syntax.Leaves.name;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import omnigraph.compiler.ir.MergeTerms;
 import omnigraph.compiler.ir.Statement.History;
 import omnigraph.compiler.syntax.LanguageParser.BranchActionContext;
 import omnigraph.compiler.syntax.LanguageParser.BranchStatementContext;
@@ -21,7 +24,9 @@ import omnigraph.compiler.syntax.LanguageParser.DeleteBranchContext;
 import omnigraph.compiler.syntax.LanguageParser.ExplainStatementContext;
 import omnigraph.compiler.syntax.LanguageParser.LabelContext;
 import omnigraph.compiler.syntax.LanguageParser.MergeBranchContext;
+import omnigraph.compiler.syntax.LanguageParser.MergeOptionContext;
 import omnigraph.compiler.syntax.LanguageParser.QueryFileContext;
+import omnigraph.compiler.syntax.LanguageParser.RevertStatementContext;
 import omnigraph.compiler.syntax.LanguageParser.SettingContext;
 import omnigraph.compiler.syntax.LanguageParser.ShowStatementContext;
 import omnigraph.compiler.syntax.LanguageParser.StatementContext;
@@ -104,6 +109,9 @@ final class QueryFileReader {
                             : new History.DropCommit(id),
                     at);
         }
+        if (context instanceof RevertStatementContext revert) {
+            return new StatementDecl.History(revert(revert), at);
+        }
         var csv = (CsvStatementContext) context;
         return new StatementDecl.LoadCsv(
                 leaves.string(csv.uri),
@@ -125,7 +133,9 @@ final class QueryFileReader {
                     branches.getFirst(), fromCommit ? leaves.string(create.commit) : second, fromCommit);
         }
         if (context instanceof MergeBranchContext merge) {
-            return new History.Merge(branches.getFirst(), second, merge.dry != null, merge.staged != null);
+            MergeTerms terms =
+                    terms(merge.mergeOption(), merge.dry != null, merge.staged != null, merge.deletes != null);
+            return new History.Merge(branches.getFirst(), second, terms);
         }
         if (context instanceof CompareBranchesContext compare) {
             return compare.action.getText().equals("diff")
@@ -135,6 +145,31 @@ final class QueryFileReader {
         return context instanceof DeleteBranchContext
                 ? new History.DeleteBranch(branches.getFirst())
                 : new History.ListBranches();
+    }
+
+    private History revert(RevertStatementContext context) {
+        Name verb = name(context.verb);
+        if (!verb.text().equals("revert")) {
+            throw source.error(SYNTAX, verb.at(), "expected `drop`, `publish` or `revert`, found `" + verb + "`");
+        }
+        return new History.Revert(
+                leaves.string(context.STRING().getSymbol()),
+                context.label() == null ? History.DEFAULT_BRANCH : branch(context.label()),
+                terms(context.mergeOption(), context.dry != null, context.staged != null, false));
+    }
+
+    private MergeTerms terms(List<MergeOptionContext> options, boolean dryRun, boolean staged, boolean deletesSource) {
+        Map<String, String> given = new HashMap<>();
+        for (MergeOptionContext option : options) {
+            Name key = name(option.key);
+            if (!List.of("granularity", "prefer").contains(key.text())) {
+                throw source.error(SYNTAX, key.at(), "expected `granularity` or `prefer`, found `" + key + "`");
+            }
+            if (given.put(key.text(), option.value.getText()) != null) {
+                throw source.error(SYNTAX, key.at(), "`" + key + "` is given twice");
+            }
+        }
+        return new MergeTerms(given.get("granularity"), given.get("prefer"), dryRun, staged, deletesSource);
     }
 
     private String branch(LabelContext context) {

@@ -1,17 +1,15 @@
 package omnigraph.graph.merge;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.BooleanSupplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.error.MergeConflicts;
 import omnigraph.compiler.error.MergeConflicts.Conflict;
 import omnigraph.compiler.error.MergeConflicts.Image;
-import omnigraph.compiler.type.Values;
 import omnigraph.graph.table.Change;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +20,14 @@ final class Conflicts {
 
     private final SortedSet<Conflict> found = new TreeSet<>(
             Comparator.comparing((Conflict conflict) -> conflict.type().name())
-                    .thenComparing(Conflict::entityId)
+                    .thenComparing(conflict -> Objects.requireNonNull(conflict.entityId()))
                     .thenComparing(Conflict::kind)
                     .thenComparing(Conflict::message));
-    private final BooleanSupplier showsValues;
+    private final Rights rights;
     private long bytes;
 
-    Conflicts(BooleanSupplier showsValues) {
-        this.showsValues = showsValues;
+    Conflicts(Rights rights) {
+        this.rights = rights;
     }
 
     void add(Conflict conflict) {
@@ -52,10 +50,9 @@ final class Conflicts {
     }
 
     private GraphException refusal(boolean truncated) {
-        List<Conflict> shown = new ArrayList<>(found);
-        if (!showsValues.getAsBoolean()) {
-            shown.replaceAll(Conflicts::withoutValues);
-        }
+        List<Conflict> shown = rights.mayReadBoth()
+                ? List.copyOf(found)
+                : found.stream().map(Conflicts::withoutData).distinct().toList();
         String count = found.size() == 1 && !truncated
                 ? "1 conflict, so nothing was changed"
                 : "%s%d conflicts, so nothing was changed; the first"
@@ -63,17 +60,16 @@ final class Conflicts {
         return new GraphException(
                 ErrorCode.MERGE_CONFLICT,
                 count + ": " + shown.getFirst().message(),
-                new MergeConflicts(List.copyOf(shown), truncated));
+                new MergeConflicts(shown, truncated));
     }
 
-    /** A message may quote values too. */
-    private static Conflict withoutValues(Conflict conflict) {
-        String message = "%s %s: %s"
+    /** An id is made of key values, and a message may quote any. */
+    private static Conflict withoutData(Conflict conflict) {
+        String message = "%s in %s; details need the action read on both branches"
                 .formatted(
-                        conflict.type().name(),
-                        Values.describe(conflict.entityId()),
-                        conflict.kind().word().replace('_', ' '));
-        return new Conflict(conflict.kind(), conflict.type(), conflict.entityId(), message, null);
+                        conflict.kind().word().replace('_', ' '),
+                        conflict.type().name());
+        return new Conflict(conflict.kind(), conflict.type(), null, message, null);
     }
 
     private static long bytes(@Nullable Image image) {

@@ -16,7 +16,7 @@ import omnigraph.graph.state.Head;
  * @param bases as they were committed, and so with the schema of {@code writer}
  * @param writer the side that left the schema alone
  */
-record LostWrites(Schemas schemas, List<Head> bases, Head writer) {
+record LostWrites(Schemas schemas, List<Head> bases, Head writer, Rights rights) {
     /** Looks at what the writer has changed since these states. */
     void check(List<Head> since, Candidates.Finder finder) {
         for (EntityType type : writer.catalog().types()) {
@@ -45,13 +45,14 @@ record LostWrites(Schemas schemas, List<Head> bases, Head writer) {
                 .allMatch(base -> base != null && Lineup.areSame(base, written, position, position + 1));
         if (!isUnchanged) {
             throw Schemas.refusal(
-                    "the %s drops %s, but the %s wrote to it in %s %s; that write would be lost, so undo it first"
+                    "the %s drops %s, but the %s wrote to it%s; that write would be lost, so undo it first"
                             .formatted(
                                     schemas.fromSource() ? "source" : "target",
                                     wholeType ? type.kind() + " " + type.name() : type.name() + "." + column.name(),
                                     schemas.fromSource() ? "target" : "source",
-                                    type.name(),
-                                    Values.describe(entity.id())));
+                                    rights.mayReadBoth()
+                                            ? " in %s %s".formatted(type.name(), Values.describe(entity.id()))
+                                            : ""));
         }
     }
 }

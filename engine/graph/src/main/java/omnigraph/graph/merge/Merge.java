@@ -40,20 +40,12 @@ public final class Merge implements Repeatable<MergeResult> {
     private final Origin origin;
     private final MergeOptions how;
     private final Supplier<GraphState> latest;
-    private final Rights rights;
     private final Workshop shop;
 
     private @Nullable Prepared prepared;
 
     /** Set on the queue's thread, and read once the queue has answered. */
     private List<TableChange> proposed = List.of();
-
-    /** What the policy is asked only if the need arises. */
-    public interface Rights {
-        boolean mayReadBoth();
-
-        void requireSchemaApply();
-    }
 
     public Merge(
             WriteOptions options,
@@ -67,8 +59,7 @@ public final class Merge implements Repeatable<MergeResult> {
         this.origin = origin;
         this.how = how;
         this.latest = latest;
-        this.rights = rights;
-        this.shop = new Workshop(how, limits, leftovers, rights::mayReadBoth);
+        this.shop = new Workshop(how, limits, leftovers, rights);
     }
 
     /** A dry run on this state. */
@@ -209,7 +200,7 @@ public final class Merge implements Repeatable<MergeResult> {
         Heads heads = parents.heads(state, target);
         Schemas schemas = Schemas.of(heads.bases(), heads.source(), target);
         if (schemas.fromSource() && how.effect() != Effect.DRY_RUN) {
-            rights.requireSchemaApply();
+            shop.rights().requireSchemaApply();
         }
         if (origin instanceof Origin.Undoing) {
             schemas.checkRevivesNoProperty();

@@ -44,7 +44,11 @@ final class Prepared {
     static Prepared of(Heads heads, Schemas schemas, Workshop shop, Ledger ledger) {
         Candidates.Finder finder = shop.finder(ledger);
         if (schemas.differ()) {
-            new LostWrites(schemas, heads.bases(), schemas.fromSource() ? heads.target() : heads.source())
+            new LostWrites(
+                            schemas,
+                            heads.bases(),
+                            schemas.fromSource() ? heads.target() : heads.source(),
+                            shop.rights())
                     .check(heads.bases(), finder);
         }
         Heads carried = heads.map(schemas::carry);
@@ -74,7 +78,7 @@ final class Prepared {
             return null;
         }
         if (schemas.fromSource()) {
-            new LostWrites(schemas, given.bases(), newer).check(List.of(target()), finder);
+            new LostWrites(schemas, given.bases(), newer, shop.rights()).check(List.of(target()), finder);
         }
         return next.checked(schemas.fromSource() ? result : next.carried.target());
     }
@@ -117,7 +121,7 @@ final class Prepared {
 
     /** A result with holes where the sides disagree would break rules that the settled one keeps. */
     private Prepared checked(Head ruled) {
-        Conflicts conflicts = new Conflicts(shop.showsValues());
+        Conflicts conflicts = new Conflicts(shop.rights());
         tables.values().forEach(table -> table.pair(conflicts));
         conflicts.requireNone();
         new Validation(carried, schemas, tables, conflicts).check(ruled);

@@ -1,0 +1,40 @@
+package omnigraph.cli.command;
+
+import omnigraph.async.history.MergeOperations;
+import omnigraph.async.wire.RevertReceipt;
+import omnigraph.async.wire.RevertRequest;
+import omnigraph.cli.output.Console;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "revert",
+        description = "Make the commit that undoes another. The source is the undoing; the target is the branch.",
+        footer = "  omnigraph commit revert $COMMIT --target modes.omni")
+@SuppressWarnings("NullAway.Init")
+final class RevertCommand extends MergingCommand {
+    @Parameters(paramLabel = "COMMIT", description = "The commit to undo.")
+    String id;
+
+    @Option(names = "--branch", paramLabel = "NAME", description = "A branch that has the commit. Default: main.")
+    @Nullable
+    String branch;
+
+    @Override
+    int run(Console console) {
+        RevertRequest request = RevertRequest.of(id, branch, terms(false));
+        try (var session = open(console)) {
+            RevertReceipt receipt = new MergeOperations(session.host())
+                    .revert(writer.sender(), request)
+                    .await()
+                    .indefinitely();
+            console.receipt(
+                    receipt,
+                    "%s on %s: %s".formatted(id, request.branch(), describe(receipt.outcome(), receipt.commit())));
+        }
+        return ExitCode.OK;
+    }
+}
