@@ -20,6 +20,7 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobSelector;
+import omnigraph.graph.reclaim.Lease;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.storage.blob.BlobUpload;
@@ -69,7 +70,10 @@ public final class BlobOperations {
     public Uni<BlobChange> clear(Sender sender, BlobRequest request) {
         return authorize(sender, request)
                 .chain(() -> Tasks.admitted(
-                        engine.admission().writes(), sender.actor(), 0, () -> commit(sender, request, null, () -> {})));
+                        engine.admission().writes(),
+                        sender.actor(),
+                        0,
+                        () -> commit(sender, request, null, Lease.NONE, () -> {})));
     }
 
     private Uni<Void> authorize(Sender sender, BlobRequest request) {
@@ -87,15 +91,20 @@ public final class BlobOperations {
                                         request.selector(),
                                         content.mediaType(),
                                         request.condition()))
-                .chain(() ->
-                        Chunks.drain(content.bytes(), io, new UploadSink(upload, content.mediaType(), engine.limits())))
-                .chain(value -> commit(sender, request, value, () -> io.execute(upload::discard)));
+                .chain(() -> {
+                    var sink = new UploadSink(upload, content.mediaType(), engine.limits());
+                    Lease lease = host.graph().lease();
+                    return Chunks.drain(content.bytes(), io, sink)
+                            .chain(value -> commit(sender, request, value, lease, () -> io.execute(upload::discard)))
+                            .eventually(lease::close);
+                });
     }
 
     private Uni<BlobChange> commit(
-            Sender sender, BlobRequest request, BlobValue.@Nullable Managed value, Runnable discard) {
+            Sender sender, BlobRequest request, BlobValue.@Nullable Managed value, Lease lease, Runnable discard) {
         var options = sender.on(request.branch());
-        return Receipts.of(host.graph().setBlob(options, request.selector(), value, request.condition(), discard))
+        return Receipts.of(
+                        host.graph().setBlob(options, request.selector(), value, request.condition(), lease, discard))
                 .map(receipt -> new BlobChange(
                         request.selector(),
                         request.branch(),

@@ -27,6 +27,7 @@ record Verdict(int status, String code, String action, int exitCode) {
             case TRANSACTION_FAILED -> new Verdict(400, "transaction_failed", "fix", FAILED);
             case BRANCH_START_REFUSED -> new Verdict(409, "branch_start_refusal", "fix", FAILED);
             case CANNOT_PUBLISH -> new Verdict(409, "unattached_cannot_publish", "fix", FAILED);
+            case BRANCH_START_NOT_RETAINED -> new Verdict(410, "branch_start_refusal", "fix", FAILED);
             case NOT_RETAINED -> new Verdict(410, "not_retained", "fix", FAILED);
             case DIFF_REFUSED -> new Verdict(409, "conflict", "refresh", FAILED);
             case CHANGE_FEED_GAP -> new Verdict(410, "change_feed_gap", "refresh", FAILED);

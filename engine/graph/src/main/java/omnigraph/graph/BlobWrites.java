@@ -12,6 +12,7 @@ import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.BlobWrite;
 import omnigraph.graph.blob.CellAddress;
 import omnigraph.graph.blob.MediaTypes;
+import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.graph.write.WriteOptions;
@@ -42,19 +43,24 @@ record BlobWrites(Writes writes, BlobStore blobs, WriteLimits limits) {
             BlobCondition condition) {
         checkAhead(options, selector, mediaType, condition);
         BlobUpload upload = blobs.newUpload();
-        BlobValue.Managed value;
+        try (Lease lease = writes.leases().take(writes.coordinator().current())) {
+            return set(options, selector, store(content, mediaType, upload), condition, lease, upload::discard)
+                    .await();
+        }
+    }
+
+    private static BlobValue.Managed store(InputStream content, @Nullable String mediaType, BlobUpload upload) {
         try {
             byte[] buffer = new byte[COPY_BYTES];
             for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
                 upload.write(ByteBuffer.wrap(buffer, 0, count));
             }
-            value = upload.finish(mediaType);
+            return upload.finish(mediaType);
         } catch (IOException e) {
             throw new GraphException(ErrorCode.INVALID_INPUT, "cannot read the input: " + e.getMessage(), e);
         } finally {
             upload.abort();
         }
-        return set(options, selector, value, condition, upload::discard).await();
     }
 
     Submission<BlobReceipt> set(
@@ -62,11 +68,12 @@ record BlobWrites(Writes writes, BlobStore blobs, WriteLimits limits) {
             BlobSelector selector,
             BlobValue.@Nullable Managed value,
             BlobCondition condition,
+            Lease lease,
             Runnable discard) {
         BlobWrite write = new BlobWrite(options, selector, value, condition, limits);
         return writes.submit(blocking -> {
             writes.authorize(options, Action.CHANGE, blocking);
-            return writes.guard().around(options, write, write.onDiscard(discard));
+            return writes.guard().around(options, write, lease.guard(write.onDiscard(discard)));
         });
     }
 }

@@ -67,7 +67,7 @@ public final class Branches {
                     return new Access(
                             options.actor(),
                             Action.BRANCH_CREATE,
-                            writes.latest().commit(commitId).branch(),
+                            CreateBranch.find(writes.latest(), commitId).branch(),
                             name);
                 },
                 options,

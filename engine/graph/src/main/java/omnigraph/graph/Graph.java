@@ -21,6 +21,12 @@ import omnigraph.graph.changes.CommitWatch;
 import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
+import omnigraph.graph.reclaim.Cleanup;
+import omnigraph.graph.reclaim.CleanupOptions;
+import omnigraph.graph.reclaim.CleanupResult;
+import omnigraph.graph.reclaim.HeldHead;
+import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.reclaim.Leases;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.schema.SchemaChange;
 import omnigraph.graph.schema.SchemaResult;
@@ -40,6 +46,7 @@ import omnigraph.graph.write.TransactionResult;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.policy.Gate;
 import omnigraph.storage.Storage;
@@ -62,7 +69,9 @@ public final class Graph implements AutoCloseable {
     private final BlobStore blobs;
     private final Coordinator coordinator;
     private final CommitQueue queue;
+    private final Leases leases;
     private final Upkeep upkeep;
+    private final Cleanup cleanup;
     private final QueryCache queries = new QueryCache();
     private final Writes writes;
     private final Mutations mutations;
@@ -94,10 +103,18 @@ public final class Graph implements AutoCloseable {
                 options.queueTimeout(),
                 threads("commit"),
                 threads("prepare"));
+        leases = new Leases(coordinator, objects, blobs, threads("leases"));
+        cleanup = new Cleanup(storage, coordinator, checkpoints, leases, blobs);
         upkeep = new Upkeep(
-                coordinator, checkpoints, queue, options.overlayBytes(), options.checkpointBytes(), threads("upkeep"));
+                coordinator,
+                checkpoints,
+                queue,
+                leases,
+                options.overlayBytes(),
+                options.checkpointBytes(),
+                threads("upkeep"));
         watch = new CommitWatch(coordinator, threads("watch"));
-        changes = new Changes(new Changes.Sources(coordinator, watch, blobs, storage.scratch()));
+        changes = new Changes(new Changes.Sources(coordinator, leases, watch, blobs, storage.scratch()));
         queue.onCommit(state -> {
             watch.committed();
             upkeep.consider(state);
@@ -106,7 +123,8 @@ public final class Graph implements AutoCloseable {
                 options.gate(),
                 new Guard(coordinator, checkpoints.receipts(), options.keyRetention(), mayWrite),
                 coordinator,
-                queue);
+                queue,
+                leases);
         mutations = new Mutations(writes, queries, blobs, options);
         loads = new Loads(writes, blobs, options);
         merges = new Merges(writes, files, options.writes());
@@ -175,16 +193,17 @@ public final class Graph implements AutoCloseable {
 
     /** A branch's head holds every commit that any process acknowledged before this call. */
     public Snapshot snapshot(ReadTarget target, Blocking blocking) {
-        return new Snapshot(
-                switch (target) {
-                    case ReadTarget.BranchHead(String branch) ->
-                        coordinator.fresh(blocking).head(branch, blocking);
-                    case ReadTarget.AtCommit(String id) -> coordinator.headAt(id, blocking);
-                },
-                queries,
-                blobs,
-                storage.scratch(),
-                options);
+        HeldHead held = switch (target) {
+            case ReadTarget.BranchHead(String branch) -> {
+                GraphState state = coordinator.fresh(blocking);
+                yield new HeldHead(state.head(branch, blocking), state, coordinator, leases);
+            }
+            case ReadTarget.AtCommit(String id) -> {
+                GraphState earlier = coordinator.current();
+                yield new HeldHead(coordinator.headAt(id, blocking), earlier, coordinator, leases);
+            }
+        };
+        return new Snapshot(held, queries, blobs, storage.scratch(), options);
     }
 
     public Branches branches() {
@@ -264,7 +283,7 @@ public final class Graph implements AutoCloseable {
     }
 
     public BlobReceipt clearBlob(WriteOptions options, BlobSelector cell, BlobCondition condition) {
-        return setBlob(options, cell, null, condition, () -> {}).await();
+        return setBlob(options, cell, null, condition, Lease.NONE, () -> {}).await();
     }
 
     /** For a server, before it receives a load: fails if the policy, the branch or the options are sure to refuse it. */
@@ -286,6 +305,7 @@ public final class Graph implements AutoCloseable {
     /**
      * Points a cell at bytes that {@link #blobs()} has stored, or clears it. Never blocks.
      *
+     * @param lease one that was taken before the first byte was stored
      * @param discard run, on any thread, if the write's turn shows that the bytes are not needed
      */
     public Submission<BlobReceipt> setBlob(
@@ -293,13 +313,31 @@ public final class Graph implements AutoCloseable {
             BlobSelector cell,
             BlobValue.@Nullable Managed value,
             BlobCondition condition,
+            Lease lease,
             Runnable discard) {
-        return blobWrites.set(options, cell, value, condition, discard);
+        return blobWrites.set(options, cell, value, condition, lease, discard);
     }
 
     /** Moves every overlay into Lance and saves a checkpoint. Both also happen by themselves. */
     public void fold() {
         upkeep.runAll();
+    }
+
+    /** Removes old history and deletes the files that nothing needs, or previews that. It waits out the grace period. */
+    public CleanupResult cleanup(CleanupOptions what) {
+        writes.authorize(Access.of(what.actor(), Action.RECLAIM, null), Blocking.ALLOWED);
+        if (what.confirm()) {
+            writes.guard().checkNotFencedOut();
+        }
+        return cleanup.run(what);
+    }
+
+    /**
+     * Keeps every cleanup from deleting what is read or staged from now on, until it is closed. Never blocks, so a writer
+     * calls {@link #checkWritable} first, by which this handle learns of the cleanups that are over.
+     */
+    public Lease lease() {
+        return leases.take(coordinator.current());
     }
 
     /** A folder on the graph's disk for temporary files, which may not exist yet. */
@@ -312,6 +350,7 @@ public final class Graph implements AutoCloseable {
     public void close() {
         upkeep.close();
         queue.close();
+        leases.close();
         blobs.close();
         log.close();
         watch.close();

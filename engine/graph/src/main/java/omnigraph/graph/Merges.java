@@ -11,6 +11,7 @@ import omnigraph.graph.merge.MergeResult;
 import omnigraph.graph.merge.Origin;
 import omnigraph.graph.merge.RevertResult;
 import omnigraph.graph.merge.Rights;
+import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.table.DataFiles;
@@ -82,7 +83,9 @@ public final class Merges {
         rights.requireReadOnBoth();
         GraphState state = writes.latest();
         Guard.checkHead(state, options);
-        return merge.preview(state);
+        try (Lease _ = writes.leases().take(state)) {
+            return merge.preview(state);
+        }
     }
 
     /** A write of its own, with a key of its own, so that a repeat of the merge finishes it or recalls it. */

@@ -9,6 +9,8 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Setting;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.reclaim.Redone;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.write.BoundMutation;
@@ -32,7 +34,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
     private static final int FEW_MUTATIONS = 16;
 
     /** Where a transaction began, and a check that a later head still answers its reads alike. */
-    record Begun(Head head, Consumer<Head> checkReads) {}
+    record Begun(Snapshot base, Consumer<Head> checkReads) {}
 
     Submission<MutationResult> submit(WriteOptions options, QueryRequest request) {
         return submit(options, List.of(request), null, result -> {
@@ -69,7 +71,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
         writes.authorize(options, Action.CHANGE, Blocking.ALLOWED);
         GraphState state = writes.coordinator().fresh(Blocking.ALLOWED);
         writes.guard().checkTerms(state, options);
-        Head head = begun != null && isOptimistic() ? begun.head : state.head(options.branch());
+        Head head = begun != null && isOptimistic() ? begun.base.head() : state.head(options.branch());
         if (begun != null) {
             begun.checkReads.accept(head);
         }
@@ -86,13 +88,18 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
     }
 
     private Write<TransactionResult> optimistic(WriteOptions options, MutationBatch batch, @Nullable Begun begun) {
-        return staging(pack -> {
-            GraphState state = writes.coordinator().fresh(Blocking.ALLOWED);
+        GraphState state = writes.latest();
+        Write<TransactionResult> prepared = staging(pack -> {
             writes.guard().checkTerms(state, options);
-            Head base = begun == null ? state.head(options.branch()) : begun.head;
+            Head base = begun == null ? state.head(options.branch()) : begun.base.head();
             Script script = bind(options, batch, base.catalog(), pack, Blocking.ALLOWED);
             return script.movesBranch() ? new OptimisticWrite(script, base, settings.maxRebaseAttempts()) : script;
         });
+        long epoch = state.epochs().current();
+        // A transaction's caller has seen its base, so it cannot begin again on another.
+        return begun == null
+                ? new Redone<>(epoch, prepared, () -> new Serial(options, batch, null, Blocking.ALLOWED))
+                : Lease.guard(epoch, prepared);
     }
 
     /** The write, or its refusal, along with the pack that holds its Blobs. */
@@ -134,21 +141,24 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
         return new Script(options, catalog, bound, settings.writes().withWriteMaxBytes(maxBytes));
     }
 
-    /** Bound under the schema that this handle last saw, and again in its turn if that turns out to be stale. */
+    /** Bound under the schema that this handle last saw, and again in its turn if that is stale or its Blobs swept. */
     private final class Serial implements Write<TransactionResult> {
         private final WriteOptions options;
         private final MutationBatch batch;
         private final @Nullable Begun begun;
         private @Nullable Catalog catalog;
+        private long epoch;
         private @Nullable Write<TransactionResult> bound;
 
         Serial(WriteOptions options, MutationBatch batch, @Nullable Begun begun, Blocking blocking) {
             this.options = options;
             this.batch = batch;
             this.begun = begun;
-            GraphState known = writes.coordinator().current();
+            GraphState known = blocking == Blocking.ALLOWED
+                    ? writes.coordinator().likelyFresh()
+                    : writes.coordinator().current();
             if (known.hasBranch(options.branch(), blocking)) {
-                boundFor(known.head(options.branch(), blocking), blocking);
+                boundFor(known, known.head(options.branch(), blocking), blocking);
             }
         }
 
@@ -158,7 +168,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
             if (begun != null) {
                 begun.checkReads.accept(head);
             }
-            return boundFor(head, Blocking.ALLOWED).attempt(state);
+            return boundFor(state, head, Blocking.ALLOWED).attempt(state);
         }
 
         @Override
@@ -168,11 +178,14 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
             }
         }
 
-        private Write<TransactionResult> boundFor(Head head, Blocking blocking) {
-            if (bound == null || !head.catalog().equals(catalog)) {
+        private Write<TransactionResult> boundFor(GraphState state, Head head, Blocking blocking) {
+            if (bound == null
+                    || !head.catalog().equals(catalog)
+                    || !state.epochs().isOpen(epoch)) {
                 discard();
                 bound = staging(pack -> bind(options, batch, head.catalog(), pack, blocking));
                 catalog = head.catalog();
+                epoch = state.epochs().current();
             }
             return bound;
         }

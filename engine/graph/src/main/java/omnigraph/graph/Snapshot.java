@@ -23,42 +23,52 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.export.Export;
 import omnigraph.graph.maintain.DatasetInfo;
+import omnigraph.graph.reclaim.HeldHead;
+import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.result.Rows;
 import omnigraph.graph.schema.SchemaChange;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Head;
 import omnigraph.storage.blob.BlobStore;
 
-/** The graph as one commit left it. It never changes, holds no lock, and needs no closing. */
+/**
+ * The graph as one commit left it. It never changes, holds no lock, and needs no closing. It can be read for as long as
+ * its commit is retained, or it is {@linkplain #pin pinned}; after that, reads fail with {@code NOT_RETAINED}.
+ */
 public final class Snapshot {
-    private final Head head;
+    private final HeldHead held;
     private final QueryCache queries;
     private final BlobStore blobs;
     private final Path scratch;
     private final GraphOptions options;
 
-    Snapshot(Head head, QueryCache queries, BlobStore blobs, Path scratch, GraphOptions options) {
+    Snapshot(HeldHead held, QueryCache queries, BlobStore blobs, Path scratch, GraphOptions options) {
         this.scratch = scratch;
         this.blobs = blobs;
         this.options = options;
-        this.head = head;
+        this.held = held;
         this.queries = queries;
     }
 
     Snapshot at(Head other) {
-        return new Snapshot(other, queries, blobs, scratch, options);
+        return new Snapshot(held.briefly(other), queries, blobs, scratch, options);
     }
 
     Head head() {
-        return head;
+        return held.get(Blocking.ALLOWED);
+    }
+
+    /** Keeps every cleanup from deleting this snapshot's files until the lease is closed. */
+    public Lease pin() {
+        return held.pin();
     }
 
     public Commit commit() {
-        return head.commit();
+        return held.peek().commit();
     }
 
     public Catalog catalog() {
-        return head.catalog();
+        return held.peek().catalog();
     }
 
     /** Runs a read, an {@code explain} or a {@code show}. */
@@ -67,6 +77,7 @@ public final class Snapshot {
     }
 
     public Rows query(QueryRequest request, QueryControl control) {
+        Head head = held.get(control.blocking());
         CompiledRequest compiled = queries.compile(head.catalog(), request, control.blocking());
         RequestSettings settings = compiled.settings(request);
         return switch (compiled.statement()) {
@@ -101,12 +112,18 @@ public final class Snapshot {
 
     /** The same, for a caller that sets the pace. */
     public Export export(Collection<String> types) {
-        return new Export(head, types, blobs, scratch, Export.SLICE_BYTES);
+        Lease lease = pin();
+        try {
+            return new Export(head(), types, blobs, scratch, Export.SLICE_BYTES, lease);
+        } catch (RuntimeException | Error failure) {
+            lease.close();
+            throw failure;
+        }
     }
 
     /** How this {@code .pg} text differs from the schema. It looks at no rows. */
     public MigrationPlan planSchema(String source) {
-        return SchemaChange.plan(head, source);
+        return SchemaChange.plan(held.peek(), source);
     }
 
     public List<DatasetInfo> datasets() {
@@ -129,6 +146,6 @@ public final class Snapshot {
 
     /** Fails if there is no such entity. A cell that is null comes back without a value. */
     public BlobCell blob(BlobSelector selector, Blocking blocking) {
-        return CellAddress.of(selector, head, blocking).read();
+        return CellAddress.of(selector, held.get(blocking), blocking).read();
     }
 }

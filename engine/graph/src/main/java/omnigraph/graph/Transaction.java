@@ -114,7 +114,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     private Mutations.Begun begun() {
-        return new Mutations.Begun(base.head(), this::checkReads);
+        return new Mutations.Begun(base, this::checkReads);
     }
 
     private void checkReads(Head head) {

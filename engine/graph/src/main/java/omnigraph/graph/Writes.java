@@ -5,6 +5,8 @@ import java.util.function.Function;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.reclaim.Leases;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
@@ -20,7 +22,7 @@ import omnigraph.policy.Action;
 import omnigraph.policy.Gate;
 
 /** The way of every caller's write into the queue: past the policy, and inside the {@link Guard}. */
-record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue) {
+record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue, Leases leases) {
 
     GraphState latest() {
         return coordinator.fresh(Blocking.ALLOWED);
@@ -63,7 +65,7 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
     }
 
     /**
-     * For a write that is staged at length on the caller's thread. A repeat, or a write whose terms do not hold, is
+     * For a write that is staged at length on the caller's thread, under a lease. A repeat, or a write whose terms do not hold, is
      * answered before any of that work.
      *
      * @param work stages the write, and passes it to the function that it is given, which commits it
@@ -77,10 +79,10 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
         GraphState state = latest();
         Receipt first = guard.receipt(state, options);
         if (first == null) {
-            try {
+            try (Lease lease = leases.take(state)) {
                 guard.checkTerms(state, options);
-                return work.apply(write ->
-                        queue.submit(guard.around(options, kind, write)).await());
+                return work.apply(write -> queue.submit(guard.around(options, kind, lease.guard(write)))
+                        .await());
             } catch (GraphException refusal) {
                 first = receiptDespite(refusal, options);
             }

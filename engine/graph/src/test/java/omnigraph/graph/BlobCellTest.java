@@ -24,6 +24,7 @@ import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -161,7 +162,7 @@ class BlobCellTest extends GraphFixture {
     }
 
     private BlobReceipt set(String name, BlobValue.Managed value, BlobCondition condition) {
-        return graph.setBlob(WriteOptions.DEFAULT, selector(name), value, condition, () -> {})
+        return graph.setBlob(WriteOptions.DEFAULT, selector(name), value, condition, Lease.NONE, () -> {})
                 .await();
     }
 

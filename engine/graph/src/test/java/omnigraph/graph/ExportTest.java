@@ -23,6 +23,7 @@ import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.export.Export;
 import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.Test;
@@ -139,7 +140,8 @@ class ExportTest extends GraphFixture {
         expected.subMap("07", "08").clear();
 
         var out = new ByteArrayOutputStream();
-        try (var export = new Export(graph.snapshot().head(), List.of(), graph.blobs(), elsewhere, sliceBytes)) {
+        try (var export =
+                new Export(graph.snapshot().head(), List.of(), graph.blobs(), elsewhere, sliceBytes, Lease.NONE)) {
             while (!export.isDone()) {
                 out.write(export.next());
             }

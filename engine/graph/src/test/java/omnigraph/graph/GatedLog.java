@@ -45,6 +45,16 @@ public final class GatedLog implements CommitLog {
     }
 
     @Override
+    public void truncate(long sequence) {
+        real.truncate(sequence);
+    }
+
+    @Override
+    public long bytesBefore(long sequence) {
+        return real.bytesBefore(sequence);
+    }
+
+    @Override
     public boolean isKnownLatest(long sequence) {
         return !remote && real.isKnownLatest(sequence);
     }

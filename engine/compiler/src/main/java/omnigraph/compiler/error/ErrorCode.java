@@ -34,6 +34,8 @@ public enum ErrorCode {
     HEAD_MOVED,
     /** No branch can start at that commit. */
     BRANCH_START_REFUSED,
+    /** A branch cannot start at a commit that a cleanup has removed. */
+    BRANCH_START_NOT_RETAINED,
     /** The commit is unattached. */
     CANNOT_PUBLISH,
     /** A cleanup has removed the commit. */

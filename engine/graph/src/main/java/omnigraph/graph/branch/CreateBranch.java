@@ -70,8 +70,22 @@ public record CreateBranch(String name, String from, boolean fromCommit)
         }
     }
 
+    /** The commit at which a branch is asked to start. */
+    public static Commit find(GraphState state, String id) {
+        try {
+            return state.commit(id);
+        } catch (GraphException failure) {
+            throw failure.code() == ErrorCode.NOT_RETAINED
+                    ? new GraphException(
+                            ErrorCode.BRANCH_START_NOT_RETAINED,
+                            "a branch cannot start there: " + failure.getMessage(),
+                            new ErrorDetail.BranchStart(id, "not_retained"))
+                    : failure;
+        }
+    }
+
     private static Commit start(GraphState state, String id) {
-        Commit commit = state.commit(id);
+        Commit commit = find(state, id);
         String reason = switch (commit.kind()) {
             case UNPUBLISHED -> "unpublished_commit";
             case UNATTACHED -> "unattached_snapshot";

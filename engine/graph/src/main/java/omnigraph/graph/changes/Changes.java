@@ -6,6 +6,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.export.Export;
+import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.reclaim.Leases;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
@@ -17,7 +19,7 @@ public final class Changes {
     private final Suspects suspects;
     private final Predicate<String> mayRead;
 
-    public record Sources(Coordinator coordinator, CommitWatch watch, BlobStore blobs, Path scratch) {}
+    public record Sources(Coordinator coordinator, Leases leases, CommitWatch watch, BlobStore blobs, Path scratch) {}
 
     public Changes(Sources sources) {
         this(sources, new Suspects(), _ -> true);
@@ -73,7 +75,13 @@ public final class Changes {
             return new Baseline(
                     head.commit(),
                     FeedPosition.after(head.commit(), head.line().id(), filter).toString(),
-                    new Export(head, filter::takes, sources.blobs, sources.scratch, Export.SLICE_BYTES));
+                    new Export(
+                            head,
+                            filter::takes,
+                            sources.blobs,
+                            sources.scratch,
+                            Export.SLICE_BYTES,
+                            sources.leases.take(state)));
         });
     }
 
@@ -84,6 +92,9 @@ public final class Changes {
     }
 
     private <T> T read(Function<GraphState, T> work) {
-        return work.apply(sources.coordinator.fresh(Blocking.ALLOWED));
+        GraphState state = sources.coordinator.fresh(Blocking.ALLOWED);
+        try (Lease _ = sources.leases.take(state)) {
+            return work.apply(state);
+        }
     }
 }

@@ -18,13 +18,14 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.error.Suggestions;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.table.Slice;
 import omnigraph.storage.blob.BlobStore;
 import omnigraph.storage.store.Failures;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one snapshot, piece by piece. For one thread at a time; closing frees its scratch file. */
+/** The records of one snapshot, piece by piece. For one thread at a time; closing frees its scratch file and its lease. */
 public final class Export implements AutoCloseable {
     /** How much of a table is decoded at once. */
     public static final long SLICE_BYTES = 4L << 20;
@@ -35,14 +36,18 @@ public final class Export implements AutoCloseable {
     private final Text text = new Text();
     private final Pieces pieces;
     private final Path scratch;
+    private final Lease lease;
     private final long memoryBytes;
 
     /** Fails if a name is no type's. Without names, it exports all types. */
-    public Export(Head head, Collection<String> typeNames, BlobStore blobs, Path scratch, long sliceBytes) {
-        this(head, named(head.catalog(), typeNames), blobs, scratch, sliceBytes);
+    public Export(
+            Head head, Collection<String> typeNames, BlobStore blobs, Path scratch, long sliceBytes, Lease lease) {
+        this(head, named(head.catalog(), typeNames), blobs, scratch, sliceBytes, lease);
     }
 
-    public Export(Head head, Predicate<EntityType> wanted, BlobStore blobs, Path scratch, long sliceBytes) {
+    public Export(
+            Head head, Predicate<EntityType> wanted, BlobStore blobs, Path scratch, long sliceBytes, Lease lease) {
+        this.lease = lease;
         this.scratch = scratch;
         this.pieces = new Pieces(text, blobs, PIECE_BYTES);
         long most = 0;
@@ -82,6 +87,7 @@ public final class Export implements AutoCloseable {
 
     @Override
     public void close() {
+        lease.close();
         pieces.close();
         tables.forEach(SortedTable::close);
     }

@@ -151,7 +151,15 @@ public final class Load {
 
     private @Nullable Prepared carry(Prepared prepared, GraphState state) {
         Head head = head(state);
-        return prepared.after(state.since(prepared.head()), head);
+        try {
+            return prepared.after(state.since(prepared.head()), head);
+        } catch (GraphException failure) {
+            if (failure.code() == ErrorCode.NOT_RETAINED) {
+                // A cleanup has removed commits that the load had yet to see.
+                return null;
+            }
+            throw failure;
+        }
     }
 
     private Head head(GraphState state) {

@@ -8,6 +8,6 @@ import java.util.List;
  * @param ledger the root of the paged map that holds the {@link Ledger}
  * @param receipts oldest first
  */
-public record Checkpoint(long sequence, String ledger, List<Receipts.Run> receipts) {
-    static final Checkpoint NONE = new Checkpoint(0, "", List.of());
+public record Checkpoint(long sequence, Epochs epochs, String ledger, List<Receipts.Run> receipts) {
+    static final Checkpoint NONE = new Checkpoint(0, Epochs.FIRST, "", List.of());
 }

@@ -1,8 +1,10 @@
 package omnigraph.graph.state;
 
+import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.table.DataFiles;
@@ -12,7 +14,8 @@ import omnigraph.storage.store.ObjectStore;
 
 /** Saves and restores states, so that opening a graph never replays more than the end of its log. */
 public final class Checkpoints {
-    private static final String ROOTS = "checkpoints/roots/";
+    public static final String ROOTS = "checkpoints/roots/";
+
     private static final Format ROOT_FORMAT = new Format("OGCP");
 
     private final ObjectStore store;
@@ -29,22 +32,58 @@ public final class Checkpoints {
         return receipts;
     }
 
-    /** Stores what the state's own checkpoint lacks, and shares the rest with it. */
+    /** Stores what the state's own checkpoint lacks, and shares the rest with it. Whoever opens the graph starts here. */
     public Checkpoint save(GraphState state) {
-        Checkpoint saved = new Checkpoint(
-                state.sequence(),
-                state.ledger().save(),
-                receipts.save(
-                        state.checkpoint().receipts(), state.receipts().values().map(GraphState.Logged::receipt)));
+        Checkpoint saved = savePages(state);
         // A rival's checkpoint of the same entry is as good as ours.
         store.putIfAbsent(key(saved.sequence()), ROOT_FORMAT.wrap(Encoder.encode(saved, Encoder::checkpoint)));
         return saved;
     }
 
-    /** The newest saved state. It reads no page yet. */
-    GraphState restore() {
-        List<String> roots = store.list(ROOTS);
-        Checkpoint checkpoint = roots.isEmpty() ? Checkpoint.NONE : read(roots.getLast());
+    /** The same without a root, so that it counts only if the log comes to name it. */
+    public Checkpoint savePages(GraphState state) {
+        return new Checkpoint(
+                state.sequence(),
+                state.epochs(),
+                state.ledger().save(),
+                saveReceipts(state, state.checkpoint().receipts()));
+    }
+
+    /** The state without what lies below the floor, in the next epoch, and all in new pages. It is not yet the graph's. */
+    public GraphState prune(GraphState state, Floor floor) {
+        return stateAt(new Checkpoint(
+                state.sequence(),
+                state.epochs().next(),
+                LedgerCopy.write(state, floor, PagedMap.empty(store)),
+                saveReceipts(state, receipts.copy(state.checkpoint().receipts()))));
+    }
+
+    /** Gives the action the newest saved state, and a newer one if a cleanup sweeps that away meanwhile. */
+    void withNewest(Consumer<GraphState> action) {
+        for (String root = newestRoot(); ; ) {
+            try {
+                action.accept(stateAt(root.isEmpty() ? Checkpoint.NONE : read(root)));
+                return;
+            } catch (GraphException failure) {
+                String tried = root;
+                root = failure.code() == ErrorCode.CORRUPT ? newestRoot() : tried;
+                if (root.equals(tried)) {
+                    throw failure;
+                }
+            }
+        }
+    }
+
+    private List<Receipts.Run> saveReceipts(GraphState state, List<Receipts.Run> earlier) {
+        return receipts.save(earlier, state.receipts().values().map(GraphState.Logged::receipt));
+    }
+
+    private String newestRoot() {
+        return Iterables.getLast(store.list(ROOTS), "");
+    }
+
+    /** Reads no page yet. */
+    private GraphState stateAt(Checkpoint checkpoint) {
         return new GraphState(checkpoint, Ledger.over(PagedMap.at(store, checkpoint.ledger())), new Heads(files));
     }
 

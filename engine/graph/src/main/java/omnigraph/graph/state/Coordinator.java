@@ -3,7 +3,10 @@ package omnigraph.graph.state;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
@@ -13,16 +16,20 @@ import omnigraph.storage.log.CommitLog;
 /** Remembers the newest state that this process has seen. The log decides what that is. */
 public final class Coordinator {
     private final CommitLog log;
-    private final AtomicReference<GraphState> state;
+    private final Checkpoints checkpoints;
+    private final AtomicReference<GraphState> state = new AtomicReference<>();
     private final Object probing = new Object();
     private volatile long probesStarted;
     private long lastProbeFinished;
 
     public Coordinator(CommitLog log, Checkpoints checkpoints) {
         this.log = log;
-        this.state = new AtomicReference<>(checkpoints.restore());
-        requireEntry(current().sequence());
-        state.set(probe().warm());
+        this.checkpoints = checkpoints;
+        checkpoints.withNewest(saved -> {
+            state.set(saved);
+            requireEntry(saved.sequence());
+            state.set(probe().warm());
+        });
     }
 
     /** A checkpoint proves that the log once reached it. */
@@ -39,7 +46,7 @@ public final class Coordinator {
 
     /** May lack the commits of other processes. */
     public GraphState current() {
-        return state.get();
+        return Objects.requireNonNull(state.get());
     }
 
     /** Holds every commit that any process acknowledged before this call. */
@@ -52,10 +59,11 @@ public final class Coordinator {
         return probe();
     }
 
-    /** The graph as a commit left it. One that is published and in memory needs no probe. */
+    /** The graph as a commit left it. One that is published and in memory needs no probe, unless that is known to be due. */
     public Head headAt(String commit, Blocking blocking) {
-        Head known = current().headIfKnown(commit);
-        if (known != null) {
+        GraphState now = current();
+        Head known = now.headIfKnown(commit);
+        if (known != null && !log.isKnownStale(now.sequence())) {
             return known;
         }
         blocking.check();
@@ -76,7 +84,7 @@ public final class Coordinator {
             if (lastProbeFinished <= startedBeforeArrival) {
                 long probe = probesStarted + 1;
                 probesStarted = probe;
-                log.read(current().sequence() + 1, this::follow);
+                catchUp();
                 lastProbeFinished = probe;
             }
         }
@@ -97,17 +105,57 @@ public final class Coordinator {
         return log.holdingOffRivals(() -> action.test(probe()));
     }
 
+    /**
+     * Brings another state as far as {@code sequence}, which the log has reached.
+     *
+     * @param ahead is given each event, and the state to which it is about to be applied
+     */
+    public GraphState advance(GraphState start, long sequence, BiConsumer<GraphState, Event> ahead) {
+        GraphState[] reached = {start};
+        log.read(start.sequence() + 1, sequence, entry -> reached[0] = replay(reached[0], entry, ahead));
+        return reached[0];
+    }
+
+    /** The events after one entry up to another, which the log has reached. */
+    public void forEachEvent(long afterSequence, long sequence, Consumer<Event> action) {
+        log.read(
+                afterSequence + 1,
+                sequence,
+                entry -> Decoder.entry(entry.payload()).forEach(action));
+    }
+
+    /** A handle that slept through a cleanup finds entries or pages gone, and goes on from the newest checkpoint. */
+    private void catchUp() {
+        while (true) {
+            try {
+                log.read(current().sequence() + 1, this::follow);
+                return;
+            } catch (GraphException failure) {
+                if (failure.code() != ErrorCode.CORRUPT) {
+                    throw failure;
+                }
+                checkpoints.withNewest(saved -> {
+                    if (saved.sequence() <= current().sequence()) {
+                        throw failure;
+                    }
+                    install(saved.replacing(current()));
+                });
+            }
+        }
+    }
+
     private void follow(CommitLog.Entry entry) {
         GraphState before = current();
         // Our own writer may have installed this entry meanwhile.
         if (entry.sequence() == before.sequence() + 1) {
-            install(replay(before, entry));
+            install(replay(before, entry, (_, _) -> {}));
         }
     }
 
-    private static GraphState replay(GraphState before, CommitLog.Entry entry) {
+    private static GraphState replay(GraphState before, CommitLog.Entry entry, BiConsumer<GraphState, Event> ahead) {
         GraphState after = before;
         for (Event event : Decoder.entry(entry.payload())) {
+            ahead.accept(after, event);
             after = after.apply(event, Map.of());
         }
         return after.entered(entry.payload().length);

@@ -49,6 +49,8 @@ final class Decoder {
             case Tags.DROPPED -> new Event.Dropped(commit(), text());
             case Tags.FOLDED -> new Event.Folded(anchor());
             case Tags.RECEIPT -> receipt();
+            case Tags.RECLAIMED -> new Event.Reclaimed(checkpoint());
+            case Tags.EXPIRED -> new Event.Expired(number());
             case Tags.CHECKPOINTED -> new Event.Checkpointed(checkpoint());
             default -> throw new IOException("unknown kind of event");
         };
@@ -90,7 +92,11 @@ final class Decoder {
     }
 
     Checkpoint checkpoint() throws IOException {
-        return new Checkpoint(number(), text(), list(_ -> new Receipts.Run(text(), number(), number())));
+        return new Checkpoint(
+                number(),
+                new Epochs(number(), number()),
+                text(),
+                list(_ -> new Receipts.Run(text(), number(), number())));
     }
 
     Receipt receipt() throws IOException {
@@ -189,7 +195,7 @@ final class Decoder {
         return vector;
     }
 
-    private String text() throws IOException {
+    String text() throws IOException {
         byte[] utf8 = new byte[in.readInt()];
         in.readFully(utf8);
         return new String(utf8, UTF_8);

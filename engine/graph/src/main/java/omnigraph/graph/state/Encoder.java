@@ -66,6 +66,14 @@ public final class Encoder {
                 out.writeByte(Tags.RECEIPT);
                 receipt(receipt);
             }
+            case Event.Reclaimed(var checkpoint) -> {
+                out.writeByte(Tags.RECLAIMED);
+                checkpoint(checkpoint);
+            }
+            case Event.Expired(long epoch) -> {
+                out.writeByte(Tags.EXPIRED);
+                number(epoch);
+            }
             case Event.Checkpointed(var checkpoint) -> {
                 out.writeByte(Tags.CHECKPOINTED);
                 checkpoint(checkpoint);
@@ -124,6 +132,8 @@ public final class Encoder {
 
     void checkpoint(Checkpoint checkpoint) throws IOException {
         out.writeLong(checkpoint.sequence());
+        number(checkpoint.epochs().current());
+        number(checkpoint.epochs().oldestOpen());
         text(checkpoint.ledger());
         list(checkpoint.receipts(), (_, run) -> {
             text(run.root());
@@ -255,7 +265,7 @@ public final class Encoder {
         }
     }
 
-    private void text(String text) throws IOException {
+    void text(String text) throws IOException {
         byte[] utf8 = text.getBytes(UTF_8);
         out.writeInt(utf8.length);
         out.write(utf8);

@@ -20,6 +20,8 @@ public sealed interface Event
                 Event.Dropped,
                 Event.Folded,
                 Event.Checkpointed,
+                Event.Reclaimed,
+                Event.Expired,
                 Receipt {
 
     /**
@@ -61,6 +63,12 @@ public sealed interface Event
     record Folded(Anchor anchor) implements Event {}
 
     record Checkpointed(Checkpoint checkpoint) implements Event {}
+
+    /** Starts an epoch. The checkpoint is the state just before this entry, less the history that a cleanup removes. */
+    record Reclaimed(Checkpoint checkpoint) implements Event {}
+
+    /** Closes the epochs before this one: nothing that was staged in them can be published any more. */
+    record Expired(long epoch) implements Event {}
 
     /** A second parent. {@code gained} has, by line, the newest generation of the ancestors that only it brings. */
     record Merge(Position parent, Map<String, Long> gained) {}

@@ -9,6 +9,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.table.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public final class GraphState {
 
     private final Heads heads;
     private long sequence;
+    private Epochs epochs;
     private Checkpoint checkpoint;
     private long bytesSinceCheckpoint;
     private Ledger ledger;
@@ -34,6 +36,7 @@ public final class GraphState {
 
     GraphState(Checkpoint checkpoint, Ledger ledger, Heads heads) {
         this.sequence = checkpoint.sequence();
+        this.epochs = checkpoint.epochs();
         this.checkpoint = checkpoint;
         this.ledger = ledger;
         this.heads = heads;
@@ -41,6 +44,10 @@ public final class GraphState {
 
     public long sequence() {
         return sequence;
+    }
+
+    public Epochs epochs() {
+        return epochs;
     }
 
     public Checkpoint checkpoint() {
@@ -106,6 +113,9 @@ public final class GraphState {
     /** A commit that can be read. An unpublished one cannot, once its branch has moved. */
     public Commit commit(String id) {
         Commit commit = ledger.commit(id);
+        if (commit == null && ledger.mayHaveRemoved(id)) {
+            throw commitNotRetained(id);
+        }
         if (commit == null || (commit.kind() == Commit.Kind.UNPUBLISHED && !canPublish(commit))) {
             throw commitNotFound(id);
         }
@@ -114,6 +124,25 @@ public final class GraphState {
 
     public static GraphException commitNotFound(String id) {
         return new GraphException(ErrorCode.NOT_FOUND, "commit %s not found".formatted(Values.describe(id)));
+    }
+
+    public static GraphException commitNotRetained(String id) {
+        return new GraphException(
+                ErrorCode.NOT_RETAINED,
+                "commit %s is not retained; cleanup has removed that part of the history".formatted(id));
+    }
+
+    /** Refuses an event that builds on a removed commit. Only its writer may ask: what the log holds is applied. */
+    public void checkRevivesNothing(Event event) {
+        String builtOn = null;
+        if (event instanceof Event.Forked(Line line)) {
+            builtOn = Objects.requireNonNull(line.fork()).id();
+        } else if (event instanceof Event.Committed committed) {
+            builtOn = committed.commit().mergedParent();
+        }
+        if (builtOn != null && epochs.current() > 0 && ledger.commit(builtOn) == null) {
+            throw commitNotRetained(builtOn);
+        }
     }
 
     /** Whether the branch is still where this unpublished commit would follow. */
@@ -127,8 +156,18 @@ public final class GraphState {
     /** The graph as any retained commit left it. */
     public Head headAt(Position position) {
         Head head = heads.replay(position, ledger, this::hotHead);
+        Ledger.retained(ledger.commit(head.commit().id()));
         heads.keepPast(head);
         return head;
+    }
+
+    /** A commit in the very files that this anchor names. */
+    public Head headOf(Anchor anchor) {
+        return Head.of(anchor, ledger.line(anchor.commit().line()), heads.files());
+    }
+
+    public DataFiles files() {
+        return heads.files();
     }
 
     /** Null unless the commit is published and its head is in memory. Never blocks. */
@@ -192,8 +231,16 @@ public final class GraphState {
                 return next;
             }
             case Event.Checkpointed(Checkpoint newer) -> {
-                return newer.sequence() > checkpoint.sequence() ? next.startAt(newer) : this;
+                // One that was saved before a cleanup would bring back what that removed.
+                boolean stands = newer.sequence() > checkpoint.sequence()
+                        && newer.epochs().current() == epochs.current();
+                return stands ? next.startAt(newer) : this;
             }
+            case Event.Reclaimed(Checkpoint pruned) -> {
+                // No head is carried over, since it may hold its commit in files that the ledger no longer names.
+                return new GraphState(pruned, ledger.restored(pruned), new Heads(heads.files())).replacing(this);
+            }
+            case Event.Expired(long epoch) -> next.epochs = epochs.closedBefore(epoch);
         }
         next.writes++;
         return next;
@@ -204,6 +251,14 @@ public final class GraphState {
         GraphState next = copy();
         next.sequence++;
         next.bytesSinceCheckpoint += entryBytes;
+        return next;
+    }
+
+    /** This restored state, as the one that follows another in the same handle. */
+    GraphState replacing(GraphState earlier) {
+        GraphState next = warm();
+        next.writes = earlier.writes + 1;
+        next.removals = earlier.removals + 1;
         return next;
     }
 
@@ -286,6 +341,7 @@ public final class GraphState {
     private GraphState copy() {
         GraphState copy = new GraphState(checkpoint, ledger, heads);
         copy.sequence = sequence;
+        copy.epochs = epochs;
         copy.bytesSinceCheckpoint = bytesSinceCheckpoint;
         copy.hot = hot;
         copy.receipts = receipts;

@@ -77,7 +77,7 @@ final class Heads {
         Head head = null;
         Position anchored = new Position("", 0);
         for (Position at = wanted; head == null; ) {
-            Event.Committed committed = ledger.committed(at);
+            Event.Committed committed = ledger.forReplay(at);
             head = inMemory(committed.commit(), hot);
             if (head != null) {
                 break;
@@ -87,7 +87,7 @@ final class Heads {
             }
             if (at.equals(anchored)) {
                 head = Head.of(ledger.anchor(at), ledger.line(at.line()), files);
-                keepPast(head);
+                keepIfRetained(head, ledger);
             } else if (committed.commit().parent() == null) {
                 head = Head.first(committed, files);
             } else {
@@ -100,10 +100,17 @@ final class Heads {
             head = (head.line().id().equals(commit.line()) ? head : head.on(ledger.line(commit.line())))
                     .apply(committed, Map.of());
             if (commit.generation() % MILESTONE_COMMITS == 0) {
-                keepPast(head);
+                keepIfRetained(head, ledger);
             }
         }
         return head;
+    }
+
+    /** A replay may pass removed commits, which no reader may find here. */
+    private void keepIfRetained(Head head, Ledger ledger) {
+        if (ledger.commit(head.commit().id()) != null) {
+            keepPast(head);
+        }
     }
 
     private @Nullable Head inMemory(Commit commit, Function<String, @Nullable Head> hot) {

@@ -1,5 +1,7 @@
 package omnigraph.graph.state;
 
+import com.github.f4b6a3.ulid.Ulid;
+import com.google.common.collect.Range;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
@@ -17,21 +19,27 @@ public final class Ledger {
     /** By name. */
     private static final Kind<Branch> BRANCHES = new Kind<>("b", Encoder::branch, Decoder::branch, true);
     /** By id. */
-    private static final Kind<Line> LINES = new Kind<>("l", Encoder::line, Decoder::line, true);
+    static final Kind<Line> LINES = new Kind<>("l", Encoder::line, Decoder::line, true);
     /** By id. */
-    private static final Kind<Commit> COMMITS = new Kind<>("i", Encoder::commit, Decoder::commit, true);
+    static final Kind<Commit> COMMITS = new Kind<>("i", Encoder::commit, Decoder::commit, true);
     /** By line and generation. */
-    private static final Kind<Event.Committed> CHANGES = new Kind<>("c", Encoder::committed, Decoder::committed, false);
+    static final Kind<Event.Committed> CHANGES = new Kind<>("c", Encoder::committed, Decoder::committed, false);
     /** By line, newest first, the generations that have an anchor. */
-    private static final Kind<Long> ANCHORED = new Kind<>("g", Encoder::number, Decoder::number, true);
+    static final Kind<Long> ANCHORED = new Kind<>("g", Encoder::number, Decoder::number, true);
     /** By line and generation. */
-    private static final Kind<Anchor> ANCHORS = new Kind<>("a", Encoder::anchor, Decoder::anchor, false);
+    static final Kind<Anchor> ANCHORS = new Kind<>("a", Encoder::anchor, Decoder::anchor, false);
     /** By line and generation. */
-    private static final Kind<Junction> MERGES = new Kind<>("m", Encoder::junction, Decoder::junction, true);
+    static final Kind<Junction> MERGES = new Kind<>("m", Encoder::junction, Decoder::junction, true);
     /** By line and other line, newest first: how much of the other line the first has among its ancestors. */
-    private static final Kind<Long> REACH = new Kind<>("r", Encoder::number, Decoder::number, true);
+    static final Kind<Long> REACH = new Kind<>("r", Encoder::number, Decoder::number, true);
     /** By the line of their branch and their id, the commits that are off that branch. */
-    private static final Kind<Commit> ASIDE = new Kind<>("s", Encoder::commit, Decoder::commit, true);
+    static final Kind<Commit> ASIDE = new Kind<>("s", Encoder::commit, Decoder::commit, true);
+
+    /** Under {@link #LEAST} and {@link #GREATEST}, the ids between which lie all that cleanups have removed. */
+    static final Kind<String> REMOVED = new Kind<>("x", Encoder::text, Decoder::text, true);
+
+    static final String LEAST = "least";
+    static final String GREATEST = "greatest";
 
     private static final Kind<Long> NEXT_SCHEMA_ID = new Kind<>("n", Encoder::number, Decoder::number, true);
 
@@ -58,9 +66,7 @@ public final class Ledger {
     }
 
     public Line line(String id) {
-        return id.equals(Line.MAIN.id())
-                ? Line.MAIN
-                : Objects.requireNonNull(records.get(LINES, id, Blocking.ALLOWED), id);
+        return id.equals(Line.MAIN.id()) ? Line.MAIN : retained(records.get(LINES, id, Blocking.ALLOWED));
     }
 
     /** Whether the line is still that of its branch. */
@@ -73,12 +79,30 @@ public final class Ledger {
         return records.get(COMMITS, id, Blocking.ALLOWED);
     }
 
+    /** Every retained commit, by id. */
+    public Iterable<Commit> commits() {
+        return records.scan(COMMITS, "", "");
+    }
+
+    /** Whether an id that no commit has could be that of a removed one. Ids sort by time, so few others could. */
+    boolean mayHaveRemoved(String id) {
+        String least = records.get(REMOVED, LEAST, Blocking.ALLOWED);
+        String greatest = records.get(REMOVED, GREATEST, Blocking.ALLOWED);
+        return least != null
+                && greatest != null
+                && Ulid.isValid(id)
+                && Range.closed(least, greatest).contains(id);
+    }
+
     public Event.Committed committed(Position position) {
-        Event.Committed committed = records.get(CHANGES, ascending(position), Blocking.ALLOWED);
-        if (committed == null) {
-            throw new GraphException(ErrorCode.NOT_RETAINED, "this needs a commit that cleanup has removed");
-        }
+        Event.Committed committed = forReplay(position);
+        retained(commit(committed.commit().id()));
         return committed;
+    }
+
+    /** The same even for a removed commit, if a later one needs its changes. The Blobs that they name may be gone. */
+    public Event.Committed forReplay(Position position) {
+        return retained(records.get(CHANGES, ascending(position), Blocking.ALLOWED));
     }
 
     /** The place of the first parent. Null for the graph's first commit. */
@@ -109,6 +133,11 @@ public final class Ledger {
     public long anchoredAt(Position position) {
         Long generation = first(records.scan(ANCHORED, group(position.line()), descending(position.generation())));
         return generation == null ? 0 : generation;
+    }
+
+    /** The generations of this line that have an anchor, newest first. */
+    public Iterable<Long> anchored(String line) {
+        return records.scan(ANCHORED, group(line), "");
     }
 
     public Anchor anchor(Position anchored) {
@@ -185,12 +214,28 @@ public final class Ledger {
                 .put(LINES, commit.line(), null, sequence));
     }
 
+    Records records() {
+        return records;
+    }
+
     String save() {
         return records.save();
     }
 
+    /** What the checkpoint holds, and nothing of this ledger. */
+    Ledger restored(Checkpoint checkpoint) {
+        return new Ledger(records.savedAs(checkpoint.ledger(), Long.MAX_VALUE));
+    }
+
     Ledger savedAs(Checkpoint checkpoint) {
         return new Ledger(records.savedAs(checkpoint.ledger(), checkpoint.sequence()));
+    }
+
+    static <V> V retained(@Nullable V record) {
+        if (record == null) {
+            throw new GraphException(ErrorCode.NOT_RETAINED, "this needs a commit that cleanup has removed");
+        }
+        return record;
     }
 
     private static <V> @Nullable V first(Iterable<V> records) {

@@ -61,16 +61,25 @@ public final class Receipts {
         NewRun added = new NewRun(now);
         receipts.forEach(added::add);
         while (!runs.isEmpty() && added.wants(runs.getLast())) {
-            for (var entry : PagedMap.at(store, runs.removeLast().root).from(FILTER_KEY)) {
-                if (!entry.getKey().equals(FILTER_KEY)) {
-                    added.add(Decoder.decode(entry.getValue(), Decoder::receipt));
-                }
-            }
+            added.addAll(runs.removeLast());
         }
         if (added.bytes > 0) {
             runs.add(added.write());
         }
         return List.copyOf(runs);
+    }
+
+    /** The live receipts of these runs, in runs that share no page with them. */
+    List<Run> copy(List<Run> runs) {
+        List<Run> copies = new ArrayList<>();
+        for (Run run : runs) {
+            NewRun copy = new NewRun(System.currentTimeMillis());
+            copy.addAll(run);
+            if (copy.bytes > 0) {
+                copies.add(copy.write());
+            }
+        }
+        return copies;
     }
 
     private @Nullable Receipt findIn(List<Run> runs, String key) {
@@ -118,6 +127,14 @@ public final class Receipts {
                 entries.put(receipt.key(), encoded);
                 bytes += encoded.length;
                 expiresAtMillis = Math.max(expiresAtMillis, receipt.expiresAtMillis());
+            }
+        }
+
+        void addAll(Run older) {
+            for (var entry : PagedMap.at(store, older.root).from(FILTER_KEY)) {
+                if (!entry.getKey().equals(FILTER_KEY)) {
+                    add(Decoder.decode(entry.getValue(), Decoder::receipt));
+                }
             }
         }
 

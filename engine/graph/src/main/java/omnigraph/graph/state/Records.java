@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.storage.paged.PagedMap;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +76,21 @@ final class Records {
         SortedMap<String, byte @Nullable []> changes = new TreeMap<>();
         recent.forEach((key, record) -> changes.put(key, record.encoded()));
         return saved.with(changes).root();
+    }
+
+    /** Every record as it is stored, by its full key. */
+    void forEach(BiConsumer<String, byte[]> action) {
+        for (Map.Entry<String, byte[]> older : saved.from("")) {
+            if (!recent.containsKey(older.getKey())) {
+                action.accept(older.getKey(), older.getValue());
+            }
+        }
+        recent.forEach((key, record) -> {
+            byte[] value = record.encoded();
+            if (value != null) {
+                action.accept(key, value);
+            }
+        });
     }
 
     /** The same records, now that those up to this entry are saved under this root. */

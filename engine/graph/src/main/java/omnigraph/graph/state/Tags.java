@@ -10,6 +10,8 @@ final class Tags {
     static final byte FORKED = 5;
     static final byte BRANCH_DELETED = 6;
     static final byte DROPPED = 7;
+    static final byte RECLAIMED = 8;
+    static final byte EXPIRED = 9;
 
     // Commits
     static final byte PUBLISHED = 1;

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A graph's data files, and what can be derived from each. */
 public final class DataFiles {
+    /** The key of a stored tree is this, its file's name, and for each of its columns a dash and a number. */
+    public static final String KEY_TREES = "keys/";
+
     static final int BLOCK_ROWS = 128;
 
     private static final AtomicInteger SERIALS = new AtomicInteger();

@@ -79,7 +79,7 @@ final class StoredKeys {
     private String key() {
         return columns.stream()
                 .map(column -> Integer.toString(column.id()))
-                .collect(joining("-", "keys/" + file.data().name() + "-", ""));
+                .collect(joining("-", DataFiles.KEY_TREES + file.data().name() + "-", ""));
     }
 
     private byte[] built() {

@@ -8,6 +8,8 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.reclaim.Leases;
 import omnigraph.graph.state.Branch;
 import omnigraph.graph.state.Checkpoints;
 import omnigraph.graph.state.Coordinator;
@@ -27,6 +29,7 @@ public final class Upkeep implements AutoCloseable {
     private final Coordinator coordinator;
     private final Checkpoints checkpoints;
     private final CommitQueue queue;
+    private final Leases leases;
     private final long overlayBytes;
     private final long checkpointBytes;
     private final ScheduledThreadPoolExecutor worker;
@@ -37,12 +40,14 @@ public final class Upkeep implements AutoCloseable {
             Coordinator coordinator,
             Checkpoints checkpoints,
             CommitQueue queue,
+            Leases leases,
             long overlayBytes,
             long checkpointBytes,
             ThreadFactory threads) {
         this.coordinator = coordinator;
         this.checkpoints = checkpoints;
         this.queue = queue;
+        this.leases = leases;
         this.overlayBytes = overlayBytes;
         this.checkpointBytes = checkpointBytes;
         this.worker = new ScheduledThreadPoolExecutor(1, threads, (_, _) -> {});
@@ -65,10 +70,12 @@ public final class Upkeep implements AutoCloseable {
     /** Folds every overlay of every branch that has commits, and saves a checkpoint, now. */
     public synchronized void runAll() {
         GraphState state = coordinator.fresh(Blocking.ALLOWED);
-        for (Branch branch : state.ledger().branches("")) {
-            Head head = state.head(branch.name());
-            if (hasOwnCommit(head) && head.overlayBytes() > 0) {
-                fold(head, 0);
+        try (Lease lease = leases.take(state)) {
+            for (Branch branch : state.ledger().branches("")) {
+                Head head = state.head(branch.name());
+                if (hasOwnCommit(head) && head.overlayBytes() > 0) {
+                    fold(head, 0, lease);
+                }
             }
         }
         checkpoint();
@@ -109,7 +116,9 @@ public final class Upkeep implements AutoCloseable {
             GraphState state = coordinator.fresh(Blocking.ALLOWED);
             if (state.hasBranch(branch, Blocking.ALLOWED) && isDue(state.head(branch))) {
                 // Tiny overlays stay, since a file apiece would cost more than they do.
-                fold(state.head(branch), overlayBytes / 4);
+                try (Lease lease = leases.take(state)) {
+                    fold(state.head(branch), overlayBytes / 4, lease);
+                }
             }
         }
         if (coordinator.current().bytesSinceCheckpoint() > checkpointBytes) {
@@ -117,13 +126,16 @@ public final class Upkeep implements AutoCloseable {
         }
     }
 
-    private void fold(Head head, long keptBytes) {
-        queue.submitPastCapacity(Fold.prepare(head, keptBytes)).await();
+    private void fold(Head head, long keptBytes, Lease lease) {
+        queue.submitPastCapacity(lease.guard(Fold.prepare(head, keptBytes))).await();
     }
 
     private void checkpoint() {
-        var saved = new Event.Checkpointed(checkpoints.save(coordinator.current()));
-        queue.submitPastCapacity(_ -> new Write.Attempt<>(Proposal.of(saved), saved))
-                .await();
+        GraphState state = coordinator.likelyFresh();
+        try (Lease _ = leases.take(state)) {
+            var saved = new Event.Checkpointed(checkpoints.save(state));
+            queue.submitPastCapacity(_ -> new Write.Attempt<>(Proposal.of(saved), saved))
+                    .await();
+        }
     }
 }

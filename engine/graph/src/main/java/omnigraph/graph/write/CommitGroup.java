@@ -51,7 +51,8 @@ final class CommitGroup {
     /** After a lost slot. If it went to upkeep or to another branch, the writes need not run again. */
     void retry(GraphState newer) {
         GraphState older = Objects.requireNonNull(before);
-        if (!members.stream().allMatch(member -> member.isUnaffected(older, newer))) {
+        if (!older.epochs().equals(newer.epochs())
+                || !members.stream().allMatch(member -> member.isUnaffected(older, newer))) {
             attemptAll(newer);
             return;
         }

@@ -111,6 +111,7 @@ final class Pending<R> implements Submission<R> {
             Proposal proposal = proposal();
             if (proposal != null) {
                 for (Event event : proposal.events()) {
+                    after.checkRevivesNothing(event);
                     after = after.apply(event, proposal.tables());
                 }
             }

@@ -17,7 +17,7 @@ final class BlobObjects {
     }
 
     static String key(String name) {
-        return "blobs/" + name;
+        return BlobStore.FOLDER + name;
     }
 
     static byte[] header() {

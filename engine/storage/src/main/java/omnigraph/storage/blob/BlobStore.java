@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The Blob objects of one graph. Safe for any number of threads. */
 public final class BlobStore implements AutoCloseable {
+    /** An object's key is this and its name. */
+    public static final String FOLDER = "blobs/";
+
     /** Each costs two file descriptors and a mapping. Readers keep theirs open beyond this. */
     private static final int MAX_CACHED_OBJECTS = 2048;
 
@@ -91,10 +94,19 @@ public final class BlobStore implements AutoCloseable {
         return leases.sum();
     }
 
+    public boolean hasOpenObjects() {
+        return cache.estimatedSize() > 0;
+    }
+
+    /** A deleted file keeps its space while it is open. Each is closed once its readers are done. */
+    public void closeObjects() {
+        cache.invalidateAll();
+    }
+
     /** Open readers go on working. */
     @Override
     public void close() {
-        cache.invalidateAll();
+        closeObjects();
     }
 
     private BlobReader reader(OpenObject object, BlobValue.Managed value) {

@@ -70,7 +70,7 @@ final class DeletionFiles {
         }
     }
 
-    private String key(Fragment fragment) {
+    String key(Fragment fragment) {
         return table + "/_deletions/" + fragment.id() + "-" + Manifests.ANCHOR + "-" + fragment.deletionId() + ".bin";
     }
 

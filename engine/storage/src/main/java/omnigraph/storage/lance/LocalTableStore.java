@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
@@ -26,6 +27,10 @@ import org.roaringbitmap.RoaringBitmap;
 final class LocalTableStore implements TableStore {
     private static final int MAX_VERIFIED_FILES = 16_384;
     private static final int CHECKSUM_BUFFER_BYTES = 64 << 10;
+
+    /** The files of detached versions, and those that Lance or we hide while writing. Not the empty version's. */
+    private static final Pattern DISPOSABLE =
+            Pattern.compile(FOLDER + "\\d+/(data/|_deletions/|_versions/d|_transactions/1-|(.*/)?\\.).+");
 
     private final Path root;
     private final ObjectStore store;
@@ -137,13 +142,35 @@ final class LocalTableStore implements TableStore {
 
     @Override
     public void discard(EntityType type, TableVersion version, List<TableVersion> inUse) {
-        Path table = root.resolve(TableStore.path(type));
-        Lance.call("delete from", table, () -> new Manifests(table).keys(version.version()))
-                .forEach(key -> store.delete(TableStore.path(type) + "/" + key));
+        manifestKeys(type, version).forEach(store::delete);
         version.fragments().stream()
                 .filter(fragment ->
                         inUse.stream().noneMatch(other -> other.fragments().contains(fragment)))
                 .forEach(new DeletionFiles(store, TableStore.path(type))::discard);
+    }
+
+    @Override
+    public List<String> keys(EntityType type, TableVersion version) {
+        List<String> keys = new ArrayList<>(manifestKeys(type, version));
+        for (Fragment fragment : version.fragments()) {
+            keys.add(dataKey(type, fragment.file().name()));
+            if (fragment.deletedRows() > 0) {
+                keys.add(new DeletionFiles(store, TableStore.path(type)).key(fragment));
+            }
+        }
+        return keys;
+    }
+
+    @Override
+    public boolean isDisposable(String key) {
+        return DISPOSABLE.matcher(key).matches();
+    }
+
+    private List<String> manifestKeys(EntityType type, TableVersion version) {
+        Path table = root.resolve(TableStore.path(type));
+        return Lance.call("read a version of", table, () -> new Manifests(table).keys(version.version())).stream()
+                .map(key -> TableStore.path(type) + "/" + key)
+                .toList();
     }
 
     /** Given a damaged file, Lance may return wrong values or abort the process. */

@@ -10,6 +10,8 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** The tables of one graph. Every method blocks, and may be called from any thread of any number of processes. */
 public interface TableStore {
+    /** Where the tables lie among the graph's objects. */
+    String FOLDER = "tables/";
 
     /** Touches the disk only when it is used. */
     static TableStore local(Path root) {
@@ -18,7 +20,7 @@ public interface TableStore {
 
     /** The folder of the type's dataset, under the graph's. */
     static String path(EntityType type) {
-        return "tables/" + type.id();
+        return FOLDER + type.id();
     }
 
     /** Writes a file that belongs to no version yet. The columns are those of the type, in order, and not empty. */
@@ -47,4 +49,10 @@ public interface TableStore {
 
     /** Removes a version that will never be published: not its data files, nor what it shares with those in use. */
     void discard(EntityType type, TableVersion version, List<TableVersion> inUse);
+
+    /** The keys of all the objects that make up a version. */
+    List<String> keys(EntityType type, TableVersion version);
+
+    /** Whether an object under {@link #FOLDER} is of no use unless it is among the {@link #keys} of a version. */
+    boolean isDisposable(String key);
 }

@@ -48,6 +48,15 @@ public interface CommitLog extends AutoCloseable {
     /** The same, but stops after {@code toSequence} if the log goes on. */
     void read(long fromSequence, long toSequence, Consumer<Entry> each);
 
+    /**
+     * Frees the entries before this one, or some of them. Publishing a freed entry still loses, and reading one fails with
+     * {@code CORRUPT}, as if it were lost: only the caller can know whether a checkpoint stands in for it.
+     */
+    void truncate(long sequence);
+
+    /** How much {@link #truncate} would free. */
+    long bytesBefore(long sequence);
+
     /** True only if no process has acknowledged or served a later entry. Never blocks, and makes no system call. */
     boolean isKnownLatest(long sequence);
 

@@ -2,6 +2,7 @@ package omnigraph.storage.log;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.NavigableSet;
 import java.util.concurrent.locks.ReentrantLock;
@@ -10,6 +11,7 @@ import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.store.Failures;
+import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -112,6 +114,20 @@ final class LocalCommitLog implements CommitLog {
         } catch (IOException e) {
             throw Failures.failed("read", segments, e);
         }
+    }
+
+    /** Needs no lock. The tip is beyond every freed entry, so no writer takes a missing segment for the log's end. */
+    @Override
+    public void truncate(long sequence) {
+        checkOpen();
+        segments.deleteBefore(sequence);
+    }
+
+    @Override
+    public long bytesBefore(long sequence) {
+        return segments.before(sequence).stream()
+                .mapToLong(ObjectStore.Item::bytes)
+                .sum();
     }
 
     @Override
@@ -225,14 +241,27 @@ final class LocalCommitLog implements CommitLog {
         long acknowledged = tip.get();
         while (last() < acknowledged) {
             long before = last();
-            Segment open = openSegment();
-            if (open != null) {
-                open.discover(acknowledged);
+            try {
+                Segment open = openSegment();
+                if (open != null) {
+                    open.discover(acknowledged);
+                }
+            } catch (NoSuchFileException _) {
+                // It was freed just now.
             }
             if (last() == before) {
-                throw Segment.lostEntry(segments, before + 1);
+                skipFreedSegments();
             }
         }
+    }
+
+    /** Segments are freed from the start. One that is missing behind another is lost. */
+    private void skipFreedSegments() throws IOException {
+        NavigableSet<Long> firsts = segments.list();
+        if (firsts.isEmpty() || firsts.first() <= last() + 1) {
+            throw Segment.lostEntry(segments, last() + 1);
+        }
+        moveTo(segments.openToAppend(firsts.last()));
     }
 
     /** Takes in also what a writer left in doubt, which only the holder of the file lock can tell from one at work. */

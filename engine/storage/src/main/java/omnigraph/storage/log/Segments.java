@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -56,6 +58,22 @@ final class Segments {
         return firsts;
     }
 
+    /** Oldest first, the segments that hold only entries before this one. The newest is never among them. */
+    List<ObjectStore.Item> before(long sequence) {
+        Long kept = list().floor(sequence);
+        return store.inventory(FOLDER).stream()
+                .filter(item -> kept != null
+                        && KEY.matcher(item.key()).matches()
+                        && item.key().compareTo(key(kept)) < 0)
+                .sorted(Comparator.comparing(ObjectStore.Item::key))
+                .toList();
+    }
+
+    /** Each is gone for good before the next, so that not even a power loss leaves a gap. */
+    void deleteBefore(long sequence) {
+        before(sequence).forEach(segment -> store.delete(segment.key()));
+    }
+
     /** False also for the blank segment that a crash before the first entry leaves. */
     boolean holdAnything() {
         NavigableSet<Long> firsts = list();
@@ -65,6 +83,9 @@ final class Segments {
         Path path = path(1);
         try (DiskFile file = DiskFile.open(path, READ)) {
             return !new RecordReader(file, path, Segment.start(1)).isRestBlank();
+        } catch (NoSuchFileException _) {
+            // Only a segment that has a successor is ever freed.
+            return true;
         } catch (IOException e) {
             throw Failures.failed("read", path, e);
         }

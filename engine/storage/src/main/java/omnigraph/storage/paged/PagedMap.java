@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Bytes by key, in the natural order of strings. Thread-safe. Maps derived from one another share one page cache. */
 public final class PagedMap {
+    /** Where the pages of all maps lie. */
+    public static final String FOLDER = "checkpoints/pages/";
+
     /** A key is stored in at most 65,535 bytes, and a character takes up to three. */
     public static final int MAX_KEY_CHARS = 16_384;
 

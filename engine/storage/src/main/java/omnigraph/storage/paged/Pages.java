@@ -13,7 +13,6 @@ import omnigraph.storage.store.ObjectStore;
 
 /** Pages and large values in their packs. Pages are cached; large values are not. */
 final class Pages {
-    private static final String FOLDER = "checkpoints/pages/";
     private static final Format PAGE = new Format("OGPG");
     private static final Format VALUE = new Format("OGPV");
     private static final long CACHE_BYTES = 16 << 20;
@@ -58,7 +57,7 @@ final class Pages {
     }
 
     private ByteBuffer fetch(Format format, Address address) {
-        String key = FOLDER + address.pack();
+        String key = PagedMap.FOLDER + address.pack();
         byte[] envelope = store.get(key, address.offset(), address.length());
         if (envelope == null) {
             throw Failures.corrupt(key, "it is missing");
@@ -69,7 +68,7 @@ final class Pages {
     /** A pack being written. Nothing in it can be read until it is committed. */
     final class Pack implements AutoCloseable {
         private final UUID id = UUID.randomUUID();
-        private final ObjectStore.Writer writer = store.create(FOLDER + id);
+        private final ObjectStore.Writer writer = store.create(PagedMap.FOLDER + id);
         private long size;
 
         Address addPage(Page page) {

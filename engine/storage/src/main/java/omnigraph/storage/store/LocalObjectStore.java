@@ -9,9 +9,11 @@ import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -19,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One file per object. It is written and synced under a passing name, then linked to its key, which is atomic. */
 final class LocalObjectStore implements ObjectStore {
-    private static final String STAGING = ".staging";
 
     /** Bounds the dirty pages of a large upload, and so the stall when it is committed. */
     private static final long MAX_UNSYNCED_BYTES = 64 << 20;
@@ -86,12 +87,48 @@ final class LocalObjectStore implements ObjectStore {
     }
 
     @Override
+    public List<Item> inventory(String folder) {
+        List<Item> items = new ArrayList<>();
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(root.resolve(folder))) {
+            for (Path child : children) {
+                addItems(folder + child.getFileName(), items);
+            }
+        } catch (NoSuchFileException _) {
+            // Nothing was ever stored here.
+        } catch (IOException e) {
+            throw Failures.failed("list", root.resolve(folder), e);
+        }
+        return items;
+    }
+
+    @Override
+    public void sweep(List<Item> garbage) {
+        for (Item item : garbage) {
+            try {
+                Files.deleteIfExists(root.resolve(item.key()));
+            } catch (IOException e) {
+                throw Failures.failed("delete", root.resolve(item.key()), e);
+            }
+        }
+    }
+
+    @Override
     public Path localFile(String key) {
         Path path = path(key);
         if (Files.notExists(path)) {
             throw Failures.corrupt(path, "it is missing");
         }
         return path;
+    }
+
+    /** A link is not followed, so that no sweep leaves the store. */
+    private void addItems(String name, List<Item> items) throws IOException {
+        try {
+            var found = Files.readAttributes(root.resolve(name), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            items.addAll(found.isDirectory() ? inventory(name + "/") : List.of(new Item(name, found.size())));
+        } catch (NoSuchFileException _) {
+            // It was deleted since it was listed.
+        }
     }
 
     private void collect(String folder, String prefix, List<String> keys) throws IOException {
@@ -130,7 +167,7 @@ final class LocalObjectStore implements ObjectStore {
 
         StagedFile(Path target) throws IOException {
             this.target = target;
-            this.staged = root.resolve(STAGING).resolve(UUID.randomUUID().toString());
+            this.staged = root.resolve(UNFINISHED).resolve(UUID.randomUUID().toString());
             folders.createParent(staged);
             this.file = DiskFile.open(staged, CREATE_NEW, WRITE);
         }

@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Immutable objects under keys such as {@code checkpoints/pages/x}. No part of a key is empty or starts with a dot. */
 public interface ObjectStore {
+    /** Under this prefix an {@link #inventory} shows the objects that are being written, or were until a crash. */
+    String UNFINISHED = ".staging/";
+
+    record Item(String key, long bytes) {}
 
     /** Touches the disk only when it is used. */
     static ObjectStore local(Path root) {
@@ -35,6 +39,12 @@ public interface ObjectStore {
 
     /** Does nothing if there is no such object. */
     void delete(String key);
+
+    /** Everything stored under a prefix that is empty or ends in a slash, even under names that are not keys. */
+    List<Item> inventory(String folder);
+
+    /** Deletes items of an inventory in any order. A power loss may bring some back. */
+    void sweep(List<Item> garbage);
 
     /** A file with the object's bytes, to be mapped or sent without copying. CORRUPT if the object is missing. */
     Path localFile(String key);
