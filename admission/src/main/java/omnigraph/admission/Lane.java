@@ -1,5 +1,7 @@
 package omnigraph.admission;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Lane {
     private final Budget places;
     private final Budget memory;
+    private final Set<Runnable> closeListeners = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     Lane(Limits limits, Limit count, Limit bytes) {
@@ -20,9 +23,7 @@ public final class Lane {
         var permit = new Permit(places.of(actor), memory.of(actor));
         try {
             // Checked once the place is taken, so that a drain which sees an empty lane has missed nobody.
-            if (closed) {
-                throw new GraphException(ErrorCode.UNAVAILABLE, "the server is shutting down");
-            }
+            checkOpen();
             permit.resize(bytes);
             return permit;
         } catch (GraphException refusal) {
@@ -35,7 +36,27 @@ public final class Lane {
         return places.taken();
     }
 
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public void checkOpen() {
+        if (closed) {
+            throw new GraphException(ErrorCode.UNAVAILABLE, "the server is shutting down");
+        }
+    }
+
+    /** For work that would never end by itself. It must also ask {@link #isClosed}, since it may come too late. */
+    public void addCloseListener(Runnable listener) {
+        closeListeners.add(listener);
+    }
+
+    public void removeCloseListener(Runnable listener) {
+        closeListeners.remove(listener);
+    }
+
     void close() {
         closed = true;
+        closeListeners.forEach(Runnable::run);
     }
 }

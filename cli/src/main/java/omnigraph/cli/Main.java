@@ -7,8 +7,10 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import omnigraph.cli.command.BranchCommand;
+import omnigraph.cli.command.ChangesCommand;
 import omnigraph.cli.command.CommitCommand;
 import omnigraph.cli.command.DemoCommand;
+import omnigraph.cli.command.DiffCommand;
 import omnigraph.cli.command.ExportCommand;
 import omnigraph.cli.command.InitCommand;
 import omnigraph.cli.command.LintCommand;
@@ -42,6 +44,8 @@ import picocli.CommandLine.ScopeType;
             TransactionCommand.class,
             BranchCommand.class,
             CommitCommand.class,
+            DiffCommand.class,
+            ChangesCommand.class,
             LintCommand.class,
             SchemaCommand.class,
             SnapshotCommand.class,

@@ -17,6 +17,7 @@ final class Contract {
     static final AsciiString HEADER = AsciiString.cached("Omnigraph-Http-Api");
     static final AsciiString VERSION = AsciiString.cached(Release.HTTP_CONTRACT);
 
+    static final AsciiString LAST_EVENT_ID = AsciiString.cached("Last-Event-ID");
     private static final AsciiString IF_ACTOR = AsciiString.cached("Omnigraph-If-Actor");
 
     private static final AsciiString IF_COMMIT = AsciiString.cached("Omnigraph-If-Graph-Commit");
@@ -56,7 +57,7 @@ final class Contract {
         return new Sender(actor, key != null && isQuoted ? key.substring(1, key.length() - 1) : key, commit);
     }
 
-    private static @Nullable String atMostOnce(MultiMap headers, AsciiString name) {
+    static @Nullable String atMostOnce(MultiMap headers, AsciiString name) {
         if (!headers.contains(name)) {
             return null;
         }

@@ -1,5 +1,6 @@
 package omnigraph.dataplane;
 
+import com.google.common.collect.Maps;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.AsciiString;
@@ -13,7 +14,6 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.buffer.BufferInternal;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -98,6 +98,15 @@ final class Exchange {
 
     /** The query string. A name that is not among {@code known}, or that repeats, is refused. */
     Map<String, String> parameters(String... known) {
+        return request.query() == null ? Map.of() : firstOfEach(parameterLists(List.of(known), List.of()));
+    }
+
+    static Map<String, String> firstOfEach(Map<String, List<String>> lists) {
+        return Maps.transformValues(lists, List::getFirst);
+    }
+
+    /** The same, where some of the known names may repeat. */
+    Map<String, List<String>> parameterLists(List<String> known, List<String> repeatable) {
         String query = request.query();
         if (query == null) {
             return Map.of();
@@ -112,18 +121,16 @@ final class Exchange {
         } catch (IllegalArgumentException e) {
             throw GraphException.invalidInput("the query string is malformed: " + e.getMessage());
         }
-        Map<String, String> parameters = new HashMap<>();
         given.forEach((name, values) -> {
-            if (!List.of(known).contains(name)) {
-                String takes = known.length == 0 ? "none" : String.join(", ", known);
+            if (!known.contains(name)) {
+                String takes = known.isEmpty() ? "none" : String.join(", ", known);
                 throw GraphException.invalidInput("unknown query parameter '" + name + "'; this route takes " + takes);
             }
-            if (values.size() > 1) {
+            if (values.size() > 1 && !repeatable.contains(name)) {
                 throw GraphException.invalidInput("the query parameter '" + name + "' appears twice");
             }
-            parameters.put(name, values.getFirst());
         });
-        return parameters;
+        return given;
     }
 
     /** The length of the body, or -1 if it is sent in chunks. */

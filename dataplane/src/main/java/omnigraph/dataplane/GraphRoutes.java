@@ -36,6 +36,7 @@ final class GraphRoutes {
         MaintenanceRoutes.addTo(routes, host, json);
         BranchRoutes.addTo(routes, host, json);
         MergeRoutes.addTo(routes, host, json);
+        ChangeRoutes.addTo(routes, host, json);
         return BlobRoutes.addTo(routes, host);
     }
 

@@ -4,6 +4,7 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 
@@ -35,6 +36,13 @@ record MediaType(List<String> accepted, String curlFlags) {
             throw new GraphException(
                     ErrorCode.UNSUPPORTED_MEDIA_TYPE, "send the body as it is, without Content-Encoding: " + encoding);
         }
+    }
+
+    /** Whether the request's Accept names this very type, and does not rule it out. */
+    static boolean isAskedFor(String type, MultiMap headers) {
+        return headers.getAll(HttpHeaders.ACCEPT).stream()
+                .flatMap(list -> Stream.of(list.split(",")))
+                .anyMatch(range -> withoutParameters(range).equals(type) && !range.matches(".*;\\s*q=0(\\.0*)?\\s*"));
     }
 
     private static String withoutParameters(String type) {

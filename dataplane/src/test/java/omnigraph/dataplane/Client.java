@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -120,14 +121,34 @@ final class Client implements AutoCloseable {
         if (!head.headers.containsKey("Transfer-Encoding")) {
             return new String(in.readAllBytes(), UTF_8);
         }
-        var body = new ByteArrayOutputStream();
-        int size;
-        do {
-            size = Integer.parseInt(line(), 16);
-            body.write(bytes(size));
-            line();
-        } while (size > 0);
-        return body.toString(UTF_8);
+        return new String(chunks().readAllBytes(), UTF_8);
+    }
+
+    /** A body that comes in chunks, as they arrive. Reading throws if it is cut short. */
+    InputStream chunks() {
+        return new InputStream() {
+            private ByteArrayInputStream chunk = new ByteArrayInputStream(new byte[0]);
+            private boolean ended;
+
+            @Override
+            public int read() throws IOException {
+                return filled().read();
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                return length == 0 ? 0 : filled().read(bytes, offset, length);
+            }
+
+            private InputStream filled() throws IOException {
+                if (chunk.available() == 0 && !ended) {
+                    chunk = new ByteArrayInputStream(bytes(Integer.parseInt(line(), 16)));
+                    ended = chunk.available() == 0;
+                    line();
+                }
+                return chunk;
+            }
+        };
     }
 
     /** Waits for the server to hang up, or to send something else. */

@@ -31,6 +31,11 @@ public final class Chunks {
     public interface Source<T> {
         T next() throws IOException;
 
+        /** Asked before each item. A source that says no holds no thread, and runs {@code wake} to be asked again. */
+        default boolean isReady(Runnable wake) {
+            return true;
+        }
+
         /** Asked after each item. */
         boolean exhausted();
 

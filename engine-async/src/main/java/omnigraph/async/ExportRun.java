@@ -9,7 +9,7 @@ import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import org.jspecify.annotations.Nullable;
 
-/** One export. It is admitted as a download, since it lasts as long as its client likes, and made on the read pool. */
+/** One export. */
 final class ExportRun implements Chunks.Source<Chunk> {
     private final HostedGraph host;
     private final ExportRequest request;
@@ -23,13 +23,10 @@ final class ExportRun implements Chunks.Source<Chunk> {
     }
 
     static Multi<Chunk> start(HostedGraph host, @Nullable String actor, ExportRequest request) {
-        Engine engine = host.engine();
-        return host.authorize(Access.of(actor, Action.EXPORT, request.branch()))
-                .onItem()
-                .transformToMulti(_ -> Multi.createFrom().deferred(() -> {
-                    Permit permit = engine.admission().downloads().admit(actor, 0);
-                    return Chunks.produce(engine.reads().shareOf(actor), new ExportRun(host, request, permit));
-                }));
+        return host.download(
+                actor,
+                host.authorize(Access.of(actor, Action.EXPORT, request.branch())),
+                permit -> new ExportRun(host, request, permit));
     }
 
     @Override

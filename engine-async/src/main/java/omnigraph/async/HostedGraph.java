@@ -1,10 +1,12 @@
 package omnigraph.async;
 
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import omnigraph.admission.Permit;
 import omnigraph.async.wire.Target;
 import omnigraph.graph.Graph;
 import omnigraph.graph.ReadTarget;
@@ -85,6 +87,15 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
                 actor,
                 0,
                 () -> Tasks.run(engine.reads().shareOf(actor), read));
+    }
+
+    /** Once it has leave, admits a body that lasts as long as its client likes, and makes it on the read pool. */
+    public Multi<Chunk> download(@Nullable String actor, Uni<Void> leave, Function<Permit, Chunks.Source<Chunk>> body) {
+        return leave.onItem()
+                .transformToMulti(_ -> Multi.createFrom().deferred(() -> {
+                    Permit permit = engine.admission().downloads().admit(actor, 0);
+                    return Chunks.produce(engine.reads().shareOf(actor), body.apply(permit));
+                }));
     }
 
     /** Tries a read on the calling thread, where it holds nothing and needs no permit, and else on the read pool. */

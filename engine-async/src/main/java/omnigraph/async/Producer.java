@@ -42,6 +42,9 @@ final class Producer<T> extends Stepper implements Flow.Subscription {
         }
         T item;
         try {
+            if (!source.isReady(this::wake)) {
+                return Next.WAIT;
+            }
             item = source.next();
         } catch (Throwable failure) {
             source.close();

@@ -27,7 +27,8 @@ import picocli.CommandLine.Parameters;
             BranchCommand.ListAll.class,
             BranchCommand.Delete.class,
             MergeCommand.class,
-            MergeBaseCommand.class
+            MergeBaseCommand.class,
+            DiffCommand.OfBranch.class
         },
         footerHeading = "%nExamples:%n",
         footer = "  omnigraph branch create drafts/tuning --target modes.omni")

@@ -22,6 +22,7 @@ import picocli.CommandLine.Parameters;
         subcommands = {
             CommitCommand.ListAll.class,
             CommitCommand.Show.class,
+            DiffCommand.OfCommit.class,
             CommitCommand.Publish.class,
             CommitCommand.Drop.class,
             RevertCommand.class

@@ -52,11 +52,24 @@ public final class CommitLines {
             json.nextToken();
             commit.put(key, json.getValueAsString());
         }
-        String actor = commit.get("actor_id");
-        String merged = commit.get("merged_parent_commit_id");
-        return Printable.line(commit.get("graph_commit_id")
-                + "  " + time(Long.parseLong(commit.get("created_at")))
-                + "  " + Objects.requireNonNullElse(commit.get("graph_branch"), Branches.MAIN)
+        return line(
+                commit.get("graph_commit_id"),
+                commit.get("created_at"),
+                commit.get("graph_branch"),
+                commit.get("actor_id"),
+                commit.get("merged_parent_commit_id"));
+    }
+
+    /** From the texts of a body. */
+    static String line(
+            @Nullable String id,
+            @Nullable String micros,
+            @Nullable String branch,
+            @Nullable String actor,
+            @Nullable String merged) {
+        return Printable.line(id
+                + "  " + time(Long.parseLong(micros))
+                + "  " + Objects.requireNonNullElse(branch, Branches.MAIN)
                 + (actor == null ? "" : "  by " + actor)
                 + (merged == null ? "" : "  merging " + merged));
     }

@@ -3,6 +3,7 @@ package omnigraph.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
@@ -31,8 +32,8 @@ public final class Console {
 
     /** {@code text} must be {@link Printable} already. */
     public void print(String text) throws IOException {
-        resultBegun = true;
-        out.append(text).append('\n').flush();
+        append(text);
+        out.flush();
     }
 
     public void result(Wire body, String text) throws IOException {
@@ -43,6 +44,38 @@ public final class Console {
         resultBegun = true;
         format.write(body, out);
         out.flush();
+    }
+
+    /** Passes JSON on as it arrives, and sees that it ends with a line end. */
+    public void relay(InputStream body) throws IOException {
+        var raw = new StandardOutput();
+        byte[] piece = new byte[BUFFER_CHARS];
+        byte last = '\n';
+        for (int count = body.read(piece); count > 0; count = body.read(piece)) {
+            resultBegun = true;
+            raw.write(piece, 0, count);
+            last = piece[count - 1];
+        }
+        if (last != '\n') {
+            raw.write('\n');
+        }
+    }
+
+    /** As {@link #print}, but the line waits in a buffer until a read of {@link #flushingBeforeReads}. */
+    void append(String text) throws IOException {
+        resultBegun = true;
+        out.append(text).append('\n');
+    }
+
+    /** So that what was made of a body so far is seen while its next piece is awaited. */
+    InputStream flushingBeforeReads(InputStream body) {
+        return new FilterInputStream(body) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                out.flush();
+                return super.read(bytes, offset, length);
+            }
+        };
     }
 
     /** Reports a write. It has happened, so failing to say so must not look like a failure of the write. */

@@ -17,7 +17,7 @@ import java.util.Objects;
 
 /** A cursor over the JSON body of a read. It relies on {@code rows} following the fields that describe them. */
 final class ReadBody {
-    private static final JsonFactory JSON = JsonFactory.builder()
+    static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .build())
@@ -67,8 +67,12 @@ final class ReadBody {
         return cells;
     }
 
-    /** The current value as JSON. Numbers keep their spelling, which Jackson's own copying would change. */
     String json() throws IOException {
+        return json(parser);
+    }
+
+    /** The current value as JSON. Numbers keep their spelling, which Jackson's own copying would change. */
+    static String json(JsonParser parser) throws IOException {
         var text = new StringWriter();
         try (JsonGenerator copy = JSON.createGenerator(text)) {
             do {

@@ -11,6 +11,7 @@ import omnigraph.async.Chunk;
 import omnigraph.async.HostedGraph;
 import omnigraph.async.ResultJson;
 import omnigraph.async.Sender;
+import omnigraph.async.changes.ChangeOperations;
 import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.Change;
 import omnigraph.async.wire.Commit;
@@ -124,7 +125,8 @@ public final class HistoryStatements {
                                         found.commits().target().id(),
                                         "merge_base",
                                         found.commits().base().id())));
-            case History.Diff _ -> throw GraphException.invalidInput("this statement is not available in this release");
+            case History.Diff(var source, var target) ->
+                new ChangeOperations(host).branchDiffRows(actor, Branches.orMain(source), Branches.orMain(target));
             case History.CreateBranch _,
                     History.DeleteBranch _,
                     History.PublishCommit _,

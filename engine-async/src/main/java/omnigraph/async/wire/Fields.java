@@ -49,8 +49,7 @@ public record Fields(Map<String, @Nullable Object> values) {
         return text;
     }
 
-    @Nullable
-    String text(String key) {
+    public @Nullable String text(String key) {
         Object value = values.get(key);
         if (value != null && !(value instanceof String)) {
             throw GraphException.invalidInput("'" + key + "' must be a JSON string");

@@ -15,6 +15,7 @@ import omnigraph.graph.changes.EntityChange;
 import omnigraph.graph.changes.PageRequest;
 import omnigraph.graph.changes.PageSize;
 import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.merge.MergeOptions;
 import omnigraph.graph.state.Commit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -202,6 +203,22 @@ class DiffTest extends ChangesFixture {
         Changes ofCopy = graph.changes().limitedTo(List.of("main", "copy")::contains);
         assertThat(allPages(FIRST.withLimit(1), page -> ofCopy.diff("main", "copy", page)))
                 .hasSize(2);
+    }
+
+    @Test
+    void aMergeBaseThatMayNotBeReadIsNotShown() {
+        List.of("secret", "own").forEach(branch -> fork("main", branch));
+        write("secret", "update Item set { n: 42 } where name = 'a'");
+        for (String branch : List.of("main", "own")) {
+            write(branch, "insert Tag { name: '%s' }".formatted(branch));
+            graph.branches().merge(on(branch), "secret", MergeOptions.DEFAULT);
+        }
+
+        Changes limited = graph.changes().limitedTo(branch -> !branch.equals("secret"));
+
+        assertThat(brief(graph.changes().branchDiff("own", "main", FIRST).changes()))
+                .containsExactly("insert own");
+        refused(ErrorCode.FORBIDDEN, "merge base", () -> limited.branchDiff("own", "main", FIRST));
     }
 
     private List<EntityChange> diff(String from, String to) {

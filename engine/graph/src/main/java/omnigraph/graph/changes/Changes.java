@@ -53,8 +53,8 @@ public final class Changes {
 
     public FeedPage poll(FeedRequest request) {
         checkReadable(request.branch());
-        return read(
-                state -> new Feed(state, suspects, state.branch(request.branch(), Blocking.ALLOWED), request).read());
+        return read(state ->
+                new Feed(state, suspects, mayRead, state.branch(request.branch(), Blocking.ALLOWED), request).read());
     }
 
     /**

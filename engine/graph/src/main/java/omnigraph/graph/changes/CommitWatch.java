@@ -9,6 +9,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Branch;
 import omnigraph.graph.state.Coordinator;
@@ -61,6 +63,9 @@ public final class CommitWatch implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Forgetting a waiter cannot fail.
     CompletableFuture<Void> whenMoved(String branch, FeedPosition cursor) {
+        if (closed) {
+            throw new GraphException(ErrorCode.UNAVAILABLE, "the graph is closed");
+        }
         var seen = new Seen(branch, cursor.line(), cursor.generation());
         var moved = new Waiter();
         waiting.compute(seen, (_, known) -> {

@@ -46,6 +46,11 @@ record Diffs(GraphState state, Suspects suspects, Predicate<String> mayRead, Pag
         Commit ours = token == null ? head(source) : pinned(token.first, source);
         Commit theirs = token == null ? head(target) : pinned(token.second, target);
         Commit base = MergeBase.of(state.ledger(), ours, theirs).base();
+        if (!base.equals(ours) && !base.equals(theirs) && !mayShow(base, source) && !mayShow(base, target)) {
+            throw new GraphException(
+                    ErrorCode.FORBIDDEN,
+                    "the merge base was written on a branch that the policy does not let you read");
+        }
         return page(compare(base, ours), base, ours, token != null ? token : start(ours, theirs, scope));
     }
 
@@ -131,16 +136,23 @@ record Diffs(GraphState state, Suspects suspects, Predicate<String> mayRead, Pag
         return branch.head();
     }
 
-    /** A token may name any commit, so it must be one that could be read by id, or one of the named branch's own. */
+    /** A token can be edited to name any commit. */
     private Commit pinned(String id, String side) {
         Commit commit = state.commit(id);
-        if (!mayRead.test(commit.branch())) {
-            Branch branch = readable(side);
-            if (branch == null || !state.ledger().isFirstParentAncestor(commit, branch.head())) {
-                throw GraphState.commitNotFound(id);
-            }
+        if (!mayShow(commit, side)) {
+            throw GraphState.commitNotFound(id);
         }
         return commit;
+    }
+
+    /** The commit where a branch started was its head, and so is its own to read, whoever wrote it. */
+    private boolean mayShow(Commit commit, String side) {
+        if (mayRead.test(commit.branch())) {
+            return true;
+        }
+        Branch branch = readable(side);
+        return branch != null
+                && commit.equals(state.ledger().line(branch.line()).fork());
     }
 
     private @Nullable Branch readable(String name) {

@@ -3,6 +3,8 @@ package omnigraph.graph.changes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
+import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
@@ -13,7 +15,7 @@ import omnigraph.graph.state.GraphState;
 import org.jspecify.annotations.Nullable;
 
 /** One page of a branch's feed: its first parents, oldest first, each compared with the one before. */
-record Feed(GraphState state, Suspects suspects, Branch branch, FeedRequest request) {
+record Feed(GraphState state, Suspects suspects, Predicate<String> mayRead, Branch branch, FeedRequest request) {
     private static final int MAX_POLL_COMMITS = 128;
 
     FeedPage read() {
@@ -35,6 +37,9 @@ record Feed(GraphState state, Suspects suspects, Branch branch, FeedRequest requ
             Commit commit = retainedAt(at.generation() + 1);
             if (parent == null || commit == null) {
                 return stopped(blocks, at, gap(commit, at));
+            }
+            if (!mayRead.test(commit.branch())) {
+                return stopped(blocks, at, unreadable());
             }
             var comparison = new Comparison(state, suspects, parent, commit, request.filter());
             GraphException boundary = request.crossesSchemas() || mark != null
@@ -86,10 +91,13 @@ record Feed(GraphState state, Suspects suspects, Branch branch, FeedRequest requ
 
     private FeedPosition after(Commit commit) {
         if (!request.filter().types().isEmpty()) {
+            Catalog now = state.head(branch.name()).catalog();
             request.filter()
                     .checkTypes(
-                            state.head(branch.name()).catalog(),
-                            state.headAt(commit.position()).catalog());
+                            now,
+                            mayRead.test(commit.branch())
+                                    ? state.headAt(commit.position()).catalog()
+                                    : now);
         }
         return FeedPosition.after(commit, branch.line(), request.filter());
     }
@@ -135,18 +143,30 @@ record Feed(GraphState state, Suspects suspects, Branch branch, FeedRequest requ
         }
     }
 
-    /** A cleanup keeps no ids. So if the next commit is gone too, this names the nearest removed one that is known. */
+    private GraphException unreadable() {
+        Commit fork = Objects.requireNonNull(state.ledger().line(branch.line()).fork());
+        return new GraphException(
+                ErrorCode.FORBIDDEN,
+                "this part of the history was written on a branch that the policy does not let you read; start at after:"
+                        + fork.id());
+    }
+
+    /** A cleanup keeps no ids. So if the next commit is gone too, this names a removed one that a retained one follows. */
     private GraphException gap(@Nullable Commit next, @Nullable FeedPosition at) {
         if (next != null) {
             return gapAt(next.id(), at);
         }
-        String id = branch.head().id();
-        for (Commit commit = branch.head();
-                commit != null;
-                commit = state.ledger().commit(id)) {
-            id = Objects.requireNonNull(commit.parent());
+        Commit retained = branch.head();
+        for (long removed = at == null ? 1 : at.generation() + 1; retained.generation() - removed > 1; ) {
+            long middle = removed + (retained.generation() - removed) / 2;
+            Commit found = retainedAt(middle);
+            if (found == null) {
+                removed = middle;
+            } else {
+                retained = found;
+            }
         }
-        return gapAt(id, at);
+        return gapAt(Objects.requireNonNull(retained.parent()), at);
     }
 
     private static GraphException gapAt(String commit, @Nullable FeedPosition at) {

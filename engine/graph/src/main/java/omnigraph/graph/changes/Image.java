@@ -27,7 +27,7 @@ public final class Image {
     public Map<String, @Nullable Object> properties() {
         Map<String, @Nullable Object> properties = new LinkedHashMap<>();
         for (Property property : type.properties()) {
-            Object stored = stored(type.position(property));
+            Object stored = stored(property);
             properties.put(property.name(), stored == null ? null : JavaValues.value(stored, property.type()));
         }
         return properties;
@@ -35,16 +35,21 @@ public final class Image {
 
     /** The id of an edge's source. */
     public String from() {
-        return String.valueOf(stored(type.position(Property.SOURCE)));
+        return String.valueOf(stored(Property.SOURCE));
     }
 
     /** The id of an edge's target. */
     public String to() {
-        return String.valueOf(stored(type.position(Property.TARGET)));
+        return String.valueOf(stored(Property.TARGET));
     }
 
-    /** The value at this place among the type's columns, as a table holds it. */
-    public @Nullable Object stored(int position) {
+    /** The value as a table holds it. */
+    public @Nullable Object stored(Property column) {
+        return row[type.position(column)];
+    }
+
+    @Nullable
+    Object stored(int position) {
         return row[position];
     }
 

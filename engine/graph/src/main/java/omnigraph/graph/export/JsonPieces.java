@@ -12,27 +12,33 @@ import omnigraph.storage.blob.BlobStore;
 import omnigraph.storage.column.Column;
 import org.jspecify.annotations.Nullable;
 
-/** Any JSON with values as an export spells them. It is written whole, but for its Blobs, and then taken in pieces. */
+/**
+ * Any JSON with values as an export spells them. A part is written whole, but for its Blobs, and then taken in pieces.
+ * Between two documents it holds no buffer.
+ */
 public final class JsonPieces implements AutoCloseable {
     private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator(null);
     private static final int PIECE_BYTES = 64 << 10;
 
     private final Text text = new Text();
     private final Pieces pieces;
-    private final JsonGenerator json;
     private final Map<ValueType, Column> cells = new HashMap<>();
+    private @Nullable JsonGenerator generator;
 
-    public JsonPieces(BlobStore blobs) throws IOException {
+    public JsonPieces(BlobStore blobs) {
         pieces = new Pieces(text, blobs, PIECE_BYTES);
-        json = JSON.createGenerator(text);
     }
 
-    /** Close it before taking pieces. */
-    public JsonGenerator json() {
-        return json;
+    /** Good until the next {@link #flush}. */
+    public JsonGenerator json() throws IOException {
+        if (generator == null) {
+            generator = JSON.createGenerator(text);
+        }
+        return generator;
     }
 
     public void writeValue(@Nullable Object stored, ValueType type) throws IOException {
+        JsonGenerator json = json();
         if (stored == null) {
             json.writeNull();
         } else if (stored instanceof BlobValue blob) {
@@ -48,17 +54,33 @@ public final class JsonPieces implements AutoCloseable {
         }
     }
 
-    /** About the most heap that it holds from now on. */
+    /** Ends a part. Write no more until it is drained. */
+    public void flush() throws IOException {
+        cells.clear();
+        JsonGenerator json = json();
+        json.flush();
+        if (json.getOutputContext().inRoot()) {
+            json.close();
+            generator = null;
+        }
+    }
+
+    /** About the most heap that this part holds from now on. */
     public long memoryBytes() {
         return text.array.length + text.weight() - text.length + (text.gaps.isEmpty() ? 0 : 2L * PIECE_BYTES);
     }
 
     /** The caller owns the bytes. */
     public byte[] next() {
-        return pieces.next();
+        byte[] piece = pieces.next();
+        if (pieces.isDrained()) {
+            pieces.reset();
+            text.array = new byte[0];
+        }
+        return piece;
     }
 
-    public boolean isDone() {
+    public boolean isDrained() {
         return pieces.isDrained();
     }
 

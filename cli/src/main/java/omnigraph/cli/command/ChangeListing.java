@@ -1,0 +1,58 @@
+package omnigraph.cli.command;
+
+import io.smallrye.mutiny.Multi;
+import java.io.IOException;
+import java.io.InputStream;
+import omnigraph.async.Chunk;
+import omnigraph.async.Chunks;
+import omnigraph.async.changes.ChangeOperations;
+import omnigraph.async.changes.ChangeQuery;
+import omnigraph.cli.output.ChangeLines;
+import omnigraph.cli.output.Console;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that prints changes as they are found. */
+@SuppressWarnings("NullAway.Init")
+abstract class ChangeListing extends ReportingCommand {
+    @Mixin
+    TargetOption target;
+
+    @Mixin
+    FilterOptions wanted;
+
+    @Option(names = "--limit", paramLabel = "N", description = "The changes in a page, up to 8192. Default: 1000.")
+    @Nullable
+    String limit;
+
+    @Option(names = "--page-token", paramLabel = "TOKEN", description = "Only this page. Default: all, as one.")
+    @Nullable
+    String pageToken;
+
+    @Option(
+            names = "--blobs",
+            paramLabel = "HOW",
+            description = "With --json: inline (default) gives their bytes, describe their size and hash.")
+    @Nullable
+    String blobs;
+
+    abstract Multi<Chunk> changes(ChangeOperations operations, ChangeQuery query);
+
+    @Override
+    int run(Console console) throws IOException {
+        refuseIf(blobs != null && !json, "--blobs goes with --json");
+        ChangeQuery page = ChangeQuery.of(wanted.filter(), limit, pageToken, json ? blobs : "describe");
+        ChangeQuery query = pageToken == null ? page.followingPages() : page;
+        try (var session = target.open(console);
+                InputStream body = Chunks.inputStream(changes(new ChangeOperations(session.host()), query))) {
+            if (json) {
+                console.relay(body);
+            } else {
+                ChangeLines.print(body, console);
+            }
+        }
+        return ExitCode.OK;
+    }
+}
