@@ -57,6 +57,37 @@ class WriteCommandsTest {
         assertThat(run("commit", "show", commit).ok()).contains("branch  work");
     }
 
+    @Test
+    void csvIsLoadedIntoTheTypeThatIsNamed() throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("people.csv"), "name,age\nada,36\n");
+        Files.writeString(folder.resolve("more.txt"), "Years|Who\n41|bo\n");
+
+        Result untyped = run("load", "--data", "people.csv", "--mode", "append");
+        assertThat(untyped.exitCode()).isOne();
+        assertThat(untyped.err()).contains("--type");
+        run("load", "--data", "people.csv", "--mode", "append", "--type", "Person")
+                .ok();
+        run(
+                        "load",
+                        "--data",
+                        "more.txt",
+                        "--mode",
+                        "append",
+                        "--type",
+                        "Person",
+                        "--delimiter",
+                        "|",
+                        "--columns",
+                        "age,name",
+                        "--header")
+                .ok();
+
+        assertThat(run("export").ok()).isEqualTo("""
+                {"type":"Person","id":"ada","data":{"name":"ada","age":36}}
+                {"type":"Person","id":"bo","data":{"name":"bo","age":41}}
+                """);
+    }
+
     /** util-linux's {@code script} gives the command a terminal. The load's input stays open until the bar has shown. */
     @Test
     @EnabledOnOs(OS.LINUX)

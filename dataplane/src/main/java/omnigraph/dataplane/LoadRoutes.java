@@ -12,9 +12,12 @@ import omnigraph.async.LoadData;
 import omnigraph.async.Operations;
 import omnigraph.async.Sender;
 import omnigraph.async.Tasks;
+import omnigraph.async.wire.CsvOptions;
 import omnigraph.async.wire.InlineLoad;
 import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.load.LoadFormat;
 
 /** The routes at {@code /graphs/<id>/load}. */
 record LoadRoutes(Operations operations, MediaType json) {
@@ -25,7 +28,9 @@ record LoadRoutes(Operations operations, MediaType json) {
         var loads = new LoadRoutes(operations, json);
         return routes.add(POST, "/load", loads::inline)
                 .add(POST, "/load/ndjson", loads::jsonLines)
-                .add(POST, "/load/ndjson" + Contract.CONDITIONAL, loads::jsonLines);
+                .add(POST, "/load/ndjson" + Contract.CONDITIONAL, loads::jsonLines)
+                .add(POST, "/load/csv", loads::csv)
+                .add(POST, "/load/csv" + Contract.CONDITIONAL, loads::csv);
     }
 
     private void inline(Exchange exchange) {
@@ -51,11 +56,23 @@ record LoadRoutes(Operations operations, MediaType json) {
     }
 
     private void jsonLines(Exchange exchange) {
-        streamed(exchange, exchange.parameters("branch", "from", "mode"), MediaType.NDJSON);
+        streamed(exchange, exchange.parameters("branch", "from", "mode"), MediaType.NDJSON, LoadFormat.JSONL);
     }
 
-    private void streamed(Exchange exchange, Map<String, String> given, MediaType type) {
-        var request = LoadRequest.of(given.get("branch"), given.get("from"), given.get("mode"));
+    private void csv(Exchange exchange) {
+        var given = exchange.parameters("branch", "from", "mode", "type", "delimiter", "columns", "header");
+        String type = given.get("type");
+        if (type == null) {
+            throw GraphException.invalidInput(
+                    "CSV does not say what its rows are; name their node or edge type with the query parameter 'type'");
+        }
+        Boolean header = given.containsKey("header") ? Exchange.flag(given, "header") : null;
+        var options = new CsvOptions(type, given.get("delimiter"), given.get("columns"), header);
+        streamed(exchange, given, MediaType.CSV, options.format());
+    }
+
+    private void streamed(Exchange exchange, Map<String, String> given, MediaType type, LoadFormat format) {
+        var request = LoadRequest.of(given.get("branch"), given.get("from"), given.get("mode"), format);
         type.check(exchange.request().headers());
         Sender sender = exchange.sender();
         var data = new LoadData.Remote(exchange.body(), exchange.declaredLength());

@@ -22,7 +22,8 @@ record MediaType(List<String> accepted, String curlFlags) {
             List.of("application/x-ndjson", "application/jsonl"),
             "-H 'Content-Type: application/x-ndjson' --data-binary @FILE");
 
-    static final MediaType CSV = new MediaType(List.of("text/csv"), "-H 'Content-Type: text/csv' --data-binary @FILE");
+    static final MediaType CSV = new MediaType(
+            List.of("text/csv", "text/tab-separated-values"), "-H 'Content-Type: text/csv' --data-binary @FILE");
 
     void check(MultiMap headers) {
         String type = headers.get(HttpHeaders.CONTENT_TYPE);

@@ -26,6 +26,8 @@ public final class Server implements AutoCloseable {
     private @Nullable Boolean stoppedCleanly;
 
     private Server(ServerConfig config) {
+        config.graphs()
+                .forEach(served -> served.graph().options().allowedBases().checkServable());
         InetAddress host = resolve(config.host());
         var address = config.port() == 0
                 ? SocketAddress.sharedRandomPort(1, host.getHostAddress())

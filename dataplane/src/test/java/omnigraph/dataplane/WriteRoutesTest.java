@@ -2,6 +2,7 @@ package omnigraph.dataplane;
 
 import static omnigraph.dataplane.TestServer.add;
 import static omnigraph.dataplane.TestServer.docks;
+import static omnigraph.dataplane.TestServer.find;
 import static omnigraph.dataplane.TestServer.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -132,5 +133,69 @@ class WriteRoutesTest extends ServerFixture {
                 .reply()
                 .refused(413, "payload_too_large", "load_body_max_bytes");
         as("writer").post("load", "{\"data\": \"\\ud800\"}").refused(400, "bad_request", "surrogate");
+    }
+
+    @Test
+    void csvIsReadAsItsParametersSay() throws IOException {
+        Client client = as("writer");
+        Reply headed = client.post(
+                        "load/csv?type=Dock&mode=append",
+                        "slots;code\r\n7;v1\r\n",
+                        "Content-Type: text/csv; charset=utf-8")
+                .ok();
+        assertThat(headed.at("nodes")).isEqualTo(List.of(Map.of("name", "Dock", "entities_loaded", 1)));
+        client.post("load/csv?type=node:Dock&columns=code,slots&delimiter=tab", "v2\t8\n")
+                .ok();
+        client.post("load/csv?type=Dock&columns=code,slots&header", "Name,Size\nv3,9\n")
+                .ok();
+        assertThat(client.post("load/csv?type=edge:Near", "from,to\nv1,v2\n")
+                        .ok()
+                        .at("edges"))
+                .isEqualTo(List.of(Map.of("name", "Near", "entities_loaded", 1)));
+
+        for (int i = 1; i <= 3; i++) {
+            assertThat(client.post("query", find("v" + i)).ok().at("rows")).isEqualTo(List.of(Map.of("slots", 6 + i)));
+        }
+    }
+
+    @Test
+    void badCsvIsRefusedWithItsCause() throws IOException {
+        Client client = as("writer");
+        String before = headCommit();
+        String rows = "code,slots\nw1,1\nw2,many\n";
+
+        client.post("load/csv?type=Dock", rows).refused(400, "bad_request", "line 3: Dock.slots");
+        client.post("load/csv", rows).refused(400, "bad_request", "'type'");
+        client.post("load/csv?type=edge:Dock", rows).refused(400, "bad_request", "no edge type");
+        client.post("load/csv?type=Dock&delimiter=ab", rows).refused(400, "bad_request", "one character");
+        client.post("load/csv?type=Dock&header=false", rows).refused(400, "bad_request", "columns listed");
+        client.post("load/csv?type=Dock", rows, "Content-Type: application/x-www-form-urlencoded")
+                .refused(415, "unsupported_media_type", "text/csv");
+        client.post("load/csv/if-graph-commit?type=Dock", rows, "Omnigraph-If-Graph-Commit: " + "0".repeat(26))
+                .refused(412, "precondition_failed", before);
+        as("reader").post("load/csv?type=Dock", rows).refused(403, "forbidden", "change");
+        assertThat(headCommit()).isEqualTo(before);
+    }
+
+    @Test
+    void theKeyOfACsvLoadCoversHowItIsRead() throws IOException {
+        Client client = as("writer");
+        String key = "Idempotency-Key: csv";
+        String path = "load/csv?type=Dock&columns=code,note";
+        String rows = "x1,x2\nx3,x4\n";
+        Reply first = client.post(path, rows, key).ok();
+
+        assertThat(client.post(path, rows, key).body()).isEqualTo(first.body());
+        for (String other : List.of(
+                path + "&header",
+                path + "&delimiter=;",
+                path + "&mode=append",
+                "load/csv?type=Dock&columns=note,code",
+                "load/csv?type=Near&columns=code,note",
+                "load/ndjson")) {
+            client.post(other, rows, key).refused(409, "idempotency_conflict", "different write");
+        }
+        client.post(path, rows + "x5,x6\n", key).refused(409, "idempotency_conflict", "different write");
+        assertThat(headCommit()).isEqualTo(first.at("commit", "graph_commit_id"));
     }
 }

@@ -14,6 +14,7 @@ public final class GraphSettings {
                 .withMutationTimeout(limits.duration(Limit.QUERY_TIMEOUT_SECONDS))
                 .withWriteMaxBytes(limits.get(Limit.WRITE_MAX_BYTES))
                 .withRecordMaxBytes(limits.get(Limit.LOAD_RECORD_MAX_BYTES))
+                .withSourceLimits(limits.get(Limit.LOAD_SOURCE_MAX_BYTES), limits.duration(Limit.STREAM_IDLE_SECONDS))
                 .withWriteQueueCapacity(Math.toIntExact(limits.get(Limit.WRITE_QUEUE_CAPACITY)))
                 .withQueueTimeout(limits.duration(Limit.WRITE_QUEUE_TIMEOUT_SECONDS))
                 .withMaxRebaseAttempts(Math.toIntExact(limits.get(Limit.MAX_REBASE_ATTEMPTS)))

@@ -65,7 +65,7 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
         boolean forked = request.from() != null && fork(request.from());
         LoadResult result;
         try {
-            result = host.graph().load(options, request.loadMode(), bytes);
+            result = host.graph().load(options, request.loadMode(), request.format(), bytes);
         } catch (RuntimeException | Error failure) {
             GraphException known = Receipts.failure(failure);
             throw forked ? known.after("branch '%s' was created".formatted(options.branch())) : known;

@@ -3,6 +3,7 @@ package omnigraph.async;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.util.List;
+import java.util.function.Supplier;
 import omnigraph.async.history.HistoryStatements;
 import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.Change;
@@ -22,6 +23,7 @@ import omnigraph.graph.ReadTarget;
 import omnigraph.graph.Snapshot;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.schema.DataLoss;
+import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.TransactionResult;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
@@ -122,18 +124,22 @@ public final class LocalOperations implements Operations {
 
     private Uni<Change> change(Sender sender, ChangeRequest request) {
         String branch = request.branch();
-        return host.write(
-                        Access.of(sender.actor(), Action.CHANGE, branch),
-                        request.statement().bytes(),
-                        () -> Receipts.of(
-                                host.graph().submit(sender.on(branch), QueryRun.toEngine(request.statement()))))
-                .map(result -> new Change(
-                        branch,
-                        result.queryName(),
-                        result.affectedNodes(),
-                        result.affectedEdges(),
-                        sender.actor(),
-                        Commit.of(result.commit()),
-                        null));
+        QueryRequest query = QueryRun.toEngine(request.statement());
+        Access access = Access.of(sender.actor(), Action.CHANGE, branch);
+        long bytes = request.statement().bytes();
+        Supplier<Uni<MutationResult>> submit = () -> Receipts.of(host.graph().submit(sender.on(branch), query));
+        // It lasts as long as a load, so it takes a load's place.
+        Uni<MutationResult> written = query.loadsCsv()
+                ? host.authorize(access)
+                        .chain(() -> Tasks.admitted(host.engine().admission().uploads(), sender.actor(), bytes, submit))
+                : host.write(access, bytes, submit);
+        return written.map(result -> new Change(
+                branch,
+                result.queryName(),
+                result.affectedNodes(),
+                result.affectedEdges(),
+                sender.actor(),
+                Commit.of(result.commit()),
+                null));
     }
 }

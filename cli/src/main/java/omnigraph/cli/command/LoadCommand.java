@@ -56,6 +56,9 @@ public final class LoadCommand extends ReportingCommand {
     String from;
 
     @Mixin
+    LoadFormatOptions format = new LoadFormatOptions();
+
+    @Mixin
     WriterOptions writer;
 
     @Option(names = "--yes", description = "Accepted for scripts. Nothing is asked about a local graph.")
@@ -63,7 +66,7 @@ public final class LoadCommand extends ReportingCommand {
 
     @Override
     int run(Console console) throws IOException {
-        var request = LoadRequest.of(branch, from, mode);
+        var request = LoadRequest.of(branch, from, mode, format.of(data));
         try (var session = target.open(console, writer)) {
             Load load = load(session.operations(), request, console);
             console.receipt(load, Receipts.line("loaded", sum(load.nodes()), sum(load.edges()), load.commit()));

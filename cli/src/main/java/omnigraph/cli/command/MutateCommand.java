@@ -10,7 +10,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "mutate",
-        description = "Run inserts, updates and deletes as one commit.",
+        description = "Run inserts, updates and deletes, or a `load csv`, as one commit.",
         footer = {
             "  omnigraph mutate add_note --target modes.omni --query conf/demo/queries.gq \\",
             "    --params '{\"name\": \"A3\", \"hertz\": 220}'",
@@ -20,10 +20,13 @@ public final class MutateCommand extends StatementCommand {
     @Mixin
     WriterOptions writer = new WriterOptions();
 
+    @Mixin
+    AllowedBasesOption bases = new AllowedBasesOption();
+
     @Override
     int run(Console console) throws IOException {
         var request = ChangeRequest.of(statement(), branch);
-        try (var session = target.open(console, writer)) {
+        try (var session = target.open(console, options -> bases.applyTo(options.withWriteMode(writer.mode.value)))) {
             Change change = session.operations()
                     .mutate(writer.sender(), request)
                     .await()

@@ -48,6 +48,9 @@ public final class ServeCommand extends Subcommand {
     @Mixin
     WriteModeOption mode;
 
+    @Mixin
+    AllowedBasesOption bases = new AllowedBasesOption();
+
     @Override
     int run(Console console) throws IOException, InterruptedException {
         Credentials credentials = Credentials.fromEnvironment(System.getenv(), unauthenticated);
@@ -56,7 +59,7 @@ public final class ServeCommand extends Subcommand {
                         bind,
                         credentials,
                         policy == null ? null : Policy.read(policy),
-                        options -> options.withWriteMode(mode.value))
+                        options -> bases.applyTo(options.withWriteMode(mode.value)))
                 .run(console, _ -> List.of());
     }
 }

@@ -7,6 +7,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.load.LoadFormat;
 
 /** A load whose JSON lines are a string within its request. */
 public record InlineLoad(LoadRequest request, ByteBuffer data) {
@@ -14,7 +15,7 @@ public record InlineLoad(LoadRequest request, ByteBuffer data) {
 
     public static InlineLoad parse(byte[] json) {
         Fields body = Fields.parse(json, KEYS);
-        var request = LoadRequest.of(body.text("branch"), body.text("from"), body.text("mode"));
+        var request = LoadRequest.of(body.text("branch"), body.text("from"), body.text("mode"), LoadFormat.JSONL);
         try {
             return new InlineLoad(request, UTF_8.newEncoder().encode(CharBuffer.wrap(body.requiredText("data"))));
         } catch (CharacterCodingException _) {

@@ -1,6 +1,7 @@
 package omnigraph.async.wire;
 
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.load.LoadMode;
 import org.jspecify.annotations.Nullable;
 
@@ -10,15 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param from where to start {@code branch} if it does not exist
  * @param mode the caller's own word, which the receipt repeats
  */
-public record LoadRequest(String branch, @Nullable String from, String mode) {
-
+public record LoadRequest(String branch, @Nullable String from, String mode, LoadFormat format) {
     public LoadRequest {
         modeOf(mode);
     }
 
-    public static LoadRequest of(@Nullable String branch, @Nullable String from, @Nullable String mode) {
+    public static LoadRequest of(
+            @Nullable String branch, @Nullable String from, @Nullable String mode, LoadFormat format) {
         return new LoadRequest(
-                Branches.orMain(branch), from == null ? null : Branches.orMain(from), mode == null ? "merge" : mode);
+                Branches.orMain(branch),
+                from == null ? null : Branches.orMain(from),
+                mode == null ? "merge" : mode,
+                format);
     }
 
     public static LoadMode modeOf(String word) {

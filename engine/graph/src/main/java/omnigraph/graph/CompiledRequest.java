@@ -1,5 +1,6 @@
 package omnigraph.graph;
 
+import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Query;
 import omnigraph.compiler.ir.Request;
@@ -24,12 +25,10 @@ final class CompiledRequest {
             case Statement.Stage(var writes) -> new PreparedMutation(writes, Commit.Kind.UNPUBLISHED, null);
             case Statement.Branchless(var writes, var parent) ->
                 new PreparedMutation(writes, Commit.Kind.UNATTACHED, parent);
-            case Statement.Run _, Statement.Explain _, Statement.Show _ -> null;
+            case Statement.Run _, Statement.Explain _, Statement.Show _, Statement.LoadCsv _ -> null;
             case Statement.History _ ->
                 throw GraphException.invalidInput(
                         "embedded, use graph.branches() and graph.commits() for this; in a transaction it cannot run");
-            case Statement.LoadCsv _ ->
-                throw GraphException.invalidInput("load csv is not available in this release; load JSONL instead");
         };
     }
 
@@ -53,6 +52,11 @@ final class CompiledRequest {
     }
 
     PreparedMutation mutation() {
+        if (file.statement() instanceof Statement.LoadCsv) {
+            throw new GraphException(
+                    ErrorCode.TRANSACTION_FAILED,
+                    "load csv makes a commit of its own, so it cannot be in a transaction");
+        }
         if (mutation == null) {
             throw GraphException.invalidInput("this only reads; run it with query, not mutate");
         }

@@ -76,12 +76,15 @@ public final class Graph implements AutoCloseable {
     private final Writes writes;
     private final Mutations mutations;
     private final Loads loads;
+    private final CsvStatements csvStatements;
+    private final LongWrites longWrites;
     private final BlobWrites blobWrites;
     private final CommitWatch watch;
     private final Changes changes;
     private final Merges merges;
 
     private Graph(Storage storage, GraphOptions options) {
+        options.allowedBases().checkApartFrom(storage.location());
         this.storage = storage;
         this.log = storage.log();
         this.options = options;
@@ -128,6 +131,8 @@ public final class Graph implements AutoCloseable {
         mutations = new Mutations(writes, queries, blobs, options);
         loads = new Loads(writes, blobs, options);
         merges = new Merges(writes, files, options.writes());
+        csvStatements = new CsvStatements(writes, loads, queries, options);
+        longWrites = new LongWrites(options.writeQueueCapacity(), threads("csv"));
         blobWrites = new BlobWrites(writes, blobs, options.writes());
     }
 
@@ -227,14 +232,18 @@ public final class Graph implements AutoCloseable {
         return changes;
     }
 
-    /** Runs a mutation as one commit, or not at all. */
+    /** Runs a mutation or a {@code load csv} as one commit, or not at all. */
     public MutationResult mutate(WriteOptions options, QueryRequest request) {
-        return submit(options, request).await();
+        return request.loadsCsv()
+                ? csvStatements.run(options, request)
+                : mutations.submit(options, request).await();
     }
 
     /** As {@link #mutate}, but never blocks, and reports every failure through its result. */
     public Submission<MutationResult> submit(WriteOptions options, QueryRequest request) {
-        return mutations.submit(options, request);
+        return request.loadsCsv()
+                ? longWrites.submit(() -> csvStatements.run(options, request))
+                : mutations.submit(options, request);
     }
 
     /** The same for several mutations, each of which sees those before it, as one commit. */
@@ -340,6 +349,10 @@ public final class Graph implements AutoCloseable {
         return leases.take(coordinator.current());
     }
 
+    public GraphOptions options() {
+        return options;
+    }
+
     /** A folder on the graph's disk for temporary files, which may not exist yet. */
     public Path scratch() {
         return storage.scratch();
@@ -348,6 +361,7 @@ public final class Graph implements AutoCloseable {
     /** Finishes the writes that were submitted and the upkeep that is under way. */
     @Override
     public void close() {
+        longWrites.close();
         upkeep.close();
         queue.close();
         leases.close();

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.exec.QueryControl;
+import omnigraph.graph.external.AllowedBases;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.policy.Gate;
@@ -25,6 +26,9 @@ public final class GraphOptions implements Cloneable {
     private long writeMaxBytes = 32L << 20;
     private long recordMaxBytes = 64L << 20;
     private Duration mutationTimeout = QueryControl.DEFAULT_TIMEOUT;
+    private AllowedBases allowedBases = AllowedBases.NONE;
+    private long sourceMaxBytes = 64L << 30;
+    private Duration sourceIdleTimeout = Duration.ofSeconds(60);
 
     private GraphOptions() {}
 
@@ -91,6 +95,32 @@ public final class GraphOptions implements Cloneable {
     /** For all the statements of one mutation or transaction. */
     public GraphOptions withMutationTimeout(Duration timeout) {
         return with(copy -> copy.mutationTimeout = timeout);
+    }
+
+    /** Where {@code load csv} may read. By default, nowhere. */
+    public GraphOptions withAllowedBases(AllowedBases bases) {
+        return with(copy -> copy.allowedBases = bases);
+    }
+
+    /** How long a source of {@code load csv} may be, and how long it may keep silent. */
+    public GraphOptions withSourceLimits(long maxBytes, Duration idleTimeout) {
+        requirePositive("the idle timeout of a source", idleTimeout);
+        return with(copy -> {
+            copy.sourceMaxBytes = maxBytes;
+            copy.sourceIdleTimeout = idleTimeout;
+        });
+    }
+
+    public AllowedBases allowedBases() {
+        return allowedBases;
+    }
+
+    public long sourceMaxBytes() {
+        return sourceMaxBytes;
+    }
+
+    public Duration sourceIdleTimeout() {
+        return sourceIdleTimeout;
     }
 
     public WriteMode writeMode() {

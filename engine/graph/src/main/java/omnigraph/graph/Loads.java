@@ -23,7 +23,7 @@ record Loads(Writes writes, BlobStore blobs, GraphOptions settings) {
                 options, Action.CHANGE, content, commit -> stageAndCommit(options, mode, format, input, commit));
     }
 
-    private LoadResult stageAndCommit(
+    LoadResult stageAndCommit(
             WriteOptions options,
             LoadMode mode,
             LoadFormat format,

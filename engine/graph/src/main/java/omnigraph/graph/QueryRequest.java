@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import omnigraph.compiler.ir.Setting;
+import omnigraph.compiler.syntax.QueryFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,11 @@ public record QueryRequest(String source, @Nullable String name, Map<String, ?> 
 
     public static QueryRequest of(String source, Map<String, ?> params) {
         return new QueryRequest(source, null, params);
+    }
+
+    /** Whether this is a {@code load csv}, which takes as long as its source does. Never blocks. */
+    public boolean loadsCsv() {
+        return QueryFile.loadsCsv(source);
     }
 
     /** For keeping, while the caller reuses its map, lists and arrays. */

@@ -95,7 +95,9 @@ public final class Snapshot {
                                 Setting.QUERY_MEMORY_BYTES,
                                 control.memoryBytes(),
                                 Setting.WRITE_MAX_BYTES,
-                                options.writeMaxBytes()));
+                                options.writeMaxBytes(),
+                                Setting.LOAD_SOURCE_MAX_BYTES,
+                                options.sourceMaxBytes()));
             case Statement.Run _, Statement.Stage _, Statement.Branchless _, Statement.LoadCsv _, Statement.History _ ->
                 throw GraphException.invalidInput("this is a mutation; run it with mutate, not query");
         };

@@ -182,6 +182,7 @@ class ExportTest extends GraphFixture {
                 {"type":"File","id":"a","media_types":{"body":"text/plain; charset=\\"utf-8\\""},\
                 "data":{"name":"a","body":"base64:AQ==","thumb":"base64:"}}
                 """);
+        assertReloads();
     }
 
     @Test

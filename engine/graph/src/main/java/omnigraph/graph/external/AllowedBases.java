@@ -37,16 +37,16 @@ public final class AllowedBases {
     public void checkServable() {
         for (Location base : fileBases()) {
             throw GraphException.invalidInput(
-                    "a server cannot allow %s, since its callers could then read its files; send them to /load/ndjson"
+                    "a server cannot allow %s, since its callers could then read its files; send them to /load/csv"
                             .formatted(base));
         }
     }
 
     /** Fails if any holds the graph's own folder or lies in it, by whatever links. */
-    public void checkApartFrom(Path storage) {
+    public void checkApartFrom(String storage) {
         for (Location base : fileBases()) {
             Path folder = FileSource.resolved(base.path());
-            Path own = FileSource.resolved(storage.toAbsolutePath());
+            Path own = FileSource.resolved(Path.of(storage).toAbsolutePath());
             if (folder.startsWith(own) || own.startsWith(folder)) {
                 throw GraphException.invalidInput(
                         "the allowed base %s overlaps the graph's storage at %s; allow a folder beside it"

@@ -134,7 +134,8 @@ class AllowedBasesTest {
 
     @Test
     void noBaseOverlapsTheStorageOrIsAFileWhenServed() throws IOException {
-        Path storage = Files.createDirectories(folder.resolve("graphs/g.omni"));
+        String storage =
+                Files.createDirectories(folder.resolve("graphs/g.omni")).toString();
         Files.createSymbolicLink(folder.resolve("alias"), Path.of("graphs"));
 
         for (String path : List.of("graphs", "graphs/g.omni", "graphs/g.omni/later", "alias", "alias/g.omni/x")) {
