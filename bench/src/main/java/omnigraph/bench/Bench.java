@@ -4,6 +4,7 @@ import omnigraph.bench.blobs.BlobsBench;
 import omnigraph.bench.reads.Analytics;
 import omnigraph.bench.reads.Embedded;
 import omnigraph.bench.reads.Reads;
+import omnigraph.bench.writes.Writes;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -14,7 +15,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {Reads.class, BlobsBench.class, Embedded.class, Analytics.class})
+        subcommands = {Reads.class, Writes.class, BlobsBench.class, Embedded.class, Analytics.class})
 public final class Bench {
     private Bench() {}
 

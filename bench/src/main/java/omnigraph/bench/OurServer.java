@@ -32,14 +32,16 @@ public record OurServer(Child process, URI graph, String authorization) implemen
         Child.run("omnigraph-load", omnigraph("load", "--target", store(folder), "--data", jsonl, "--mode", "append"));
     }
 
-    public static OurServer start(Path folder, Settings settings) throws IOException {
+    public static OurServer start(Path folder, Settings settings, String... options) throws IOException {
         Path policy = Files.writeString(folder.resolve("policy.yaml"), POLICY);
+        String name = folder.getFileName() + "-server";
         String token = UUID.randomUUID().toString();
         ProcessBuilder serve = omnigraph("serve", store(folder), "--bind", "127.0.0.1:0", "--policy", policy);
+        serve.command().addAll(List.of(options));
         serve.environment().put("OMNIGRAPH_SERVER_BEARER_TOKEN", token);
         serve.environment()
-                .merge("OMNIGRAPH_JAVA_OPTS", settings.recordingOptions("server"), (user, ours) -> user + " " + ours);
-        Child process = Child.conversing("omnigraph", serve);
+                .merge("OMNIGRAPH_JAVA_OPTS", settings.recordingOptions(name), (user, ours) -> user + " " + ours);
+        Child process = Child.conversing(name, serve);
         String address = process.await("OMNIGRAPH_LISTEN_ADDR=");
         return new OurServer(process, URI.create("http://" + address + "/graphs/bench/"), "Bearer " + token);
     }

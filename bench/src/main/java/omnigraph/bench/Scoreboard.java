@@ -12,6 +12,7 @@ public final class Scoreboard {
 
     private final Settings settings;
     private final List<String> lines = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
     private final List<Double> ratios = new ArrayList<>();
 
     public Scoreboard(Settings settings) {
@@ -70,6 +71,7 @@ public final class Scoreboard {
     }
 
     private static String line(String row, Sample ours, String peerName, Sample peer, Target target, boolean warm) {
+        String verdict = target.equals(Target.NONE) ? "" : target.isMet(ours, peer) ? "met" : "missed";
         return "| %s | %s | %,.0f / %,.0f | %,.0f / %,.0f | %.3f / %.3f | %.1f / %.1f | %.2fx | %.2fx | %s | %s |"
                 .formatted(
                         row,
@@ -84,8 +86,13 @@ public final class Scoreboard {
                         peer.cpuMicros(),
                         ours.perSecond() / peer.perSecond(),
                         peer.cpuMicros() / ours.cpuMicros(),
-                        target,
-                        (target.isMet(ours, peer) ? "met" : "missed") + (warm ? "" : " (still warming)"));
+                        target.equals(Target.NONE) ? "" : target,
+                        verdict + (warm ? "" : " (still warming)"));
+    }
+
+    /** Adds a paragraph below the table. */
+    public void note(String paragraph) {
+        notes.add(paragraph);
     }
 
     public void print() {
@@ -99,6 +106,7 @@ public final class Scoreboard {
         System.out.println("| Work | Peer | Per second | MB/s | p99 ms | CPU µs each | Ratio | By CPU | Target | |");
         System.out.println("|---|---|--:|--:|--:|--:|--:|--:|---|---|");
         lines.forEach(System.out::println);
+        notes.forEach(note -> System.out.printf("%n%s%n", note));
     }
 
     public void printGeometricMean(double target) {

@@ -2,6 +2,9 @@ package omnigraph.bench;
 
 /** What we aim for beside a peer: {@code ratio} times its rate, and perhaps more. */
 public record Target(double ratio, Also also) {
+    /** For a row that only informs. */
+    public static final Target NONE = new Target(0, Also.NOTHING);
+
     public enum Also {
         NOTHING,
         LOWER_P99,

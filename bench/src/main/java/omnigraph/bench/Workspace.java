@@ -38,6 +38,14 @@ public final class Workspace {
         return Files.createDirectories(folder);
     }
 
+    /** The folder {@code name}, with what {@code source} has. It is synced, so that no measured write waits for it. */
+    public static Path copy(Path source, String name) throws IOException {
+        Path folder = fresh(name);
+        Child.run("cp", new ProcessBuilder("cp", "-R", source + "/.", folder.toString()));
+        Child.run("sync", new ProcessBuilder("sync"));
+        return folder;
+    }
+
     public static int freePort() throws IOException {
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();

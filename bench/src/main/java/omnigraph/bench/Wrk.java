@@ -16,8 +16,17 @@ public record Wrk(
         implements Contender {
     private static final Path SCRIPTS = Workspace.PROJECT.resolve("bench/wrk");
 
+    public record Run(long answered, double slowestMicros, Sample sample) {}
+
     @Override
     public Sample measure(Duration length) throws IOException, InterruptedException {
+        Sample sample = run(length).sample();
+        server.settle();
+        return sample;
+    }
+
+    /** Leaves the server no time to catch up afterwards. */
+    public Run run(Duration length) throws IOException, InterruptedException {
         Path lua = Files.writeString(
                 Workspace.WORK.resolve("wrk.lua"),
                 Files.readString(SCRIPTS.resolve(script)) + Files.readString(SCRIPTS.resolve("summary.lua")));
@@ -33,14 +42,16 @@ public record Wrk(
                     .mapToLong(Long::parseLong)
                     .toArray();
             long micros = summary[0], requests = summary[1], bytes = summary[2], p99Micros = summary[3];
-            long refused = summary[4], broken = summary[5];
+            long slowestMicros = summary[4], refused = summary[5], broken = summary[6];
             if (refused > 0 || broken > 0) {
                 throw new IllegalStateException("%s: of %d requests, %d got an error status and %d a socket error"
                         .formatted(url, requests, refused, broken));
             }
             Duration cpu = server.cpu().minus(cpuBefore);
-            server.settle();
-            return Sample.of(requests, bytes, Duration.ofNanos(micros * 1000), (double) p99Micros, cpu);
+            return new Run(
+                    requests,
+                    (double) slowestMicros,
+                    Sample.of(requests, bytes, Duration.ofNanos(micros * 1000), (double) p99Micros, cpu));
         }
     }
 }

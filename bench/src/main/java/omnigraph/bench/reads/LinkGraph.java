@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * Pages that link to ten others on average, with a few hubs that have thousands of links each way. It has no parallel
  * edges and no self-loops, so that our sets of pairs and Cypher's paths give the same rows without a DISTINCT.
  */
-record LinkGraph(int pages) {
+public record LinkGraph(int pages) {
     static final String SCHEMA = """
             node Page {
               slug: String @key  title: String  words: I32  score: F64  language: String  site: String  summary: String
@@ -53,11 +53,11 @@ record LinkGraph(int pages) {
     private static final int FEWEST_PAGES = 100;
     private static final long SEED = 1;
 
-    static LinkGraph atScale(double scale) {
+    public static LinkGraph atScale(double scale) {
         return new LinkGraph(Math.max(FEWEST_PAGES, (int) (100_000 * scale)));
     }
 
-    static String slug(int page) {
+    public static String slug(int page) {
         String digits = Integer.toString(page);
         return "p" + "0".repeat(SLUG_PATTERN.length() - 1 - digits.length()) + digits;
     }

@@ -90,7 +90,7 @@ public final class Reads implements Callable<Integer> {
             return;
         }
         int port = Workspace.freePort();
-        String reply = ours.reply(Work.POINT, 0);
+        String reply = ours.reply(Work.POINT, 0).toString();
         var command = Child.java("", BareVertx.class, Integer.toString(port), reply);
         try (var server = Child.listening("bare-vertx", command, port)) {
             compare(graph, rows, ours, "bare Vert.x", ours.at(server, port), BESIDE_BARE);

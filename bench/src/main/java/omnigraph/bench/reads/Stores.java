@@ -9,11 +9,16 @@ import omnigraph.bench.OurServer;
 import omnigraph.bench.Workspace;
 
 /** The graph in each system. A store is loaded on first use and kept for later runs, which only read it. */
-record Stores(LinkGraph graph) {
+public record Stores(LinkGraph graph) {
 
     /** The folder for {@link OurServer}. */
-    Path ours() throws IOException, InterruptedException {
+    public Path ours() throws IOException, InterruptedException {
         return Workspace.cached(name("omnigraph"), this::loadOurs);
+    }
+
+    /** The same for a run that writes. It replaces the last copy. */
+    public Path copyOfOurs() throws IOException, InterruptedException {
+        return Workspace.copy(ours(), "writes-" + graph.pages());
     }
 
     Duration reloadOurs() throws IOException, InterruptedException {
@@ -28,7 +33,7 @@ record Stores(LinkGraph graph) {
         return reload(name("kuzu"), this::loadKuzu);
     }
 
-    Neo4j neo4j() throws IOException, InterruptedException {
+    public Neo4j neo4j() throws IOException, InterruptedException {
         return new Neo4j(Workspace.cached(name("neo4j"), home -> {
             var neo4j = new Neo4j(home);
             neo4j.importCsv("Page", data().resolve(LinkGraph.PAGES_CSV), "LINKS", data().resolve(LinkGraph.LINKS_CSV));

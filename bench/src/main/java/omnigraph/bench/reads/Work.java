@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.random.RandomGenerator;
 
 /** One small read, in both languages. Each takes the parameter {@code slug}. */
-enum Work implements Query {
+public enum Work implements Query {
     POINT(
             "point",
             "match { $p: Page { slug: $slug } } return { $p.title, $p.words }",

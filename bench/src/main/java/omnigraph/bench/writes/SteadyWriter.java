@@ -1,0 +1,64 @@
+package omnigraph.bench.writes;
+
+import static omnigraph.bench.JsonRoute.json;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import omnigraph.bench.Contender;
+import omnigraph.bench.JsonRoute;
+import omnigraph.bench.Sample;
+import omnigraph.bench.reads.LinkGraph;
+
+/** Readers, beside commits to the tables that they read: in turn a new link, a changed page and a new page. */
+record SteadyWriter(JsonRoute mutate, int pages, Contender readers) implements Contender {
+    private static final Duration PERIOD = Duration.ofMillis(10);
+    private static final String LINK = """
+            query link($a: String, $b: String) { insert Links { from: $a, to: $b, weight: 0.5, clicks: 1, kind: "body" } }""";
+    private static final String RETITLE =
+            "query retitle($slug: String, $title: String) { update Page set { title: $title } where slug = $slug }";
+
+    @Override
+    public Sample measure(Duration length) throws IOException, InterruptedException {
+        try (var senders = Executors.newVirtualThreadPerTaskExecutor()) {
+            var commits = new ArrayList<Future<String>>();
+            for (int turn = 0; turn < length.dividedBy(PERIOD); turn++) {
+                String body = json(mutation(turn));
+                Duration due = PERIOD.multipliedBy(turn);
+                // Each commit starts on time, whether or not the one before has been answered.
+                commits.add(senders.submit(() -> {
+                    Thread.sleep(due);
+                    return commit(body);
+                }));
+            }
+            Sample reads = readers.measure(length);
+            for (Future<String> commit : commits) {
+                commit.get();
+            }
+            return reads;
+        } catch (ExecutionException failed) {
+            throw new IOException(failed.getCause());
+        }
+    }
+
+    private String commit(String body) throws IOException, InterruptedException {
+        return mutate.post(body).requiredAt("/commit/graph_commit_id").asText();
+    }
+
+    private Map<String, Object> mutation(int turn) {
+        return switch (turn % 3) {
+            case 0 -> Map.of("query", LINK, "params", Map.of("a", anyPage(), "b", anyPage()));
+            case 1 -> Map.of("query", RETITLE, "params", Map.of("slug", anyPage(), "title", NewPage.slug()));
+            default -> Map.of("query", NewPage.GQ, "params", NewPage.parameters());
+        };
+    }
+
+    private String anyPage() {
+        return LinkGraph.slug(ThreadLocalRandom.current().nextInt(pages));
+    }
+}
