@@ -1,6 +1,7 @@
 package omnigraph.bench;
 
 import omnigraph.bench.blobs.BlobsBench;
+import omnigraph.bench.load.LoadBench;
 import omnigraph.bench.reads.Analytics;
 import omnigraph.bench.reads.Embedded;
 import omnigraph.bench.reads.Reads;
@@ -15,7 +16,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {Reads.class, Writes.class, BlobsBench.class, Embedded.class, Analytics.class})
+        subcommands = {Reads.class, Writes.class, LoadBench.class, BlobsBench.class, Embedded.class, Analytics.class})
 public final class Bench {
     private Bench() {}
 

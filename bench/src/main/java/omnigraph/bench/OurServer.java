@@ -28,8 +28,10 @@ public record OurServer(Child process, URI graph, String authorization) implemen
         Child.run("omnigraph-init", omnigraph("init", store(folder), "--schema", file));
     }
 
-    public static void load(Path folder, Path jsonl) throws IOException, InterruptedException {
-        Child.run("omnigraph-load", omnigraph("load", "--target", store(folder), "--data", jsonl, "--mode", "append"));
+    public static void load(Path folder, Path data, String... options) throws IOException, InterruptedException {
+        ProcessBuilder load = omnigraph("load", "--target", store(folder), "--data", data, "--mode", "append");
+        load.command().addAll(List.of(options));
+        Child.run("omnigraph-load", load);
     }
 
     public static OurServer start(Path folder, Settings settings, String... options) throws IOException {

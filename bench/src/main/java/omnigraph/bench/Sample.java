@@ -20,7 +20,7 @@ public record Sample(double perSecond, double bytesPerSecond, double p99Micros, 
                 median(samples, Sample::cpuMicros));
     }
 
-    private static double median(List<Sample> samples, ToDoubleFunction<Sample> figure) {
+    public static <T> double median(List<T> samples, ToDoubleFunction<T> figure) {
         double[] sorted = samples.stream().mapToDouble(figure).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }

@@ -3,11 +3,15 @@ package omnigraph.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import omnigraph.cli.demo.DemoGraph;
 
-/** Runs each short command once, while the launcher's build records which classes to load ahead of time. */
+/** Runs the common commands once, while the launcher's build records which classes to load ahead of time. */
 public final class Rehearsal {
+    private static final int BULK_ROWS = 50_000;
+
     private Rehearsal() {}
 
     /** Takes a folder to work in. */
@@ -22,6 +26,21 @@ public final class Rehearsal {
         run("mutate", "add_note", "--target", graph, "--query", queries, "--params", "{\"name\":\"A3\",\"hertz\":220}");
         run("query", "playlist", "--target", graph, "--query", queries);
         run("query", "by_third", "--target", graph, "--query", queries, "--json");
+        loadInBulk(graph, folder);
+    }
+
+    /** Lance's writer and the key trees are many classes, which only a large load uses. */
+    private static void loadInBulk(Path graph, Path folder) throws IOException {
+        Path recordings = csv(folder, "slug,title", row -> "take-%d,Take %d".formatted(row, row));
+        run("load", "--target", graph, "--data", recordings, "--type", "Recording", "--mode", "append");
+        Path plays = csv(folder, "from,to,second", row -> "take-%d,dorian,%d".formatted(row, row));
+        run("load", "--target", graph, "--data", plays, "--type", "Plays", "--mode", "append");
+    }
+
+    private static Path csv(Path folder, String header, IntFunction<String> row) throws IOException {
+        Stream<String> lines =
+                Stream.concat(Stream.of(header), IntStream.range(0, BULK_ROWS).mapToObj(row));
+        return Files.write(folder.resolve("bulk.csv"), lines.toList());
     }
 
     private static Path copy(String name, Path folder) throws IOException {

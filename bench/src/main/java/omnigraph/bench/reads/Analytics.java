@@ -1,7 +1,6 @@
 package omnigraph.bench.reads;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -16,7 +15,7 @@ import picocli.CommandLine.Mixin;
         name = "analytics",
         description = {
             "Scans, grouping, top-k and 3-hop counts, embedded, on 100,000 nodes and 1M edges. Fetches Kuzu.",
-            "Rows are named like 'scan edge numbers' and 'top 10 by degree'. 'load' makes both stores anew."
+            "Rows are named like 'scan edge numbers' and 'top 10 by degree'."
         })
 public final class Analytics implements Callable<Integer> {
     private static final Target EACH = new Target(1, Also.NOTHING);
@@ -30,14 +29,12 @@ public final class Analytics implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         var graph = LinkGraph.atScale(settings.scale());
         var stores = new Stores(graph);
-        String loads = settings.selects("load") ? timeLoads(stores) : "";
         List<Analysis> rows = Stream.of(Analysis.values())
                 .filter(row -> settings.selects(row.label()))
                 .toList();
         if (!rows.isEmpty()) {
             compare(graph, stores, rows);
         }
-        System.out.print(loads);
         return 0;
     }
 
@@ -54,11 +51,5 @@ public final class Analytics implements Callable<Integer> {
             scoreboard.printGeometricMean(GEOMETRIC_MEAN);
             System.out.printf("One query at a time: ours on one thread, Kuzu's on its default of %s.%n", threads);
         }
-    }
-
-    private static String timeLoads(Stores stores) throws IOException, InterruptedException {
-        Duration ours = stores.reloadOurs(), kuzu = stores.reloadKuzu();
-        return "One cold load, with no target: ours %.2f s (JSONL, with the JVM's start), Kuzu %.2f s (COPY of CSV).%n"
-                .formatted(ours.toMillis() / 1e3, kuzu.toMillis() / 1e3);
     }
 }

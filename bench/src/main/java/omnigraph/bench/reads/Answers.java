@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Checks that two systems do the same work, before either is timed. */
-final class Answers {
+public final class Answers {
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+(E-?\\d+)?)?");
 
     /** Floats that are added in another order round differently. Integers below 10^11 must still be equal. */
@@ -36,7 +36,7 @@ final class Answers {
         return query.isOrdered() ? values : values.stream().sorted().toList();
     }
 
-    private static boolean agree(List<String> ours, List<String> theirs) {
+    public static boolean agree(List<String> ours, List<String> theirs) {
         return ours.size() == theirs.size()
                 && IntStream.range(0, ours.size()).allMatch(i -> agree(ours.get(i), theirs.get(i)));
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The timing loop of every embedded contender. It needs only the JDK, since it also runs on the peers' class paths. */
 public final class EmbeddedLoop {
-    static final String REPLY = "REPLY ";
+    public static final String REPLY = "REPLY ";
 
     /** Timing every read would cost a fair part of the fastest ones, so those are sampled. */
     private static final int FAST_READS_PER_TIMED_READ = 16;

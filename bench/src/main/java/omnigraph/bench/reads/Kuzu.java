@@ -8,28 +8,34 @@ import java.util.List;
 import omnigraph.bench.Peer;
 
 /** Kuzu with its file in {@code folder}. It runs only in child processes, and no statement needs an extension. */
-record Kuzu(Path folder) {
+public record Kuzu(Path folder) {
     private static final Peer PEER = new Peer("kuzu");
     private static final List<String> JVM_OPTIONS = List.of("-XX:+UseParallelGC", "--enable-native-access=ALL-UNNAMED");
 
-    private static final String PAGES = """
+    /** For the {@link LinkGraph}. */
+    public static final List<String> LINK_TABLES =
+            List.of("""
             CREATE NODE TABLE Page(
-              slug STRING PRIMARY KEY, title STRING, words INT32, score DOUBLE, language STRING, site STRING, summary STRING)
-            """;
-    private static final String LINKS =
-            "CREATE REL TABLE LINKS(FROM Page TO Page, weight DOUBLE, clicks INT32, kind STRING)";
+                slug STRING PRIMARY KEY, title STRING, words INT32, score DOUBLE, language STRING, site STRING, summary STRING)
+            """, "CREATE REL TABLE LINKS(FROM Page TO Page, weight DOUBLE, clicks INT32, kind STRING)");
 
-    /** Copies in the CSV files of a {@link LinkGraph}, and says how long that took. */
-    Duration load(Path data) throws IOException, InterruptedException {
-        ProcessBuilder load = program(
-                "Load.java",
-                PAGES,
-                LINKS,
-                copy("Page", data.resolve(LinkGraph.PAGES_CSV)),
-                copy("LINKS", data.resolve(LinkGraph.LINKS_CSV)));
-        try (var loader = EmbeddedReader.start("kuzu", load)) {
-            return Duration.ofNanos(Long.parseLong(loader.awaitReply()));
+    /** {@code values} has those of every row of every result. */
+    public record Outcome(Duration time, List<String> values) {}
+
+    /** Opens the database in a new process, runs the statements and closes it. */
+    public Outcome run(List<String> statements) throws IOException, InterruptedException {
+        try (var script = EmbeddedReader.start("kuzu", program("Script.java", statements.toArray(String[]::new)))) {
+            Duration time = Duration.ofNanos(Long.parseLong(script.awaitReply()));
+            return new Outcome(time, List.of(script.awaitReply().split("\t", -1)));
         }
+    }
+
+    /** Copies in the CSV files of a {@link LinkGraph}. */
+    void load(Path data) throws IOException, InterruptedException {
+        var statements = new ArrayList<>(LINK_TABLES);
+        statements.add(copy("Page", data.resolve(LinkGraph.PAGES_CSV)));
+        statements.add(copy("LINKS", data.resolve(LinkGraph.LINKS_CSV)));
+        run(statements);
     }
 
     /** The command for an {@link EmbeddedLoop}, which first replies with the number of threads that a query may use. */
@@ -37,7 +43,7 @@ record Kuzu(Path folder) {
         return program("Embedded.java");
     }
 
-    private static String copy(String table, Path csv) {
+    public static String copy(String table, Path csv) {
         return "COPY %s FROM '%s' (header = true)"
                 .formatted(table, csv.toString().replace("\\", "\\\\").replace("'", "\\'"));
     }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * edges and no self-loops, so that our sets of pairs and Cypher's paths give the same rows without a DISTINCT.
  */
 public record LinkGraph(int pages) {
-    static final String SCHEMA = """
+    public static final String SCHEMA = """
             node Page {
               slug: String @key  title: String  words: I32  score: F64  language: String  site: String  summary: String
             }
@@ -29,7 +29,7 @@ public record LinkGraph(int pages) {
     /** A slug with # for each of its digits. */
     static final String SLUG_PATTERN = "p########";
 
-    static final String JSONL = "graph.jsonl", PAGES_CSV = "pages.csv", LINKS_CSV = "links.csv";
+    public static final String JSONL = "graph.jsonl", PAGES_CSV = "pages.csv", LINKS_CSV = "links.csv";
 
     static final int MOST_WORDS = 10_000;
     /** The commonest first. */

@@ -2,7 +2,6 @@ package omnigraph.bench.reads;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import omnigraph.bench.Child;
 import omnigraph.bench.Neo4j;
 import omnigraph.bench.OurServer;
@@ -21,16 +20,8 @@ public record Stores(LinkGraph graph) {
         return Workspace.copy(ours(), "writes-" + graph.pages());
     }
 
-    Duration reloadOurs() throws IOException, InterruptedException {
-        return reload(name("omnigraph"), this::loadOurs);
-    }
-
     Kuzu kuzu() throws IOException, InterruptedException {
         return new Kuzu(Workspace.cached(name("kuzu"), this::loadKuzu));
-    }
-
-    Duration reloadKuzu() throws IOException, InterruptedException {
-        return reload(name("kuzu"), this::loadKuzu);
     }
 
     public Neo4j neo4j() throws IOException, InterruptedException {
@@ -41,30 +32,17 @@ public record Stores(LinkGraph graph) {
         }));
     }
 
-    private interface TimedLoad {
-        Duration into(Path folder) throws IOException, InterruptedException;
-    }
-
-    private static Duration reload(String name, TimedLoad load) throws IOException, InterruptedException {
-        Duration[] taken = {Duration.ZERO};
-        Workspace.fresh(name);
-        Workspace.cached(name, folder -> taken[0] = load.into(folder));
-        return taken[0];
-    }
-
-    private Duration loadOurs(Path folder) throws IOException, InterruptedException {
-        Path jsonl = data().resolve(LinkGraph.JSONL);
+    private void loadOurs(Path folder) throws IOException, InterruptedException {
         OurServer.init(folder, LinkGraph.SCHEMA);
-        long start = System.nanoTime();
-        OurServer.load(folder, jsonl);
-        return Duration.ofNanos(System.nanoTime() - start);
+        OurServer.load(folder, data().resolve(LinkGraph.JSONL));
     }
 
-    private Duration loadKuzu(Path folder) throws IOException, InterruptedException {
-        return new Kuzu(folder).load(data());
+    private void loadKuzu(Path folder) throws IOException, InterruptedException {
+        new Kuzu(folder).load(data());
     }
 
-    private Path data() throws IOException, InterruptedException {
+    /** The folder that the graph was written to. */
+    public Path data() throws IOException, InterruptedException {
         return Workspace.cached(name("data"), graph::write);
     }
 

@@ -7,9 +7,12 @@ import static omnigraph.graph.load.LoadMode.UPSERT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.load.LoadFormat.Csv;
@@ -36,7 +39,7 @@ class CsvLoadTest extends GraphFixture {
                   name: String @key  foundedOn: Date?  people: U64?  area: F64?  port: Bool?
                   seen: DateTime?  tags: [String]?
                 }
-                node Note { text: String  author: String? }
+                node Note { text: String  author: String?  mood: enum(glad, sad)? }
                 edge Road: Town -> Town { km: F32? }
                 """, GraphOptions.defaults().withRecordMaxBytes(100_000));
     }
@@ -70,7 +73,7 @@ class CsvLoadTest extends GraphFixture {
             name,foundedOn/a,01.02.2024                | puts the day first in some countries
             name;area/a;3,5                            | line 2: Town.area: "3,5" has a decimal comma
             name,people/a,"1,200"                      | or a thousands separator
-            name,people/a,1.200                        | line 2: Town.people: expected U64
+            name,people/a,1.200                        | line 2: Town.people: "1.200" has a decimal comma or a thousands
             name,people/a,-1                           | line 2: Town.people: -1 is out of range
             name,area/a,1f                             | line 2: Town.area: expected F64
             name,area/a,1e                             | line 2: Town.area: expected F64
@@ -83,6 +86,8 @@ class CsvLoadTest extends GraphFixture {
             name,Name/a,a                              | line 1: two columns give 'name'
             name,size/a,1                              | line 1: Town has no property "size"
             /Towns of 2031,/name,area/a,1              | line 2: Town has no property "Towns of 2031"
+            name,size/a,1                              | list the columns with _ in its place
+            Towns/name/a                               | with no title above it
             name,tags/a,b                              | line 1: CSV cannot hold Town.tags
             name/a/"b/c                                | line 3: not valid CSV
             name/"a "b" c"                             | line 2: not valid CSV
@@ -105,6 +110,27 @@ class CsvLoadTest extends GraphFixture {
     }
 
     @Test
+    void namesCompressionAsTheCause() throws IOException {
+        var packed = new ByteArrayOutputStream();
+        try (var gzip = new GZIPOutputStream(packed)) {
+            gzip.write("name\na".getBytes(UTF_8));
+        }
+        refused(INVALID_INPUT, "the input is compressed", () -> load(APPEND, TOWN, packed.toByteArray()));
+    }
+
+    @Test
+    void spacesAroundAnEnumDoNotCount() {
+        load(APPEND, new Csv("Note"), "text,mood\na, glad \nb, ");
+        assertThat(rows("match { $n: Note } return { $n.text, $n.mood }")).containsExactly("a glad", "b");
+    }
+
+    @Test
+    void aListedUnderscoreLeavesAColumnOut() {
+        load(APPEND, TOWN.withColumns(List.of("_", "name", "_")), "area,name,remarks\n1.5,a,checked");
+        assertThat(rows(TOWNS)).containsExactly("a");
+    }
+
+    @Test
     void keepsTextAsItIs() {
         load(APPEND, new Csv("Note"), "text,author\n\"a,\"\"b\"\"\r\nc\",\"\"\n 007 ,NULL\n5\" nail,\uFFFD\n");
         assertThat(rows("match { $n: Note } return { $n.text, $n.author }"))
@@ -124,6 +150,22 @@ class CsvLoadTest extends GraphFixture {
         load(APPEND, TOWN, "name\na\nb");
         refused(INVALID_INPUT, "line 1: this row names two nodes", () -> load(APPEND, ROAD, "a,b\nb,a"));
         refused(INVALID_INPUT, "no title above it", () -> load(APPEND, ROAD, "Roads,\nfrom,to\nb,a"));
+    }
+
+    @Test
+    void anEdgeIsNeverReversedAgainstItsHeader() {
+        load(APPEND, TOWN, "name\na\nb");
+        refused(INVALID_INPUT, "line 1: only one end", () -> load(APPEND, ROAD, "to,origin\nb,a"));
+    }
+
+    @Test
+    void anEdgeWithoutItsNodeNamesItsLine() {
+        load(APPEND, TOWN, "name\na\nb");
+        var failure = refused(
+                ErrorCode.CONSTRAINT_VIOLATED,
+                "leads to Town \"c\", which does not exist",
+                () -> load(APPEND, ROAD, "from,to\na,b\n\nb,c"));
+        assertThat(failure).hasMessageStartingWith("line 4: ");
     }
 
     @Test

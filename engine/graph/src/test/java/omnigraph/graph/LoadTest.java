@@ -68,9 +68,9 @@ class LoadTest extends GraphFixture {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-                    {'type':'Town','data':{'name':'a','founded':19723.0}} | line 2: Town.founded
-                    {'type':'Town','data':{'name':'a','founded':true}} | line 2: Town.founded
-                    {'type':'Town','data':{'name':'a','founded':'2024-01-01T23:00:00-05:00'}} | line 2: Town.founded
+                    {'type':'Town','data':{'name':'a','founded':19723.0}} | line 2: Town.founded: expected Date, found 19723.0
+                    {'type':'Town','data':{'name':'a','founded':true}} | line 2: Town.founded: expected Date, found true
+                    {'type':'Town','data':{'name':'a','founded':'2024-01-01T23:00:00-05:00'}} | line 2: Town.founded: "2024-01-01T23:00:00-05:00" has a time
                     {'type':'Town','data':{'name':{'a':1}}} | line 2: Town.name
                     {'type':'Town','data':{'name':'a','size':1}} | line 2: Town has no property "size"
                     {'type':'Town','data':{'name':'a','name':'b'}} | line 2: property 'name' is given twice
@@ -85,6 +85,9 @@ class LoadTest extends GraphFixture {
                     {'type':'Town','data':{'name':'t0'}} | line 2: Town "t0" is also on line 1
                     {'type':'Town','data':{'name':'a','map':'s3://b/k'}} | line 2: Town.map: this graph allows no external
                     {'type':'Town','data':{'name':'a','map':'base64:!'}} | line 2: Town.map: the text after
+                    {'type':'Town','data':{'name':'a'},'media_types':{'map':'a/b'}} | line 2: "media_types" may name each Blob
+                    {'type':'Town','data':{'name':'a','map':'base64:'},'media_types':{'map':1}} | line 2: Town.map: a media type is a string
+                    {'edge':'Road','from':'t0','to':'t0','data':{'km':NaN}} | line 2: Road.km: NaN is out of range
                     [{'type':'Town'}] | line 2: expected a JSON object
                     {'type':'Town','data':{'name':'a' | line 2: not valid JSON
                     oops | line 2: not valid JSON

@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /** A key that is changed in place. Most are ordered by their first eight bytes, which it keeps as a number. */
 public final class KeyBuffer {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private byte[] bytes = new byte[4 * Long.BYTES];
     private int length;

@@ -51,7 +51,8 @@ public final class KeySorter {
         }
     }
 
-    private void sortRun(int from, int to, int depth) {
+    private void sortRun(int from, int to, int known) {
+        int depth = sharedBytes(from, to, known);
         long varying = 0;
         for (int i = from; i < to; i++) {
             digits[i] = digit(rows[i], depth);
@@ -71,6 +72,19 @@ public final class KeySorter {
                 sortFurther(start, end, depth + DIGIT_BYTES);
             }
         }
+    }
+
+    /** Paths and URLs start alike, and one comparison passes over what would take many rounds. */
+    private int sharedBytes(int from, int to, int known) {
+        byte[] bytes = keys.utf8();
+        int first = keys.start(rows[from]) + known;
+        int more = keys.end(rows[from]) - first;
+        for (int i = from + 1; i < to && more > 0; i++) {
+            int row = rows[i];
+            int differs = Arrays.mismatch(bytes, first, first + more, bytes, keys.start(row) + known, keys.end(row));
+            more = differs < 0 ? more : differs;
+        }
+        return known + more;
     }
 
     private void sortFurther(int from, int to, int depth) {
@@ -95,6 +109,10 @@ public final class KeySorter {
         int start = keys.start(row) + depth;
         int left = keys.end(row) - start;
         long digit = Math.min(left, DIGIT_BYTES + 1);
+        if (start + Long.BYTES <= bytes.length) {
+            return digit
+                    | ((long) KeyBuffer.WORDS.get(bytes, start) & ~(-1L >>> (Byte.SIZE * Math.min(left, DIGIT_BYTES))));
+        }
         for (int i = 0; i < Math.min(left, DIGIT_BYTES); i++) {
             digit |= (bytes[start + i] & 0xFFL) << (Byte.SIZE * (DIGIT_BYTES - i));
         }

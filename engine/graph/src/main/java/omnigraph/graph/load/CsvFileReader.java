@@ -2,6 +2,9 @@ package omnigraph.graph.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -22,6 +25,8 @@ final class CsvFileReader {
     private static final Pattern DECLARED_DELIMITER = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?\\R");
 
     private static final int MAX_CHUNK_BYTES = 1 << 30;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
 
     private final LoadFormat.Csv format;
     private final Head head;
@@ -116,13 +121,11 @@ final class CsvFileReader {
     /** Follows the parser: a quote opens only at the start of a field, or right after a closing one. */
     private static int firstBoundary(byte[] bytes, int from, int least, int to, byte[] delimiter) {
         int closedAt = from - 1;
-        for (int at = from; at < to; at++) {
+        for (int at = nextQuote(bytes, from, least - 1); at < to; at = nextQuote(bytes, at + 1, least - 1)) {
             byte next = bytes[at];
             if (next == '"') {
                 if (at == closedAt + 1 || startsField(bytes, from, at, delimiter)) {
-                    do {
-                        at++;
-                    } while (at < to && bytes[at] != '"');
+                    at = nextQuote(bytes, at + 1, to);
                     closedAt = at;
                 }
             } else if (at + 1 >= least && (next == '\n' || (next == '\r' && at + 1 < to && bytes[at + 1] != '\n'))) {
@@ -130,6 +133,22 @@ final class CsvFileReader {
             }
         }
         return Input.Boundaries.NONE;
+    }
+
+    /** Stops at {@code to} if there is none. One thread sees every byte here, so it takes eight at a time. */
+    private static int nextQuote(byte[] bytes, int from, int to) {
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            long quotesAsZeros = (long) WORDS.get(bytes, at) ^ (EACH_BYTE * '"');
+            long zeros = (quotesAsZeros - EACH_BYTE) & ~quotesAsZeros & (EACH_BYTE << 7);
+            if (zeros != 0) {
+                return at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+            }
+        }
+        while (at < to && bytes[at] != '"') {
+            at++;
+        }
+        return at;
     }
 
     private static boolean startsField(byte[] bytes, int from, int at, byte[] delimiter) {

@@ -17,9 +17,16 @@ import omnigraph.graph.table.Table;
 /** Which column of its type each field of a CSV row goes to. */
 final class CsvLayout {
     private static final int NOWHERE = -1;
+    private static final int SKIPPED = -2;
+
+    /** In a list of columns, one that is not loaded. */
+    private static final String SKIP = "_";
 
     /** What a file calls the system columns, in their order. A declared property of the same name comes first. */
     private static final List<String> SYSTEM_NAMES = List.of("id", "from", "to");
+
+    private static final String HEADER_FIRST = "; the first row must be the header, with no title above it";
+    private static final String HOW_TO_SKIP = "; to leave a column out, list the columns with _ in its place";
 
     private static final int SOURCE = 1;
     private static final int TARGET = 2;
@@ -40,7 +47,7 @@ final class CsvLayout {
                 && header.stream().skip(1).allMatch(name -> name.startsWith(" "));
         boolean[] taken = new boolean[type.columns().size()];
         for (int position : positions) {
-            if (position == NOWHERE) {
+            if (position == NOWHERE || position == SKIPPED) {
                 continue;
             }
             Property column = type.columns().get(position);
@@ -71,27 +78,32 @@ final class CsvLayout {
         return new CsvLayout(
                 type,
                 header,
-                columns.stream().mapToInt(name -> require(type, name, "")).toArray());
+                columns.stream()
+                        .mapToInt(name -> name.equals(SKIP) ? SKIPPED : require(type, name, ""))
+                        .toArray());
     }
 
     /** Unless the header has {@code from} and {@code to}, an edge's first two columns are its ends. */
     static CsvLayout headed(EntityType type, List<String> header, Head head) {
-        String advice = "; the first row must be the header, with no title above it";
         int[] positions = header.stream().mapToInt(name -> find(type, name)).toArray();
+        boolean looksLikeHeader = Arrays.stream(positions).anyMatch(position -> position != NOWHERE);
         if (type instanceof EdgeType edge && !(contains(positions, SOURCE) && contains(positions, TARGET))) {
             if (header.size() < 2 || header.get(0).isBlank() || header.get(1).isBlank()) {
-                throw GraphException.invalidInput("the first two columns must be an edge's ends" + advice);
+                throw GraphException.invalidInput("the first two columns must be an edge's ends" + HEADER_FIRST);
             }
             if (exists(head, edge.source(), header.get(0)) && exists(head, edge.target(), header.get(1))) {
                 throw GraphException.invalidInput("this row names two nodes, so the file seems to have no header; "
                         + "add one that starts with from and to, or list the columns");
+            }
+            if (positions[0] == TARGET || positions[1] == SOURCE) {
+                throw GraphException.invalidInput("only one end of the edge is named; call the columns from and to");
             }
             positions[0] = SOURCE;
             positions[1] = TARGET;
         }
         for (int field = 0; field < positions.length; field++) {
             if (positions[field] == NOWHERE && !header.get(field).isBlank()) {
-                positions[field] = require(type, header.get(field), advice);
+                positions[field] = require(type, header.get(field), looksLikeHeader ? HOW_TO_SKIP : HEADER_FIRST);
             }
         }
         return new CsvLayout(type, header, positions);
@@ -120,7 +132,7 @@ final class CsvLayout {
                 from = text.isEmpty() ? null : text;
             } else if (position == TARGET && type instanceof EdgeType) {
                 to = text.isEmpty() ? null : text;
-            } else {
+            } else if (position != SKIPPED) {
                 try {
                     builder.set(
                             position,

@@ -27,7 +27,8 @@ final class CsvValues {
     /** Data frames write a column of integers as 36.0 once it has a gap. 1.000 could be a thousand. */
     private static final Pattern INTEGER = Pattern.compile("([+-]?\\d+)(\\.00?)?");
 
-    private static final Pattern GROUPED_OR_COMMA = Pattern.compile("[+-]?[\\d.,'\\h]*[,'\\h][\\d.,]+");
+    private static final Pattern GROUPED_OR_COMMA =
+            Pattern.compile("[+-]?[\\d.,'\\h]*[,'\\h][\\d.,]+|[+-]?\\d{1,3}(\\.\\d{3})+");
     private static final Pattern YEAR_LAST = Pattern.compile("\\d{1,2}[/.-]\\d{1,2}[/.-]\\d{2,4}\\b.*");
 
     /** The ways to write a day that have one meaning. */
@@ -50,9 +51,9 @@ final class CsvValues {
 
     private CsvValues() {}
 
-    /** The stored value. Spaces around it count only in text. */
+    /** The stored value. Spaces around it count only in a String. */
     static @Nullable Object read(String field, ValueType type) {
-        String text = type.isText() ? field : field.strip();
+        String text = type == Scalar.STRING ? field : field.strip();
         if (text.isEmpty()) {
             return null;
         }
@@ -86,7 +87,7 @@ final class CsvValues {
                     ? NumberInput.parseDouble(text, true)
                     : notNumber(text);
         } catch (NumberFormatException _) {
-            return text;
+            return notNumber(text);
         }
     }
 

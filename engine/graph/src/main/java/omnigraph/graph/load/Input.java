@@ -18,6 +18,8 @@ final class Input extends InputStream {
     private static final int OVERHANG_BYTES = 16 << 10;
 
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+    private static final byte[] GZIP = {0x1F, (byte) 0x8B};
+    private static final byte[] ZIP = {'P', 'K', 3, 4};
 
     private final InputStream source;
 
@@ -42,8 +44,11 @@ final class Input extends InputStream {
     Input(InputStream source) {
         this.source = source;
         fill(OVERHANG_BYTES);
-        if (Arrays.equals(buffer, 0, BYTE_ORDER_MARK.length, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length)) {
+        if (startsWith(BYTE_ORDER_MARK)) {
             start = BYTE_ORDER_MARK.length;
+        } else if (startsWith(GZIP) || startsWith(ZIP)) {
+            throw GraphException.invalidInput(
+                    "the input is compressed, or is a workbook; unpack it, or save the sheet as CSV in UTF-8");
         } else if (end >= 2 && (buffer[0] == 0 || buffer[1] == 0 || (buffer[0] & 0xFE) == 0xFE)) {
             throw GraphException.invalidInput(NOT_UTF8).at("line 1");
         }
@@ -102,6 +107,10 @@ final class Input extends InputStream {
     public int read() {
         byte[] one = new byte[1];
         return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    private boolean startsWith(byte[] prefix) {
+        return Arrays.equals(buffer, 0, prefix.length, prefix, 0, prefix.length);
     }
 
     private void fill(int capacity) {

@@ -26,6 +26,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /** Parses JSON records. It uses Jackson 3, which alone can hand over a string without holding it whole. */
 final class JsonRecords implements AutoCloseable {
@@ -34,6 +35,8 @@ final class JsonRecords implements AutoCloseable {
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+            // Python writes NaN. It is refused as a value, not as syntax, so that the error names its property.
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             // RecordLimit bounds strings, and lets the streamed ones pass.
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)

@@ -31,7 +31,8 @@ public sealed interface LoadFormat {
      * @param kind needed only if a node type and an edge type share the name
      * @param delimiter if null, the one that the header uses, or without a header a comma
      * @param header whether the first row names the columns
-     * @param columns if not empty, names the columns instead: properties, and {@code id}, {@code from} and {@code to}
+     * @param columns if not empty, names the columns instead: properties, {@code id}, {@code from}, {@code to}, and
+     *     {@code _} for one to leave out
      */
     record Csv(String type, @Nullable Kind kind, @Nullable Character delimiter, boolean header, List<String> columns)
             implements LoadFormat {
