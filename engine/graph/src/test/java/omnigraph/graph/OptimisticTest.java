@@ -129,6 +129,27 @@ class OptimisticTest extends GraphFixture {
     }
 
     @Test
+    void soDoesOneThatWasUndone() {
+        Transaction transaction = begin(insert("c"));
+        graph.applySchema(WriteOptions.DEFAULT, SCHEMA + "node Other { k: String }", DataLoss.REFUSED);
+        graph.applySchema(WriteOptions.DEFAULT, SCHEMA, DataLoss.ALLOWED);
+
+        assertThat(conflictOf(transaction).reason()).isEqualTo(Reason.SCHEMA_CHANGED);
+    }
+
+    @Test
+    void aRivalIsFoundAmongManyHarmlessCommitsAndNoneFromBeforeTheStart() {
+        mutate(set("a", "credit: 5") + set("b", "credit: 5"));
+        Transaction harmed = begin(set("a", "credit: 1"));
+        Transaction unharmed = begin(set("b", "credit: 1"));
+        Commit first = mutate(set("a", "credit: 2")).commit();
+        IntStream.range(0, 20).forEach(i -> mutate(insert("n" + i)));
+
+        assertThat(conflictOf(harmed).rival()).isEqualTo(first.id());
+        assertThat(unharmed.commit().affectedNodes()).isEqualTo(1);
+    }
+
+    @Test
     void aFoldIsNoRival() {
         reopen(OPTIMISTIC.withMaxRebaseAttempts(0));
         Transaction transaction = begin(delete("a") + set("b", "debit: 1"));

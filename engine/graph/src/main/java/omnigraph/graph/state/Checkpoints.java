@@ -75,7 +75,7 @@ public final class Checkpoints {
     }
 
     private List<Receipts.Run> saveReceipts(GraphState state, List<Receipts.Run> earlier) {
-        return receipts.save(earlier, state.receipts().values().map(GraphState.Logged::receipt));
+        return receipts.save(earlier, state.receipts().valuesIterator().map(GraphState.Logged::receipt));
     }
 
     private String newestRoot() {

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes events, records and checkpoints as docs/storage-format.md describes them. {@link Decoder} is its mirror. */
 public final class Encoder {
-    private final FastByteArrayOutputStream bytes = new FastByteArrayOutputStream();
+    /** Room for a commit of one small row. */
+    private static final int USUAL_BYTES = 512;
+
+    private final FastByteArrayOutputStream bytes = new FastByteArrayOutputStream(USUAL_BYTES);
     private final DataOutputStream out = new DataOutputStream(bytes);
 
     private Encoder() {}

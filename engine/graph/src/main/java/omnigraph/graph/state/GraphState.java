@@ -1,10 +1,11 @@
 package omnigraph.graph.state;
 
 import io.vavr.collection.HashMap;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
@@ -183,6 +184,11 @@ public final class GraphState {
 
     /** The commits that lead from an earlier head of a branch to its head here, oldest first. */
     public List<Event.Committed> since(Head earlier) {
+        return eachSince(earlier).toList();
+    }
+
+    /** The same, each read when it is reached. */
+    public Stream<Event.Committed> eachSince(Head earlier) {
         Line line = earlier.line();
         Branch now = branch(line.branch(), Blocking.ALLOWED);
         if (!now.line().equals(line.id())) {
@@ -190,13 +196,9 @@ public final class GraphState {
                     ErrorCode.NOT_FOUND,
                     "branch '%s' was deleted, and created anew, while this write ran".formatted(line.branch()));
         }
-        List<Event.Committed> commits = new ArrayList<>();
-        for (long generation = earlier.commit().generation() + 1;
-                generation <= now.head().generation();
-                generation++) {
-            commits.add(ledger.committed(new Position(line.id(), generation)));
-        }
-        return commits;
+        return LongStream.rangeClosed(
+                        earlier.commit().generation() + 1, now.head().generation())
+                .mapToObj(generation -> ledger.committed(new Position(line.id(), generation)));
     }
 
     /**

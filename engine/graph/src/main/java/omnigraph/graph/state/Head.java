@@ -26,16 +26,17 @@ public final class Head implements Tables {
     private final Content content;
     private final long replayBytes;
 
-    /** {@code tables} is by type id. */
-    private record Content(Schema schema, HashMap<Integer, TableState> tables, long overlayBytes, DataFiles files) {
+    /** {@code tables} is by type id. {@code schemaLife} is new after every change of schema, even one back. */
+    private record Content(
+            Schema schema, Object schemaLife, HashMap<Integer, TableState> tables, long overlayBytes, DataFiles files) {
 
         static Content empty(Schema schema, DataFiles files) {
-            return new Content(schema, HashMap.empty(), 0, files).under(schema);
+            return new Content(schema, new Object(), HashMap.empty(), 0, files).under(schema);
         }
 
         /** Each of the schema's types keeps its entities, or starts with none. */
         Content under(Schema later) {
-            Content next = new Content(later, HashMap.empty(), 0, files);
+            Content next = new Content(later, new Object(), HashMap.empty(), 0, files);
             for (EntityType type : later.catalog().types()) {
                 TableState known = tables.get(type.id()).getOrNull();
                 next = next.with(known == null ? TableState.empty(type, files) : known.retype(type));
@@ -48,7 +49,7 @@ public final class Head implements Tables {
             long bytes = overlayBytes
                     + table.overlayBytes()
                     - tables.get(id).map(TableState::overlayBytes).getOrElse(0L);
-            return new Content(schema, tables.put(id, table), bytes, files);
+            return new Content(schema, schemaLife, tables.put(id, table), bytes, files);
         }
     }
 
@@ -86,6 +87,11 @@ public final class Head implements Tables {
 
     public Catalog catalog() {
         return content.schema.catalog();
+    }
+
+    /** True only if no commit between this head and an earlier one of its line has changed the schema. */
+    public boolean hasKeptSchemaOf(Head earlier) {
+        return content.schemaLife.equals(earlier.content.schemaLife);
     }
 
     public DataFiles files() {

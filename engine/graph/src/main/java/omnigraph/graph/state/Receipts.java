@@ -59,7 +59,7 @@ public final class Receipts {
         List<Run> runs = new ArrayList<>(earlier);
         runs.removeIf(run -> run.expiresAtMillis <= now);
         NewRun added = new NewRun(now);
-        receipts.forEach(added::add);
+        receipts.forEach(receipt -> added.add(receipt, Encoder.encode(receipt, Encoder::receipt)));
         while (!runs.isEmpty() && added.wants(runs.getLast())) {
             added.addAll(runs.removeLast());
         }
@@ -121,10 +121,8 @@ public final class Receipts {
         }
 
         /** Newer receipts must come first, since a key that has expired can be used again. */
-        void add(Receipt receipt) {
-            if (receipt.expiresAtMillis() > nowMillis && !entries.containsKey(receipt.key())) {
-                byte[] encoded = Encoder.encode(receipt, Encoder::receipt);
-                entries.put(receipt.key(), encoded);
+        void add(Receipt receipt, byte[] encoded) {
+            if (receipt.expiresAtMillis() > nowMillis && entries.putIfAbsent(receipt.key(), encoded) == null) {
                 bytes += encoded.length;
                 expiresAtMillis = Math.max(expiresAtMillis, receipt.expiresAtMillis());
             }
@@ -133,7 +131,7 @@ public final class Receipts {
         void addAll(Run older) {
             for (var entry : PagedMap.at(store, older.root).from(FILTER_KEY)) {
                 if (!entry.getKey().equals(FILTER_KEY)) {
-                    add(Decoder.decode(entry.getValue(), Decoder::receipt));
+                    add(Decoder.decode(entry.getValue(), Decoder::receipt), entry.getValue());
                 }
             }
         }

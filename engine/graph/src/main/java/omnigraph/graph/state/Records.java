@@ -4,11 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
 import com.google.common.collect.PeekingIterator;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.storage.paged.PagedMap;
@@ -73,9 +72,8 @@ final class Records {
 
     /** Stores what is recent, and gives the root of a map that holds everything. */
     String save() {
-        SortedMap<String, byte @Nullable []> changes = new TreeMap<>();
-        recent.forEach((key, record) -> changes.put(key, record.encoded()));
-        return saved.with(changes).root();
+        return saved.with(Maps.<String, Recent<?>, byte @Nullable []>transformValues(recent, Recent::encoded))
+                .root();
     }
 
     /** Every record as it is stored, by its full key. */
@@ -95,12 +93,8 @@ final class Records {
 
     /** The same records, now that those up to this entry are saved under this root. */
     Records savedAs(String root, long sequence) {
-        TreePMap<String, Recent<?>> later = TreePMap.empty();
-        for (var record : recent.entrySet()) {
-            if (record.getValue().sequence > sequence) {
-                later = later.plus(record.getKey(), record.getValue());
-            }
-        }
+        // From a sorted map the tree is built in one pass, which matters because writers wait for this.
+        var later = TreePMap.fromSortedMap(Maps.filterValues(recent, record -> record.sequence > sequence));
         return new Records(saved.at(root), newCache(), later);
     }
 

@@ -188,6 +188,11 @@ public final class Table {
         return dataFiles.bufferBytes() / (bytes / Math.max(1, overlayStart()) + 1);
     }
 
+    /** Whether any of the overlay's last {@code count} changes is to this id. */
+    public boolean hasChanged(Key id, int count) {
+        return overlay.latest(id) >= overlay.size() - count;
+    }
+
     public Vector<Change> changes() {
         return overlay.changes();
     }

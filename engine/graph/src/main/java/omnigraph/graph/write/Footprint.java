@@ -1,5 +1,6 @@
 package omnigraph.graph.write;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,7 +44,7 @@ final class Footprint {
     /** An insert of a keyed entity creates it, or else sets all its properties. */
     void put(EntityType type, String id) {
         InTable table = in(type);
-        int row = table.before.find(Key.of(id));
+        int row = table.touch(id);
         if (row == Table.NO_ROW) {
             table.created.add(id);
         } else {
@@ -53,7 +54,7 @@ final class Footprint {
 
     void set(EntityType type, String id, List<Statement.Cell> cells) {
         InTable table = in(type);
-        int row = table.before.find(Key.of(id));
+        int row = table.touch(id);
         if (row != Table.NO_ROW) {
             table.assigned[0].add(row);
             cells.forEach(cell -> table.assigned[cell.position()].add(row));
@@ -69,6 +70,20 @@ final class Footprint {
             throw Conflicts.of(
                     Reason.CONTAINS_DELETE, rival, "moved the branch, and a write that deletes is never rebased");
         }
+    }
+
+    /** True only if no commit up to this head can conflict. It costs the same however many there are. */
+    boolean isUntouchedAt(Head head) {
+        return head.line().equals(base.line())
+                && head.hasKeptSchemaOf(base)
+                && tables.values().stream().allMatch(mine -> isUntouched(mine, head));
+    }
+
+    private boolean isUntouched(InTable mine, Head head) {
+        List<Change> later = head.state(mine.type)
+                .changesSince(base.state(mine.type).stored().progress());
+        Table table = head.table(mine.type, Blocking.ALLOWED);
+        return later != null && mine.touched.stream().noneMatch(id -> table.hasChanged(id, later.size()));
     }
 
     void checkAgainst(Event.Committed rival) {
@@ -98,6 +113,7 @@ final class Footprint {
     private static final class InTable {
         final EntityType type;
         final TableReader before;
+        final List<Key> touched = new ArrayList<>();
         final Set<String> created = new HashSet<>();
         /** By column position, the rows of {@link #before} whose value is set. Position 0 has every row that is touched. */
         final RoaringBitmap[] assigned;
@@ -107,6 +123,12 @@ final class Footprint {
             before = table.probe();
             assigned = new RoaringBitmap[type.columns().size()];
             Arrays.setAll(assigned, _ -> new RoaringBitmap());
+        }
+
+        /** The entity's row in {@link #before}, if it has one. */
+        int touch(String id) {
+            touched.add(Key.of(id));
+            return before.find(touched.getLast());
         }
 
         void check(Commit rival, Change theirs) {

@@ -43,7 +43,9 @@ public final class OptimisticWrite implements Write<TransactionResult> {
         if (!head.commit().equals(base.commit()) || !head.line().equals(base.line())) {
             footprint.checkDeletesNothing(head.commit());
             spendRebase(head);
-            state.since(base).forEach(footprint::checkAgainst);
+            if (!footprint.isUntouchedAt(head)) {
+                state.eachSince(base).forEach(footprint::checkAgainst);
+            }
         }
         return (atBase.sealed().holdsFor(head) ? atBase : replayOn(head)).after(head, script.options());
     }

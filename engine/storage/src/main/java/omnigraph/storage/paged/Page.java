@@ -55,7 +55,8 @@ record Page(boolean isLeaf, List<Item> items) {
     }
 
     byte[] encode() {
-        var bytes = new ByteArrayOutputStream();
+        var bytes = new ByteArrayOutputStream(
+                1 + Integer.BYTES + items.stream().mapToInt(Item::bytes).sum());
         try (var out = new DataOutputStream(bytes)) {
             out.writeBoolean(isLeaf);
             out.writeInt(items.size());
