@@ -1,6 +1,7 @@
 package omnigraph.bench;
 
 import omnigraph.bench.blobs.BlobsBench;
+import omnigraph.bench.history.History;
 import omnigraph.bench.load.LoadBench;
 import omnigraph.bench.reads.Analytics;
 import omnigraph.bench.reads.Embedded;
@@ -16,7 +17,15 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {Reads.class, Writes.class, LoadBench.class, BlobsBench.class, Embedded.class, Analytics.class})
+        subcommands = {
+            Reads.class,
+            Writes.class,
+            LoadBench.class,
+            BlobsBench.class,
+            Embedded.class,
+            Analytics.class,
+            History.class
+        })
 public final class Bench {
     private Bench() {}
 

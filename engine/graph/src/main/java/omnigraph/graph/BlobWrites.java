@@ -12,6 +12,7 @@ import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.BlobWrite;
 import omnigraph.graph.blob.CellAddress;
 import omnigraph.graph.blob.MediaTypes;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteLimits;
@@ -32,7 +33,8 @@ record BlobWrites(Writes writes, BlobStore blobs, WriteLimits limits) {
         }
         writes.checkAhead(
                 options,
-                head -> condition.require(CellAddress.probe(selector, head).read()));
+                head -> condition.require(
+                        CellAddress.of(selector, head, Blocking.ALLOWED).read()));
     }
 
     BlobReceipt put(

@@ -139,7 +139,7 @@ class LargeQueryTest {
                 "match { $a: P { n: 0 } exists { $a knows{1,} $b $b.age != 3 } } return { $a.n }",
                 "match { $a: P { n: 0 } $b: P { n: 19999 } $a knows $b } return { $b.n }",
                 "match { $a $e:knows $b $e.@src = \"0\" } return { $e.@dst } limit 1")) {
-            query(read).toList();
+            warm(read);
 
             assertThat(query(read, QueryControl.of(Blocking.FORBIDDEN)).toList())
                     .as(read)
@@ -269,6 +269,7 @@ class LargeQueryTest {
         String friends = "match { $a: P { n: %d } $a knows $b } return { $b.name }";
         String crowd = "match { $a: P $b: P } return { $a.name, $b.name } limit 500";
         for (String small : List.of(friends.formatted(77), "match { $p: P } return { $p } limit 100")) {
+            warm(small);
             assertThat(column(query(small))).isEqualTo(column(query(small, loop)));
         }
         for (String large : List.of(friends.formatted(0), "match { $p: P } return { $p.name }", crowd)) {
@@ -309,6 +310,13 @@ class LargeQueryTest {
 
     private static Rows query(String read, QueryControl control) {
         return graph.snapshot().query(QueryRequest.of("query q() { " + read + " }"), control);
+    }
+
+    /** A file is indexed in memory only once enough reads have searched it on disk. */
+    private static void warm(String read) {
+        for (int i = 0; i < 5000; i++) {
+            query(read).toList();
+        }
     }
 
     private static List<Object> column(Rows rows) {

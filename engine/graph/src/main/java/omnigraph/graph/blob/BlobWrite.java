@@ -3,6 +3,7 @@ package omnigraph.graph.blob;
 import java.util.List;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
@@ -26,7 +27,7 @@ public record BlobWrite(
     @Override
     public Attempt<BlobReceipt> attempt(GraphState state) {
         Head head = state.head(options.branch());
-        CellAddress address = CellAddress.probe(selector, head);
+        CellAddress address = CellAddress.of(selector, head, Blocking.ALLOWED);
         if (value == null && !address.property().nullable()) {
             throw GraphException.invalidInput(
                     "%s.%s is required and cannot be cleared".formatted(selector.type(), selector.property()));

@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.function.Function;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
@@ -27,22 +26,13 @@ public record CellAddress(TableReader table, int row, Property property, String 
     private static final int ETAG_BYTES = 16;
 
     public static CellAddress of(BlobSelector selector, Head head, Blocking blocking) {
-        return of(selector, head, type -> head.table(type, blocking).reader(blocking));
-    }
-
-    /** For a write, which should not load a whole column to find one cell. */
-    public static CellAddress probe(BlobSelector selector, Head head) {
-        return of(selector, head, type -> head.table(type, Blocking.ALLOWED).probe());
-    }
-
-    private static CellAddress of(BlobSelector selector, Head head, Function<EntityType, TableReader> readers) {
         EntityType type = typeOf(selector, head.catalog());
         Property property = type.column(selector.property());
         if (property == null || property.type() != Scalar.BLOB) {
             throw GraphException.invalidInput(
                     "%s has no Blob property %s".formatted(type.name(), Values.describe(selector.property())));
         }
-        TableReader table = readers.apply(type);
+        TableReader table = head.reader(type, blocking);
         int row = table.find(Key.of(selector.id()));
         if (row == Table.NO_ROW) {
             throw new GraphException(

@@ -44,6 +44,7 @@ public final class Checkpoints {
     public Checkpoint savePages(GraphState state) {
         return new Checkpoint(
                 state.sequence(),
+                state.logBytes(),
                 state.epochs(),
                 state.ledger().save(),
                 saveReceipts(state, state.checkpoint().receipts()));
@@ -53,6 +54,7 @@ public final class Checkpoints {
     public GraphState prune(GraphState state, Floor floor) {
         return stateAt(new Checkpoint(
                 state.sequence(),
+                state.logBytes(),
                 state.epochs().next(),
                 LedgerCopy.write(state, floor, PagedMap.empty(store)),
                 saveReceipts(state, receipts.copy(state.checkpoint().receipts()))));

@@ -94,6 +94,7 @@ final class Decoder {
     Checkpoint checkpoint() throws IOException {
         return new Checkpoint(
                 number(),
+                number(),
                 new Epochs(number(), number()),
                 text(),
                 list(_ -> new Receipts.Run(text(), number(), number())));

@@ -135,6 +135,7 @@ public final class Encoder {
 
     void checkpoint(Checkpoint checkpoint) throws IOException {
         out.writeLong(checkpoint.sequence());
+        number(checkpoint.logBytes());
         number(checkpoint.epochs().current());
         number(checkpoint.epochs().oldestOpen());
         text(checkpoint.ledger());

@@ -23,7 +23,7 @@ public final class GraphState {
     private long sequence;
     private Epochs epochs;
     private Checkpoint checkpoint;
-    private long bytesSinceCheckpoint;
+    private long logBytes;
     private Ledger ledger;
     /** By name: {@code main}, and the branches that were last written. */
     private HashMap<String, Head> hot = HashMap.empty();
@@ -37,6 +37,7 @@ public final class GraphState {
 
     GraphState(Checkpoint checkpoint, Ledger ledger, Heads heads) {
         this.sequence = checkpoint.sequence();
+        this.logBytes = checkpoint.logBytes();
         this.epochs = checkpoint.epochs();
         this.checkpoint = checkpoint;
         this.ledger = ledger;
@@ -57,7 +58,11 @@ public final class GraphState {
 
     /** About how much of the log a process must replay to open the graph. */
     public long bytesSinceCheckpoint() {
-        return bytesSinceCheckpoint;
+        return logBytes - checkpoint.logBytes();
+    }
+
+    long logBytes() {
+        return logBytes;
     }
 
     public Ledger ledger() {
@@ -252,7 +257,7 @@ public final class GraphState {
     public GraphState entered(int entryBytes) {
         GraphState next = copy();
         next.sequence++;
-        next.bytesSinceCheckpoint += entryBytes;
+        next.logBytes += entryBytes;
         return next;
     }
 
@@ -334,7 +339,6 @@ public final class GraphState {
 
     private GraphState startAt(Checkpoint newer) {
         checkpoint = newer;
-        bytesSinceCheckpoint = 0;
         ledger = ledger.savedAs(newer);
         receipts = receipts.filterValues(logged -> logged.sequence > newer.sequence());
         return this;
@@ -344,7 +348,7 @@ public final class GraphState {
         GraphState copy = new GraphState(checkpoint, ledger, heads);
         copy.sequence = sequence;
         copy.epochs = epochs;
-        copy.bytesSinceCheckpoint = bytesSinceCheckpoint;
+        copy.logBytes = logBytes;
         copy.hot = hot;
         copy.receipts = receipts;
         copy.writes = writes;

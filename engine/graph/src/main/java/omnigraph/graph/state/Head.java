@@ -24,7 +24,16 @@ public final class Head implements Tables {
     private final Commit commit;
     private final Line line;
     private final Content content;
-    private final long replayBytes;
+    private final Backlog backlog;
+
+    /** About how much must be replayed to make a head from its anchor: in all, and of that, off {@code main}. */
+    public record Backlog(long bytes, long bytesOffMain) {
+        static final Backlog NONE = new Backlog(0, 0);
+
+        Backlog plus(long more, Line line) {
+            return new Backlog(bytes + more, bytesOffMain + (line.equals(Line.MAIN) ? 0 : more));
+        }
+    }
 
     /** {@code tables} is by type id. {@code schemaLife} is new after every change of schema, even one back. */
     private record Content(
@@ -53,15 +62,16 @@ public final class Head implements Tables {
         }
     }
 
-    private Head(Commit commit, Line line, Content content, long replayBytes) {
+    private Head(Commit commit, Line line, Content content, Backlog backlog) {
         this.commit = commit;
         this.line = line;
         this.content = content;
-        this.replayBytes = replayBytes;
+        this.backlog = backlog;
     }
 
     static Head first(Committed event, DataFiles files) {
-        return new Head(event.commit(), Line.MAIN, Content.empty(Objects.requireNonNull(event.schema()), files), 0);
+        return new Head(
+                event.commit(), Line.MAIN, Content.empty(Objects.requireNonNull(event.schema()), files), Backlog.NONE);
     }
 
     static Head of(Anchor anchor, Line line, DataFiles files) {
@@ -70,7 +80,7 @@ public final class Head implements Tables {
             content = content.with(
                     TableState.of(content.tables.get(stored.table()).get().type(), stored, files, null));
         }
-        return new Head(anchor.commit(), line, content, 0);
+        return new Head(anchor.commit(), line, content, Backlog.NONE);
     }
 
     public Commit commit() {
@@ -103,9 +113,8 @@ public final class Head implements Tables {
         return content.overlayBytes;
     }
 
-    /** About how much must be replayed to make this head from its anchor. */
-    public long replayBytes() {
-        return replayBytes;
+    public Backlog backlog() {
+        return backlog;
     }
 
     public TableState state(EntityType type) {
@@ -119,7 +128,7 @@ public final class Head implements Tables {
 
     /** The same commit, as the start of another line. */
     public Head on(Line other) {
-        return new Head(commit, other, content, replayBytes);
+        return new Head(commit, other, content, backlog);
     }
 
     public Commit nextCommit(@Nullable String actor) {
@@ -140,11 +149,12 @@ public final class Head implements Tables {
     /** {@code results} holds, by type id, such tables as the writer has already built for the new head. */
     public Head apply(Committed event, Map<Integer, Table> results) {
         Content next = event.schema() == null ? content : content.under(event.schema());
-        long bytes = replayBytes + COMMIT_BYTES;
+        long bytes = COMMIT_BYTES;
         for (TableChange change : event.changes()) {
             TableState before = next.tables.get(change.table()).get();
             TableState after = switch (change) {
-                case TableChange.Rows(int table, var changes) -> before.append(changes, results.get(table));
+                case TableChange.Rows(int table, var changes) ->
+                    before.append(changes, results.get(table), !commit.line().equals(line.id()));
                 case TableChange.Rewritten(int table, var version, var overlay) -> {
                     var progress = new Anchor.Progress(event.commit().generation(), 0);
                     yield TableState.of(
@@ -157,7 +167,7 @@ public final class Head implements Tables {
             bytes += after.overlayBytes() - (change instanceof TableChange.Rows ? before.overlayBytes() : 0);
             next = next.with(after);
         }
-        return new Head(event.commit(), line, next, bytes);
+        return new Head(event.commit(), line, next, backlog.plus(bytes, line));
     }
 
     /** The same entities, with the overlays that an anchor among this head's first parents makes shorter. */
@@ -175,6 +185,6 @@ public final class Head implements Tables {
                         results.get(stored.table())));
             }
         }
-        return new Head(commit, line, next, 0);
+        return new Head(commit, line, next, Backlog.NONE);
     }
 }

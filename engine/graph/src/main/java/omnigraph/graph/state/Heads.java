@@ -20,7 +20,7 @@ final class Heads {
     private static final Duration IDLE = Duration.ofMinutes(5);
     private static final int MAX_PAST = 16_384;
     /** A replay leaves a head this often, from which the branches that fork nearby start. */
-    private static final int MILESTONE_COMMITS = 256;
+    private static final int MILESTONE_COMMITS = 32;
 
     private final DataFiles files;
     /** By line, the last head seen of its branch. */
@@ -97,8 +97,11 @@ final class Heads {
         }
         for (Event.Committed committed : path) {
             Commit commit = committed.commit();
-            head = (head.line().id().equals(commit.line()) ? head : head.on(ledger.line(commit.line())))
-                    .apply(committed, Map.of());
+            if (!head.line().id().equals(commit.line())) {
+                keepPast(head);
+                head = head.on(ledger.line(commit.line()));
+            }
+            head = head.apply(committed, Map.of());
             if (commit.generation() % MILESTONE_COMMITS == 0) {
                 keepIfRetained(head, ledger);
             }

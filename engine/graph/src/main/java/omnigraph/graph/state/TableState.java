@@ -1,6 +1,8 @@
 package omnigraph.graph.state;
 
 import io.vavr.collection.Vector;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import omnigraph.compiler.catalog.EntityType;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableState {
     /** How far apart the earlier states are that a state without a table holds on to. */
-    private static final int STEP_CHANGES = 256;
+    private static final int STEP_CHANGES = 32;
 
     private final Base base;
     private final Vector<Change> changes;
@@ -86,22 +88,35 @@ public final class TableState {
             return known;
         }
         blocking.check();
-        synchronized (this) {
-            known = table;
-            if (known == null) {
-                TableState start = earlier;
-                known = start == null
-                        ? Table.open(base.type, base.version, base.dataFiles).apply(changes)
-                        : start.table(blocking).apply(changes.drop(start.changes.size()));
-                table = known;
-                earlier = null;
-            }
-            return known;
+        // A loop, since there may be thousands of earlier states.
+        Deque<TableState> unmade = new ArrayDeque<>();
+        for (TableState state = earlier; state != null; state = state.earlier) {
+            unmade.push(state);
         }
+        while (!unmade.isEmpty()) {
+            unmade.pop().make();
+        }
+        return make();
     }
 
-    /** {@code result} is the table after these changes, if the caller has it already. */
-    TableState append(List<Change> more, @Nullable Table result) {
+    private synchronized Table make() {
+        Table known = table;
+        if (known == null) {
+            TableState start = earlier;
+            known = start == null
+                    ? Table.open(base.type, base.version, base.dataFiles).apply(changes)
+                    : start.make().apply(changes.drop(start.changes.size()));
+            table = known;
+            earlier = null;
+        }
+        return known;
+    }
+
+    /**
+     * @param result the table after these changes, if the caller has it already
+     * @param forks whether other successors are likely, which should then share this state's table
+     */
+    TableState append(List<Change> more, @Nullable Table result, boolean forks) {
         TableState start = earlier;
         Table known = table;
         // A result comes from a head of the same commit, which may have been folded differently.
@@ -114,7 +129,8 @@ public final class TableState {
                 new Progress(progress.rewrittenAt(), progress.changes() + more.size()),
                 next);
         if (next == null) {
-            after.earlier = start == null || changes.size() - start.changes.size() >= STEP_CHANGES ? this : start;
+            after.earlier =
+                    forks || start == null || changes.size() - start.changes.size() >= STEP_CHANGES ? this : start;
         }
         return after;
     }
@@ -132,7 +148,7 @@ public final class TableState {
                 ? !Objects.equals(stored.version(), base.version)
                 : stored.overlay().size() + later.size() < changes.size();
         return isBetter
-                ? of(typeThen, stored, base.dataFiles, opened).retype(base.type).append(later, null)
+                ? of(typeThen, stored, base.dataFiles, opened).retype(base.type).append(later, null, false)
                 : this;
     }
 

@@ -8,8 +8,8 @@ import omnigraph.graph.cache.DerivedCache;
 import omnigraph.graph.table.OfFiles.Kind;
 
 /**
- * Decides whether a write reads a few pages of a file, or decodes a whole column or index for the cache. It does the
- * first until that has cost about as much as the second would. So one write costs what it touches, and many writes,
+ * Decides whether a request reads a few pages of a file, or decodes a whole column or index for the cache. It does the
+ * first until that has cost about as much as the second would. So one request costs what it touches, and many,
  * even to a table that the cache cannot hold, cost a small multiple of the better choice.
  */
 final class Rent {

@@ -201,7 +201,7 @@ public final class Table {
         return new TableReader(this, blocking, false);
     }
 
-    /** A reader for a write. Of what is not cached it reads only the parts that it needs: see {@link Rent}. */
+    /** A reader that, of what is not cached, reads only the parts that it needs: see {@link Rent}. */
     public TableReader probe() {
         return new TableReader(this, Blocking.ALLOWED, true);
     }

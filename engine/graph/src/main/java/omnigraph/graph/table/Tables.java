@@ -7,8 +7,9 @@ import omnigraph.graph.cache.Blocking;
 public interface Tables {
     Table table(EntityType type, Blocking blocking);
 
-    /** The reader that suits work on this state. */
+    /** A reader for a request. Where it may wait, a cold start costs it only the parts of files that it touches. */
     default TableReader reader(EntityType type, Blocking blocking) {
-        return table(type, blocking).reader(blocking);
+        Table table = table(type, blocking);
+        return blocking == Blocking.ALLOWED ? table.probe() : table.reader(blocking);
     }
 }

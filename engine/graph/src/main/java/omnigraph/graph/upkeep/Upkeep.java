@@ -7,11 +7,13 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.reclaim.Leases;
 import omnigraph.graph.state.Branch;
 import omnigraph.graph.state.Checkpoints;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
@@ -26,6 +28,9 @@ import org.slf4j.LoggerFactory;
 public final class Upkeep implements AutoCloseable {
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(5);
 
+    /** A handle that has written leaves this much less behind it, since whoever opens the graph next must replay that. */
+    private static final int STRICTER_AT_CLOSE = 16;
+
     private final Coordinator coordinator;
     private final Checkpoints checkpoints;
     private final CommitQueue queue;
@@ -35,6 +40,8 @@ public final class Upkeep implements AutoCloseable {
     private final ScheduledThreadPoolExecutor worker;
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Set<String> dueBranches = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean hasWritten;
 
     public Upkeep(
             Coordinator coordinator,
@@ -56,8 +63,9 @@ public final class Upkeep implements AutoCloseable {
 
     /** Starts whatever this state makes due. Never blocks. */
     public void consider(GraphState state) {
+        hasWritten = true;
         for (Head head : state.hotHeads()) {
-            if (isDue(head)) {
+            if (isDue(head, overlayBytes)) {
                 dueBranches.add(head.line().branch());
             }
         }
@@ -84,13 +92,17 @@ public final class Upkeep implements AutoCloseable {
     /** Finishes what is under way, so that a process that lives for one write still does its share. */
     @Override
     public void close() {
+        if (hasWritten) {
+            worker.execute(this::leaveLittle);
+        }
         worker.close();
     }
 
-    /** A branch starts with the overlays of its source. It gets twice the room, so that not every fork folds those again. */
-    private boolean isDue(Head head) {
-        long room = head.line().equals(Line.MAIN) ? overlayBytes : 2 * overlayBytes;
-        return hasOwnCommit(head) && (head.overlayBytes() > room || head.replayBytes() > 2 * room);
+    /** What a branch has from {@code main} does not count, or every fork would fold those same rows again. */
+    private static boolean isDue(Head head, long room) {
+        return head.line().equals(Line.MAIN)
+                ? head.overlayBytes() > room || head.backlog().bytes() > 2 * room
+                : hasOwnCommit(head) && head.backlog().bytesOffMain() > 2 * room;
     }
 
     private static boolean hasOwnCommit(Head head) {
@@ -100,7 +112,7 @@ public final class Upkeep implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // Clearing the flag cannot fail.
     private void runInBackground() {
         try {
-            runDue();
+            runDue(overlayBytes, checkpointBytes);
             scheduled.set(false);
             consider(coordinator.current());
         } catch (RuntimeException | Error failure) {
@@ -110,18 +122,27 @@ public final class Upkeep implements AutoCloseable {
         }
     }
 
-    private synchronized void runDue() {
+    private void leaveLittle() {
+        try {
+            dueBranches.add(Commit.MAIN);
+            runDue(overlayBytes / STRICTER_AT_CLOSE, checkpointBytes / STRICTER_AT_CLOSE);
+        } catch (GraphException failure) {
+            LoggerFactory.getLogger(Upkeep.class).debug("Upkeep is left to the next writer", failure);
+        }
+    }
+
+    private synchronized void runDue(long room, long logRoom) {
         for (String branch : Set.copyOf(dueBranches)) {
             dueBranches.remove(branch);
             GraphState state = coordinator.fresh(Blocking.ALLOWED);
-            if (state.hasBranch(branch, Blocking.ALLOWED) && isDue(state.head(branch))) {
+            if (state.hasBranch(branch, Blocking.ALLOWED) && isDue(state.head(branch), room)) {
                 // Tiny overlays stay, since a file apiece would cost more than they do.
                 try (Lease lease = leases.take(state)) {
-                    fold(state.head(branch), overlayBytes / 4, lease);
+                    fold(state.head(branch), room / 4, lease);
                 }
             }
         }
-        if (coordinator.current().bytesSinceCheckpoint() > checkpointBytes) {
+        if (coordinator.current().bytesSinceCheckpoint() > logRoom) {
             checkpoint();
         }
     }

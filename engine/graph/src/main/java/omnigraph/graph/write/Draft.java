@@ -58,11 +58,6 @@ public final class Draft implements Tables {
         return edit(type).table.probe();
     }
 
-    @Override
-    public TableReader reader(EntityType type, Blocking blocking) {
-        return reader(type);
-    }
-
     /** For a search of the draft, with what is left of the write's time. */
     QueryControl control() {
         return new QueryControl(Blocking.ALLOWED, limits.timeout(), QueryControl.DEFAULT_MEMORY_BYTES)

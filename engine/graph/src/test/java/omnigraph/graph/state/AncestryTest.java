@@ -36,7 +36,7 @@ class AncestryTest {
             Commit other = commits.get(commits.size() - 1 - random.nextInt(Math.min(commits.size(), 12)));
             int choice = random.nextInt(20);
             if (choice == 0) {
-                ledger = ledger.savedAs(new Checkpoint(sequence, Epochs.FIRST, ledger.save(), List.of()));
+                ledger = ledger.savedAs(new Checkpoint(sequence, 0, Epochs.FIRST, ledger.save(), List.of()));
             } else if (choice < 3) {
                 lines.add(Line.ofBranch("b" + step, other.branch(), other));
                 heads.add(other);
