@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import omnigraph.admission.Limits;
 import omnigraph.async.wire.Json;
 import omnigraph.dataplane.Client.Reply;
@@ -20,6 +22,7 @@ import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.blob.BlobSelector;
+import omnigraph.graph.reclaim.CleanupOptions;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.write.WriteOptions;
@@ -28,6 +31,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ChangeRoutesTest extends ServerFixture {
+    private static final String FILES = "node File { name: String @key  body: Blob? }";
+
     @Test
     void aChangeHasItsTypeAndBothImages() throws IOException {
         Client client = as("writer");
@@ -154,11 +159,8 @@ class ChangeRoutesTest extends ServerFixture {
 
     @Test
     void aBaselineLeadsToAFeedWhoseBlobsStreamOrAreDescribed(@TempDir Path folder) throws IOException {
-        Graph files = closing(Graph.create(
-                folder.resolve("files"), "node File { name: String @key  body: Blob? }", GraphOptions.defaults()));
-        var policy = Policy.parse(TestServer.POLICY.replace("actions: [read]", "actions: [read, export]"), "policy");
-        Server served = TestServer.start(TestServer.TOKENS, Limits.defaults(), new ServedGraph("bikes", files, policy));
-        Client client = as("writer", closing(served));
+        Graph files = closing(Graph.create(folder.resolve("files"), FILES, GraphOptions.defaults()));
+        Client client = as("writer", serve(files));
         String commit = write(client, "main", "insert File { name: 'a' }");
         byte[] content = new byte[1_000_000];
         new Random(1).nextBytes(content);
@@ -168,13 +170,7 @@ class ChangeRoutesTest extends ServerFixture {
                 .body()
                 .lines()
                 .toList();
-        Commit upload = files.putBlob(
-                        WriteOptions.DEFAULT,
-                        BlobSelector.node("File", "a", "body"),
-                        new ByteArrayInputStream(content),
-                        "image/png",
-                        BlobCondition.ALWAYS)
-                .commit();
+        Commit upload = put(files, content);
         var baseline = (Map<?, ?>) Json.parseObject(lines.getLast().getBytes(UTF_8), "the last line")
                 .get("baseline");
         String feed = "changes?op=update&cursor=" + baseline.get("resume_cursor");
@@ -189,6 +185,55 @@ class ChangeRoutesTest extends ServerFixture {
                         .formatted(Base64.getEncoder().encodeToString(content)));
         assertThat(client.get(feed + "&blobs=describe").ok().body())
                 .containsPattern("\"body\":\\{\"size\":1000000,\"sha256\":\"\\w{64}\",\"media_type\":\"image/png\"}");
+    }
+
+    @Test
+    void aPageThatIsBeingSentKeepsItsBlobsFromACleanup(@TempDir Path folder) throws Exception {
+        Graph files = closing(Graph.create(folder.resolve("files"), FILES, GraphOptions.defaults()));
+        Server served = serve(files);
+        Client client = as("writer", served);
+        write(client, "main", "insert File { name: 'a' }");
+        Object cursor = client.get("changes").at("cursor");
+        byte[] content = new byte[30 << 20];
+        put(files, content);
+        String replaced = put(files, new byte[] {1, 2, 3}).id();
+        write(client, "main", "delete File where name = 'a'");
+        write(client, "main", "insert File { name: 'b' }");
+        Reply head = client.sendHead("GET", "commits/" + replaced + "/changes")
+                .head()
+                .ok();
+
+        var cleanup = CompletableFuture.supplyAsync(() ->
+                files.cleanup(CleanupOptions.keeping(1).withGrace(Duration.ZERO).confirmed()));
+        Client other = as("reader", served);
+        while (other.get("commits/" + replaced).status() != 410) {
+            Thread.sleep(5);
+        }
+
+        assertThat(cleanup).isNotDone();
+        assertThat(client.body(head))
+                .hasSizeGreaterThan(content.length)
+                .endsWith("\"body\":\"base64:AQID\"},\"media_types\":{\"body\":\"image/png\"}}}]}");
+        cleanup.join();
+        assertThat(other.get("changes?cursor=" + cursor)
+                        .refused(410, "change_feed_gap", "baseline")
+                        .at("change_feed_gap", "cursor"))
+                .isEqualTo(cursor);
+    }
+
+    private Server serve(Graph files) {
+        var policy = Policy.parse(TestServer.POLICY.replace("actions: [read]", "actions: [read, export]"), "policy");
+        return closing(TestServer.start(TestServer.TOKENS, Limits.defaults(), new ServedGraph("bikes", files, policy)));
+    }
+
+    private static Commit put(Graph files, byte[] content) {
+        return files.putBlob(
+                        WriteOptions.DEFAULT,
+                        BlobSelector.node("File", "a", "body"),
+                        new ByteArrayInputStream(content),
+                        "image/png",
+                        BlobCondition.ALWAYS)
+                .commit();
     }
 
     private static String fork(Client client, String name) throws IOException {

@@ -6,16 +6,22 @@ import omnigraph.async.Chunk;
 import omnigraph.async.Chunks;
 import omnigraph.graph.Graph;
 import omnigraph.graph.export.JsonPieces;
+import omnigraph.graph.reclaim.Lease;
 
 /** Hands out a body in pieces, and has its next page written only once the one before has gone. */
 final class PagedRun implements Chunks.Source<Chunk> {
+    private final Graph graph;
     private final Pages pages;
     private final JsonPieces pieces;
     private final ChangeJson json;
     private final Permit permit;
     private boolean morePages = true;
 
+    /** For the Blobs of the page that is being sent. None is held between pages, or a live feed would block cleanups. */
+    private Lease lease = Lease.NONE;
+
     PagedRun(Graph graph, Pages pages, ChangeQuery.Blobs blobs, Permit permit) {
+        this.graph = graph;
         this.pages = pages;
         this.pieces = new JsonPieces(graph.blobs());
         this.json = new ChangeJson(pieces, blobs);
@@ -34,11 +40,16 @@ final class PagedRun implements Chunks.Source<Chunk> {
     @Override
     public Chunk next() throws IOException {
         if (pieces.isDrained()) {
+            lease = graph.lease();
             morePages = pages.writeNext(json);
             pieces.flush();
             permit.resize(pieces.memoryBytes());
         }
-        return new Chunk(pieces.next(), exhausted());
+        byte[] piece = pieces.next();
+        if (!pieces.needsBlobs()) {
+            lease.close();
+        }
+        return new Chunk(piece, exhausted());
     }
 
     @Override
@@ -48,6 +59,7 @@ final class PagedRun implements Chunks.Source<Chunk> {
 
     @Override
     public void close() {
+        lease.close();
         pages.close();
         pieces.close();
         permit.release();

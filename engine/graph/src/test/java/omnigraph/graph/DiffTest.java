@@ -4,6 +4,7 @@ import static omnigraph.graph.changes.PageRequest.FIRST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import omnigraph.compiler.error.ErrorCode;
@@ -98,13 +99,22 @@ class DiffTest extends ChangesFixture {
                 graph.fold();
                 graph.branches().delete(on("work")).await();
             }
-            reopen(GraphOptions.defaults());
+            // Too little for whole columns, so that rows are read from where they lie.
+            reopen(GraphOptions.defaults().withCacheBytes(64 << 10));
             return result;
         });
 
         assertThat(whole).hasSize(1500 + 3000 + 2).contains("delete i5", "update i50");
         assertThat(brief(paged)).isEqualTo(whole);
         assertThat(paged).extracting(EntityChange::id).isSorted();
+        assertThat(paged)
+                .filteredOn(change -> change.after() != null && !change.id().equals("i50"))
+                .allSatisfy(change -> assertThat(change.after().properties())
+                        .isEqualTo(Map.of(
+                                "name",
+                                change.id(),
+                                "n",
+                                Integer.parseInt(change.id().substring(1)) % 2)));
     }
 
     @Test

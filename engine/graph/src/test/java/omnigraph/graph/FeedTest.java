@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.graph.changes.Baseline;
 import omnigraph.graph.changes.ChangeFilter;
 import omnigraph.graph.changes.EntityChange;
@@ -22,9 +24,11 @@ import omnigraph.graph.changes.FeedPage;
 import omnigraph.graph.changes.FeedRequest;
 import omnigraph.graph.changes.FeedStart;
 import omnigraph.graph.changes.Image;
+import omnigraph.graph.changes.PageRequest;
 import omnigraph.graph.changes.PageSize;
 import omnigraph.graph.changes.SchemaStep;
 import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.reclaim.CleanupOptions;
 import omnigraph.graph.state.Commit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -171,6 +175,42 @@ class FeedTest extends ChangesFixture {
         atClose.join();
     }
 
+    @Test
+    void reclaimedHistoryIsAGapAfterTheBlocksThatCanBeRead() throws IOException {
+        List<Commit> commits = new ArrayList<>();
+        for (int i = 0; i < 8; i++) {
+            commits.add(write("main", "insert Item { name: 'i%d' }".formatted(i)));
+            if (i < 2) {
+                // Their heads are retained, which leaves a hole in the history of main.
+                fork("main", "b" + i);
+            }
+        }
+        FeedStart atFirst = poll(MAIN.from(FeedStart.after(commits.getFirst().parent()))
+                        .withSize(PageSize.of(1)))
+                .next();
+        Consumer current = new Consumer("main");
+
+        graph.cleanup(CleanupOptions.keeping(1).withGrace(Duration.ZERO).confirmed());
+
+        FeedPage readable = poll(MAIN.from(atFirst));
+        assertThat(readable.blocks()).extracting(FeedBlock::cause).containsExactly(commits.get(1));
+        assertThat(readable.caughtUp()).isFalse();
+        var gap = (ErrorDetail.FeedGap)
+                refused(ErrorCode.CHANGE_FEED_GAP, "baseline", () -> poll(MAIN.from(readable.next())))
+                        .detail();
+        assertThat(gap.cursor()).isEqualTo(readable.cursor());
+        assertThat(commits.subList(2, 8)).extracting(Commit::id).contains(gap.firstUnreadableCommitId());
+        String removed = commits.get(3).id();
+        refused(ErrorCode.CHANGE_FEED_GAP, "baseline", () -> poll(MAIN));
+        refused(ErrorCode.CHANGE_FEED_GAP, removed, () -> poll(MAIN.from(FeedStart.after(removed))));
+        refused(ErrorCode.NOT_RETAINED, removed, () -> graph.changes().diff(removed, "main", PageRequest.FIRST));
+        assertThat(graph.changes().diff("b0", "main", PageRequest.FIRST).changes())
+                .hasSize(7);
+
+        write("main", "update Item set { n: 1 } where name = 'i3'");
+        current.catchUp(graph, 10);
+    }
+
     private FeedPage poll(FeedRequest request) {
         return graph.changes().poll(request);
     }
@@ -198,7 +238,7 @@ class FeedTest extends ChangesFixture {
                     .readAll()) {
                 entities.put(
                         record.get("id").asText(),
-                        record.at(record.has("edge") ? "/data/w" : "/data/n").asText());
+                        record.at(record.has("edge") ? "/data/w" : "/data/n").asText("null"));
             }
         }
 

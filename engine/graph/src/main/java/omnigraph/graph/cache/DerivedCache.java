@@ -17,13 +17,20 @@ public final class DerivedCache {
     // Apart from the cache, because one computation may ask for another.
     private final ConcurrentMap<Derivation<?>, CompletableFuture<Void>> computing = new ConcurrentHashMap<>();
 
+    private final long budgetBytes;
+
     public DerivedCache(long budgetBytes) {
+        this.budgetBytes = budgetBytes;
         entries = Caffeine.newBuilder()
                 .maximumWeight(budgetBytes / WEIGHT_UNIT)
                 // Its upkeep is cheaper than waking another thread for it, and never waits for its lock.
                 .executor(Runnable::run)
                 .weigher((Derivation<?> _, Entry<?> entry) -> entry.weight)
                 .build();
+    }
+
+    public long budgetBytes() {
+        return budgetBytes;
     }
 
     public <T> T get(Derivation<T> derivation, Blocking blocking) {

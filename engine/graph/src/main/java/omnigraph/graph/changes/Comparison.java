@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes that lead from one commit to another: nodes first, then by type id, then by the UTF-8 of their ids. */
 final class Comparison {
+    /** A page also looks at the entity that ended the one before, and at the one that begins the next. */
+    private static final int AROUND_A_PAGE = 2;
+
     private final Ledger ledger;
     private final Suspects suspects;
     private final Head before;
@@ -80,11 +83,12 @@ final class Comparison {
                 continue;
             }
             Mark passed = start != null && start.rank() == pair.rank() ? start : null;
-            var walk = new EntityWalk(pair, rows, passed == null ? "" : passed.idStart());
+            var walk = new EntityWalk(
+                    pair, rows, filter, passed == null ? "" : passed.idStart(), room.changesLeft() + AROUND_A_PAGE);
             for (boolean more = passed == null ? walk.advance() : advancePast(passed, walk);
                     more;
                     more = walk.advance()) {
-                EntityChange change = filter.takes(walk.op()) ? walk.change() : null;
+                EntityChange change = walk.change();
                 if (change == null) {
                     if (!room.pass() && Mark.isShort(walk.id())) {
                         return new Part(changes, false, Mark.at(pair.rank(), walk.id()));

@@ -1,61 +1,94 @@
 package omnigraph.graph.changes;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.changes.EntityChange.Op;
 import omnigraph.graph.index.Key;
 import omnigraph.graph.table.RowsById;
+import omnigraph.graph.table.ScatteredRows;
+import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableDelta;
-import omnigraph.graph.table.TableReader;
 import org.jspecify.annotations.Nullable;
 
-/** Moves by id through the entities of one type that may differ. It reads values only when asked. */
+/**
+ * Moves by id through the entities of one type that may differ. Files do not hold them in that order, so it reads those
+ * that the filter wants a batch at a time.
+ */
 final class EntityWalk {
+    private static final int MAX_BATCH = 1 << 16;
+    private static final long BATCH_BYTES = 4L << 20;
+
+    /** What a value takes as an object, beyond what it does in a column. */
+    private static final int VALUE_BYTES = 32;
+
+    private static final int UNREAD = -1;
+
     private final List<TypePair.Places> columns;
+    private final ChangeFilter filter;
     private final Side before;
     private final Side after;
+    private final int largestBatch;
+    private final List<Entity> batch = new ArrayList<>();
+    private int batchSize;
+    private int current;
 
-    /** It is before the first entity whose id is not below {@code start}. */
-    EntityWalk(TypePair types, Suspects.Rows rows, String start) {
-        columns = types.columns();
+    /** The places of its rows in each side's batch. */
+    private record Entity(Key id, int before, int after) {}
+
+    /** It is before the first entity whose id is not below {@code start}, and likely to pass so many. */
+    EntityWalk(TypePair types, Suspects.Rows rows, ChangeFilter filter, String start, int expected) {
+        this.columns = types.columns();
+        this.filter = filter;
         before = new Side(rows.before(), start);
         after = new Side(rows.after(), start);
+        largestBatch = Math.clamp(BATCH_BYTES / (before.rowBytes() + after.rowBytes()), 1, MAX_BATCH);
+        batchSize = Math.min(expected, largestBatch);
     }
 
     boolean advance() {
-        before.passCurrent();
-        after.passCurrent();
-        if (before.least == null || after.least == null) {
-            before.isCurrent = before.least != null;
-            after.isCurrent = after.least != null;
-        } else {
-            int order = before.least.id().compareTo(after.least.id());
-            before.isCurrent = order <= 0;
-            after.isCurrent = order >= 0;
+        if (++current >= batch.size()) {
+            fill();
         }
-        return before.isCurrent || after.isCurrent;
+        return !batch.isEmpty();
     }
 
     String id() {
-        Side side = after.isCurrent ? after : before;
-        return side.reader().id(side.row());
+        return batch.get(current).id.text();
     }
 
-    /** What happened to the entity, if anything did. */
-    Op op() {
-        return Op.of(before.isCurrent, after.isCurrent);
-    }
-
-    /** Null if the entity was only moved, or written again as it was. */
+    /** Null if the filter leaves the entity out, or if it was only moved, or written again as it was. */
     @Nullable
     EntityChange change() {
-        Image old = before.image();
-        Image now = after.image();
-        if (old != null && now != null && isSame(old, now)) {
-            return null;
+        Entity entity = batch.get(current);
+        String id = id();
+        Image old = before.image(id, entity.before);
+        Image now = after.image(id, entity.after);
+        Image latest = now != null ? now : old;
+        return latest == null || (old != null && now != null && isSame(old, now))
+                ? null
+                : new EntityChange(latest.type(), id, old, now);
+    }
+
+    private void fill() {
+        current = 0;
+        batch.clear();
+        before.clear();
+        after.clear();
+        while (batch.size() < batchSize && (before.least != null || after.least != null)) {
+            int order = before.least == null
+                    ? 1
+                    : after.least == null ? -1 : before.least.id().compareTo(after.least.id());
+            Key id = Objects.requireNonNull(order <= 0 ? before.least : after.least)
+                    .id();
+            boolean isWanted = filter.takes(Op.of(order <= 0, order >= 0));
+            batch.add(new Entity(
+                    id, order <= 0 ? before.pass(isWanted) : UNREAD, order >= 0 ? after.pass(isWanted) : UNREAD));
         }
-        Image latest = now != null ? now : Objects.requireNonNull(old);
-        return new EntityChange(latest.type(), String.valueOf(latest.stored(0)), old, now);
+        // A walk that needs another batch is among entities that give no change.
+        batchSize = Math.min(2 * batchSize, largestBatch);
     }
 
     /** A property that one side lacks is null there. */
@@ -73,34 +106,58 @@ final class EntityWalk {
     }
 
     private static final class Side {
+        private final @Nullable Table table;
         private final RowsById.@Nullable Cursor cursor;
+        private final IntArrayList rows = new IntArrayList();
+
+        /** Of each column after the id, the values of those rows. Null until one is asked for. */
+        private @Nullable List<@Nullable Object[]> values;
+
         RowsById.@Nullable Entry least;
 
-        /** Whether its least row is that of the current entity. */
-        boolean isCurrent;
-
-        Side(@Nullable RowsById rows, String start) {
-            cursor = rows == null ? null : rows.from(Key.of(start));
+        Side(@Nullable RowsById suspects, String start) {
+            table = suspects == null ? null : suspects.table();
+            cursor = suspects == null ? null : suspects.from(Key.of(start));
             least = cursor == null ? null : cursor.next();
         }
 
-        void passCurrent() {
-            if (isCurrent) {
-                least = Objects.requireNonNull(cursor).next();
+        long rowBytes() {
+            return table == null
+                    ? 0
+                    : ScatteredRows.rowBytes(table)
+                            + (long) VALUE_BYTES * table.type().columns().size();
+        }
+
+        void clear() {
+            rows.clear();
+            values = null;
+        }
+
+        /** Moves past the least row, and returns its place in the batch. */
+        int pass(boolean isWanted) {
+            if (isWanted) {
+                rows.add(Objects.requireNonNull(least).row());
             }
+            least = Objects.requireNonNull(cursor).next();
+            return isWanted ? rows.size() - 1 : UNREAD;
         }
 
         @Nullable
-        Image image() {
-            return isCurrent ? new Image(reader().table().type(), reader().row(row())) : null;
-        }
-
-        TableReader reader() {
-            return Objects.requireNonNull(cursor).reader();
-        }
-
-        int row() {
-            return Objects.requireNonNull(least).row();
+        Image image(String id, int place) {
+            if (table == null || place == UNREAD) {
+                return null;
+            }
+            List<Property> stored = table.type().columns();
+            if (values == null) {
+                var scattered = new ScatteredRows(table, rows.toIntArray());
+                values = stored.stream().skip(1).map(scattered::read).toList();
+            }
+            @Nullable Object[] row = new Object[stored.size()];
+            row[0] = id;
+            for (int position = 1; position < row.length; position++) {
+                row[position] = values.get(position - 1)[place];
+            }
+            return new Image(table.type(), row);
         }
     }
 }

@@ -14,6 +14,10 @@ final class Room {
         this.size = size;
     }
 
+    int changesLeft() {
+        return Math.max(0, size.changes() - changes);
+    }
+
     /** False if the change belongs on the next page. */
     boolean take(EntityChange change) {
         bytes += change.bytes();

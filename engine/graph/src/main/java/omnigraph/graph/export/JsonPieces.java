@@ -80,6 +80,11 @@ public final class JsonPieces implements AutoCloseable {
         return piece;
     }
 
+    /** Whether the rest of this part may have to read a Blob. */
+    public boolean needsBlobs() {
+        return !text.gaps.isEmpty();
+    }
+
     public boolean isDrained() {
         return pieces.isDrained();
     }

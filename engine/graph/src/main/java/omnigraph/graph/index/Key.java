@@ -85,6 +85,11 @@ public final class Key implements Comparable<Key> {
         return new Key(out.array(), 0, out.position());
     }
 
+    /** For the key of a single text. */
+    public String text() {
+        return new String(bytes, from, to - from, UTF_8);
+    }
+
     boolean matches(TextColumn keys, int row) {
         return Arrays.equals(bytes, from, to, keys.utf8(), keys.start(row), keys.end(row));
     }

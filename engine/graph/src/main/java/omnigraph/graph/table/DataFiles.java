@@ -2,6 +2,7 @@ package omnigraph.graph.table;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +31,9 @@ public final class DataFiles {
     public static final String KEY_TREES = "keys/";
 
     static final int BLOCK_ROWS = 128;
+
+    /** About what the cache needs to hold any value, which counts for one of a few rows. */
+    private static final int ENTRY_BYTES = 256;
 
     private static final AtomicInteger SERIALS = new AtomicInteger();
 
@@ -136,6 +140,22 @@ public final class DataFiles {
                     }
                 },
                 Blocking.ALLOWED);
+    }
+
+    /** The values at these offsets, which ascend. Every subscriber to a feed asks for the same ones. */
+    Derivation<Column> taken(EntityType type, SharedFile file, Property column, int[] offsets) {
+        DataFile data = file.data();
+        return new OfFiles<>(Kind.COLUMN_ROWS, IntList.of(offsets), List.of(column), file.serial()) {
+            @Override
+            public Column compute() {
+                return store.take(type, data, column, offsets);
+            }
+
+            @Override
+            public long bytes(Column value) {
+                return value.bytes() + (long) Integer.BYTES * offsets.length + ENTRY_BYTES;
+            }
+        };
     }
 
     Derivation<Column> column(EntityType type, SharedFile file, Property column) {

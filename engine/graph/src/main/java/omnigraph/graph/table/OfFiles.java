@@ -11,6 +11,7 @@ abstract class OfFiles<T> implements Derivation<T> {
     enum Kind {
         COLUMN,
         COLUMN_BLOCK,
+        COLUMN_ROWS,
         COLUMN_RENT,
         INDEX,
         INDEX_RENT,
@@ -23,7 +24,7 @@ abstract class OfFiles<T> implements Derivation<T> {
     }
 
     private final Kind kind;
-    private final int part;
+    private final Object part;
     private final List<Property> columns;
     private final int[] serials;
 
@@ -31,7 +32,7 @@ abstract class OfFiles<T> implements Derivation<T> {
         this(kind, 0, columns, serials);
     }
 
-    OfFiles(Kind kind, int part, List<Property> columns, int... serials) {
+    OfFiles(Kind kind, Object part, List<Property> columns, int... serials) {
         this.kind = kind;
         this.part = part;
         this.columns = columns;
@@ -46,14 +47,14 @@ abstract class OfFiles<T> implements Derivation<T> {
     public final boolean equals(@Nullable Object other) {
         return other instanceof OfFiles<?> that
                 && kind == that.kind
-                && part == that.part
+                && part.equals(that.part)
                 && Arrays.equals(serials, that.serials)
                 && Table.sameColumns(columns, that.columns);
     }
 
     @Override
     public final int hashCode() {
-        return ((Arrays.hashCode(serials) * 31 + kind.hashCode()) * 31 + part) * 1021
+        return ((Arrays.hashCode(serials) * 31 + kind.hashCode()) * 31 + part.hashCode()) * 1021
                 + columns.getFirst().id();
     }
 }

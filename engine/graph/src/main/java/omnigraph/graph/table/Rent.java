@@ -19,6 +19,9 @@ final class Rent {
     /** One call to Lance takes about as long as decoding a column of this much more file. */
     private static final int BYTES_PER_READ = 128 << 10;
 
+    /** So many more rows in one call take about as long as another call. */
+    private static final int ROWS_PER_READ = 8;
+
     private Rent() {}
 
     /** Charges a search of the file's tree. False if it is time to build the hash index instead. */
@@ -35,6 +38,11 @@ final class Rent {
                 List.of(column),
                 reads,
                 file.data().heapBytes() / BYTES_PER_READ);
+    }
+
+    /** The same for one call that reads so many scattered values. */
+    static boolean paysForTake(DerivedCache cache, SharedFile file, Property column, int rows) {
+        return paysForReads(cache, file, column, 1 + rows / ROWS_PER_READ);
     }
 
     private static boolean pays(

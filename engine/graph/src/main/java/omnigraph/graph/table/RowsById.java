@@ -43,8 +43,14 @@ public final class RowsById {
         }
         listedRows = listed.toArray();
         listedIds = (TextColumn) Column.of(Property.ID.type(), listedRows.length);
-        table.probe().gather(Property.ID, listedRows, listedRows.length, listedIds);
+        for (Object id : new ScatteredRows(table, listedRows).read(Property.ID)) {
+            listedIds.add(id);
+        }
         order = KeySorter.sort(listedIds);
+    }
+
+    public Table table() {
+        return table;
     }
 
     public int size() {
@@ -65,7 +71,6 @@ public final class RowsById {
 
     /** For one thread. */
     public final class Cursor {
-        private final TableReader reader = table.probe();
         private final KeyMerge trees = new KeyMerge();
         private final KeyBuffer key = new KeyBuffer();
         private final IntConsumer pick = this::pick;
@@ -100,10 +105,6 @@ public final class RowsById {
                 swept = nextSwept();
             }
             return least;
-        }
-
-        public TableReader reader() {
-            return reader;
         }
 
         private @Nullable Entry nextListed() {

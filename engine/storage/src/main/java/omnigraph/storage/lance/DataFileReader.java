@@ -51,22 +51,28 @@ final class DataFileReader {
         };
     }
 
-    static Column read(Path path, DataFile file, int position, ValueType type, int from, int to) throws Exception {
-        if (to - from < file.rows()) {
+    static Column read(Path path, DataFile file, int position, ValueType type, List<Range> ranges) throws Exception {
+        if (count(ranges) < file.rows()) {
             // How much text a part holds is not known beforehand.
             List<Column> batches = new ArrayList<>();
-            scan(path, position, type, from, to, vector -> batches.add(decode(vector, type)));
+            scan(path, position, type, ranges, vector -> batches.add(decode(vector, type)));
             Column part = batches.isEmpty() ? Column.of(type, 0) : batches.removeFirst();
             batches.forEach(batch -> IntStream.range(0, batch.size()).forEach(row -> part.addFrom(batch, row)));
             return part;
         }
         DataFileReader target = new DataFileReader(
                 type, file.rows(), file.columns().get(position).textBytes());
-        scan(path, position, type, from, to, target::append);
+        scan(path, position, type, ranges, target::append);
         return target.column;
     }
 
-    private static void scan(Path path, int position, ValueType type, int from, int to, Consumer<FieldVector> each)
+    static int count(List<Range> ranges) {
+        return ranges.stream()
+                .mapToInt(range -> range.getEnd() - range.getStart())
+                .sum();
+    }
+
+    private static void scan(Path path, int position, ValueType type, List<Range> ranges, Consumer<FieldVector> each)
             throws Exception {
         int rows = 0;
         int batchRows = type instanceof ValueType.VectorOf(int dimension)
@@ -74,15 +80,15 @@ final class DataFileReader {
                 : MAX_BATCH_ROWS;
         try (LanceFileReader reader = LanceFileReader.open(Lance.uri(path), ArrowMemory.ALLOCATOR)) {
             String nameInFile = reader.schema().getFields().get(position).getName();
-            try (ArrowReader batches = reader.readAll(List.of(nameInFile), List.of(Range.of(from, to)), batchRows)) {
+            try (ArrowReader batches = reader.readAll(List.of(nameInFile), ranges, batchRows)) {
                 while (batches.loadNextBatch()) {
                     each.accept(batches.getVectorSchemaRoot().getVector(0));
                     rows += batches.getVectorSchemaRoot().getRowCount();
                 }
             }
         }
-        if (rows != to - from) {
-            throw Failures.corrupt(path, "it gave %d rows instead of %d".formatted(rows, to - from));
+        if (rows != count(ranges)) {
+            throw Failures.corrupt(path, "it gave %d rows instead of %d".formatted(rows, count(ranges)));
         }
     }
 

@@ -21,6 +21,7 @@ import omnigraph.storage.store.Failures;
 import omnigraph.storage.store.Folders;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
+import org.lance.util.Range;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Tables under {@code tables/<type id>}. Lance neither syncs nor checksums what it writes, so this class does both. */
@@ -74,10 +75,26 @@ final class LocalTableStore implements TableStore {
 
     @Override
     public Column read(EntityType type, DataFile file, Property column, int from, int to) {
+        return read(type, file, column, List.of(Range.of(from, to)));
+    }
+
+    @Override
+    public Column take(EntityType type, DataFile file, Property column, int[] offsets) {
+        List<Range> runs = new ArrayList<>();
+        for (int first = 0, last = 0; last < offsets.length; last++) {
+            if (last + 1 == offsets.length || offsets[last + 1] > offsets[last] + 1) {
+                runs.add(Range.of(offsets[first], offsets[last] + 1));
+                first = last + 1;
+            }
+        }
+        return read(type, file, column, runs);
+    }
+
+    private Column read(EntityType type, DataFile file, Property column, List<Range> rows) {
         int position = file.position(column.id());
         if (position < 0) {
             Column nulls = Column.of(column.type(), 0);
-            for (int row = from; row < to; row++) {
+            for (int left = DataFileReader.count(rows); left > 0; left--) {
                 nulls.add(null);
             }
             return nulls;
@@ -86,7 +103,7 @@ final class LocalTableStore implements TableStore {
         return Lance.call("read", root.resolve(key), () -> {
             Path path = store.localFile(key);
             verify(file, path);
-            return DataFileReader.read(path, file, position, column.type(), from, to);
+            return DataFileReader.read(path, file, position, column.type(), rows);
         });
     }
 

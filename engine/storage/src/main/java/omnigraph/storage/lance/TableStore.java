@@ -32,6 +32,9 @@ public interface TableStore {
     /** The same for the rows from {@code from} up to {@code to}. */
     Column read(EntityType type, DataFile file, Property column, int from, int to);
 
+    /** The same for the rows at these offsets, which ascend. There is at least one. */
+    Column take(EntityType type, DataFile file, Property column, int[] offsets);
+
     /** Makes a version of exactly these parts, in this order. It shares what it can with {@code base}. */
     TableVersion commit(EntityType type, @Nullable TableVersion base, List<Part> parts);
 

@@ -261,8 +261,18 @@ abstract class TableStoreContract {
         DataFile file = open().write(node(property), List.of(ids, column));
 
         // Not isEqualTo, which on failure would print megabytes.
-        boolean same = contents(open().read(node(property), file, property)).equals(contents(column));
+        List<Object> written = contents(column);
+        boolean same = contents(open().read(node(property), file, property)).equals(written);
         assertThat(same).as(description).isTrue();
+
+        int rows = column.size();
+        int[] offsets = IntStream.concat(new Random(rows).ints(100, 0, rows), IntStream.of(rows * 2 / 3, rows - 1))
+                .sorted()
+                .distinct()
+                .toArray();
+        boolean sameTaken = contents(open().take(node(property), file, property, offsets))
+                .equals(IntStream.of(offsets).mapToObj(written::get).toList());
+        assertThat(sameTaken).as("scattered rows of " + description).isTrue();
     }
 
     DataFile people(String prefix, int rows) {
