@@ -65,6 +65,21 @@ class WriteCommandsTest {
         Result untyped = run("load", "--data", "people.csv", "--mode", "append");
         assertThat(untyped.exitCode()).isOne();
         assertThat(untyped.err()).contains("--type");
+        Result misspelled = run(
+                "load",
+                "--data",
+                "people.csv",
+                "--mode",
+                "append",
+                "--type",
+                "Persn",
+                "--branch",
+                "b",
+                "--from",
+                "main");
+        assertThat(misspelled.exitCode())
+                .as("nothing was changed, so no branch was made")
+                .isOne();
         run("load", "--data", "people.csv", "--mode", "append", "--type", "Person")
                 .ok();
         run(

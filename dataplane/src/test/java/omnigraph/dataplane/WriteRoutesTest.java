@@ -178,6 +178,18 @@ class WriteRoutesTest extends ServerFixture {
     }
 
     @Test
+    void anUnknownTypeOrColumnIsRefusedBeforeTheUploadAndTheFork() throws IOException {
+        String[] asksFirst = {"Content-Length: 1000000000", "Expect: 100-continue"};
+        as("writer").sendHead("POST", "load/csv?type=Duck", asksFirst).reply().refused(400, "bad_request", "`Dock`");
+        as("writer")
+                .sendHead("POST", "load/csv?type=Dock&columns=size&branch=sized&from=main", asksFirst)
+                .reply()
+                .refused(400, "bad_request", "no property");
+
+        assertThat(graph.branches().exists("sized")).isFalse();
+    }
+
+    @Test
     void theKeyOfACsvLoadCoversHowItIsRead() throws IOException {
         Client client = as("writer");
         String key = "Idempotency-Key: csv";

@@ -10,6 +10,7 @@ import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.ReadTarget;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.LoadResult;
 import omnigraph.graph.write.Digest;
@@ -55,9 +56,9 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
     private void checkAhead() {
         if (request.from() != null && !host.graph().branches().exists(options.branch())) {
             host.check(forking(request.from()), Blocking.ALLOWED);
-            host.graph().branches().get(request.from());
+            checkFormat(request.from());
         } else {
-            host.graph().checkWritable(options);
+            host.graph().checkWritable(options, request.format());
         }
     }
 
@@ -88,6 +89,9 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
             return false;
         }
         host.check(forking(from), Blocking.ALLOWED);
+        if (!exists) {
+            checkFormat(from);
+        }
         String forkKey =
                 key == null ? null : new Digest().add("fork of a load").add(key).finish();
         try {
@@ -103,6 +107,11 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
             }
             throw refusal;
         }
+    }
+
+    private void checkFormat(String from) {
+        request.format()
+                .checkAgainst(host.graph().snapshot(ReadTarget.branch(from)).catalog());
     }
 
     private Access forking(String from) {

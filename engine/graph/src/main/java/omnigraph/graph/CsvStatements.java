@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import omnigraph.compiler.catalog.EntityType;
-import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Setting;
 import omnigraph.compiler.ir.Statement.LoadCsv;
@@ -33,6 +32,9 @@ record CsvStatements(Writes writes, Loads loads, QueryCache queries, GraphOption
 
     private LoadResult load(
             WriteOptions options, QueryRequest request, Function<Write<LoadResult>, LoadResult> commit) {
+        if (request.name() != null || !request.params().isEmpty()) {
+            throw GraphException.invalidInput("load csv takes no name and no params");
+        }
         CompiledRequest compiled =
                 queries.compile(writes.latest().head(options.branch()).catalog(), request, Blocking.ALLOWED);
         LoadCsv csv = (LoadCsv) compiled.statement();
@@ -55,13 +57,14 @@ record CsvStatements(Writes writes, Loads loads, QueryCache queries, GraphOption
                 csv.type() instanceof EntityType.EdgeType ? LoadFormat.Kind.EDGE : LoadFormat.Kind.NODE,
                 (char) csv.delimiter(),
                 csv.header(),
-                csv.columns().stream().map(Property::name).toList());
+                csv.columns());
     }
 
     private static LoadMode mode(LoadCsv csv) {
         return switch (csv.mode()) {
             case APPEND -> LoadMode.APPEND;
             case MERGE -> LoadMode.MERGE;
+            case UPSERT -> LoadMode.UPSERT;
             case OVERWRITE -> LoadMode.OVERWRITE;
         };
     }

@@ -295,9 +295,9 @@ public final class Graph implements AutoCloseable {
         return setBlob(options, cell, null, condition, Lease.NONE, () -> {}).await();
     }
 
-    /** For a server, before it receives a load: fails if the policy, the branch or the options are sure to refuse it. */
-    public void checkWritable(WriteOptions options) {
-        writes.checkAhead(options, _ -> {});
+    /** For a server, before it receives a load: fails if the policy, the branch, the options or the format are sure to refuse it. */
+    public void checkWritable(WriteOptions options, LoadFormat format) {
+        writes.checkAhead(options, head -> format.checkAgainst(head.catalog()));
     }
 
     /** The same before it receives a Blob. */

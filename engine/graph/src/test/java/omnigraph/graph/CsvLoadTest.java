@@ -180,6 +180,24 @@ class CsvLoadTest extends GraphFixture {
     }
 
     @Test
+    void aHeaderIsNeverTakenForARecord() {
+        Csv listed = TOWN.withHeader(false).withColumns(List.of("_", "name"));
+        refused(
+                INVALID_INPUT,
+                "line 2: this row names the listed columns",
+                () -> load(APPEND, listed, "\nNo,Name\n1,a"));
+        load(APPEND, listed, "\n1,a\n2,name");
+
+        assertThat(rows(TOWNS)).containsExactly("a", "name");
+    }
+
+    @Test
+    void aWrongTypeOrDelimiterIsNamed() {
+        refused(INVALID_INPUT, "did you mean `Town`", () -> load(APPEND, new Csv("town"), "name\na"));
+        refused(INVALID_INPUT, "check the delimiter", () -> load(APPEND, TOWN.withDelimiter(','), "name;area\na;1"));
+    }
+
+    @Test
     void anUpsertClearsEmptyFieldsAndKeepsAbsentColumns() {
         load(APPEND, TOWN, "name,people,area\na,1,1.5\nb,2,2.5");
         load(UPSERT, TOWN, "name,people\na,\nb,3");

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.graph.external.AllowedBases;
@@ -54,6 +55,7 @@ class CsvStatementTest extends GraphFixture {
                 .isEqualTo(new MutationResult("load csv", 2, 0, graph.snapshot().commit()));
         refused(ErrorCode.KEY_CONFLICT, "line 2", () -> run(file("code\na\n", APPEND)));
         run(file("5;b\n6;c\n", "into node:Dock mode merge delimiter \";\" columns (slots, code)"));
+        run(file("a,north,\n", "into node:Dock mode upsert columns (code, _, _)"));
         assertThat(rows(DOCKS)).containsExactly("a 1", "b 5", "c 6");
 
         assertThat(run(file("x,y,metres\na,b,1.5\n", "into edge:Near mode append header"))
@@ -68,6 +70,7 @@ class CsvStatementTest extends GraphFixture {
     void refusesWhatItMayNotOrCannotRead() throws IOException {
         create(SCHEMA);
         QueryRequest good = file("code\na\n", APPEND);
+        refused(ErrorCode.INVALID_INPUT, "no params", () -> run(QueryRequest.of(good.source(), Map.of("a", 1))));
         refused(ErrorCode.INVALID_INPUT, "allows no external sources", () -> run(good));
         refused(ErrorCode.INVALID_INPUT, "overlaps the graph's storage", () -> open(allowing(root.toUri() + "blobs")));
 

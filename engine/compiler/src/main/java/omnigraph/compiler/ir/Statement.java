@@ -2,7 +2,6 @@ package omnigraph.compiler.ir;
 
 import java.util.List;
 import omnigraph.compiler.catalog.EntityType;
-import omnigraph.compiler.catalog.Property;
 import org.jspecify.annotations.Nullable;
 
 /** The one thing that a request does. */
@@ -20,12 +19,16 @@ public sealed interface Statement {
     /** {@code as unattached branch}: runs the mutation on the snapshot that {@code base} names, or on the head. */
     record Branchless(Query.Mutation mutation, @Nullable Expr base) implements Statement {}
 
-    /** {@code columns} is empty if the header names them. */
-    record LoadCsv(String uri, EntityType type, Mode mode, int delimiter, boolean header, List<Property> columns)
+    /** {@code columns} is empty if the header names them. Each is a column of the type, or {@link #SKIP}. */
+    record LoadCsv(String uri, EntityType type, Mode mode, int delimiter, boolean header, List<String> columns)
             implements Statement {
+        /** In a list of columns, one that is not loaded. */
+        public static final String SKIP = "_";
+
         public enum Mode {
             APPEND,
             MERGE,
+            UPSERT,
             OVERWRITE
         }
     }

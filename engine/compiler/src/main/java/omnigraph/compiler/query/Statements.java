@@ -6,10 +6,9 @@ import static omnigraph.compiler.error.DiagnosticCode.REFUSED_BODY;
 import static omnigraph.compiler.error.DiagnosticCode.UNKNOWN_LOAD_TYPE;
 import static omnigraph.compiler.error.Suggestions.didYouMean;
 
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
@@ -92,16 +91,21 @@ public record Statements(Catalog catalog, Source source) {
             throw source.error(
                     REFUSED_BODY, csv.at(), "nothing names the file's columns", "add `header` or `columns (a, b)`");
         }
-        Set<Property> columns = new LinkedHashSet<>();
+        List<String> columns = new ArrayList<>();
         for (Name column : csv.columns()) {
+            if (column.is(LoadCsv.SKIP)) {
+                columns.add(LoadCsv.SKIP);
+                continue;
+            }
             Property property = Columns.ofTarget(type, column, source);
             if (!property.type().isComparable()) {
                 throw source.error(
                         REFUSED_BODY, column.at(), "CSV cannot hold `" + column + "`, which is " + property.type());
             }
-            if (!columns.add(property)) {
+            if (columns.contains(property.name())) {
                 throw source.error(ASSIGNED_TWICE, column.at(), "`" + column + "` is listed twice");
             }
+            columns.add(property.name());
         }
         int delimiter = csv.delimiter() == null ? ',' : delimiter(csv.delimiter());
         return new LoadCsv(csv.uri(), type, mode(csv.mode()), delimiter, csv.header(), List.copyOf(columns));
@@ -113,7 +117,7 @@ public record Statements(Catalog catalog, Source source) {
                 return mode;
             }
         }
-        throw source.error(REFUSED_BODY, name.at(), "the modes are `append`, `merge` and `overwrite`");
+        throw source.error(REFUSED_BODY, name.at(), "the modes are `append`, `merge`, `upsert` and `overwrite`");
     }
 
     private int delimiter(Name delimiter) {

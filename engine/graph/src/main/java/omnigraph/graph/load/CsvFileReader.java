@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.error.Suggestions;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.state.Head;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the header of a CSV file, and cuts the rest into chunks for the {@link Pipeline}. */
 final class CsvFileReader {
     /** No name of a property holds any of these, so the one in a header is its delimiter. */
-    private static final String USUAL_DELIMITERS = ",;\t|";
+    static final String USUAL_DELIMITERS = ",;\t|";
 
     /** The line with which a file tells a spreadsheet its delimiter. */
     private static final Pattern DECLARED_DELIMITER = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?\\R");
@@ -47,13 +48,24 @@ final class CsvFileReader {
         this.delimiter = format.delimiter();
     }
 
-    void read() {
-        if (!format.header()) {
-            layout = CsvLayout.listed(type, format.columns(), List.of());
+    /** Fails if no file could be read this way. */
+    static void check(LoadFormat.Csv format, Catalog catalog) {
+        EntityType type = type(format, catalog);
+        if (!format.header() || !format.columns().isEmpty()) {
+            CsvLayout.listed(type, format.columns(), List.of());
         }
+    }
+
+    void read() {
         while (layout == null && !input.isExhausted()) {
             Input.Chunk row = take(1);
-            pipeline.parseHere(batch -> readHeader(row, batch));
+            pipeline.parseHere(batch -> {
+                if (format.header()) {
+                    readHeader(row, batch);
+                } else {
+                    readFirstRecord(row, batch);
+                }
+            });
         }
         CsvLayout columns = layout;
         char separator = delimiter();
@@ -83,6 +95,16 @@ final class CsvFileReader {
             layout = format.columns().isEmpty()
                     ? CsvLayout.headed(type, names.all(), head)
                     : CsvLayout.listed(type, format.columns(), names.all());
+        });
+    }
+
+    /** Leaves the layout unknown if the row is blank. */
+    private void readFirstRecord(Input.Chunk row, Batch batch) {
+        new CsvRows(row, delimiter(), recordMaxBytes).readInto(batch, first -> {
+            CsvLayout listed = CsvLayout.listed(type, format.columns(), List.of());
+            listed.checkIsNoHeader(first.all());
+            listed.add(first, batch.builder(type));
+            layout = listed;
         });
     }
 
@@ -163,12 +185,17 @@ final class CsvFileReader {
         EntityType edge = format.kind() == LoadFormat.Kind.NODE ? null : catalog.edge(format.type());
         String name = Values.describe(format.type());
         if (node != null && edge != null && edge.name().equals(node.name())) {
-            throw GraphException.invalidInput(name + " is both a node type and an edge type; say which kind to load");
+            throw GraphException.invalidInput(
+                    "%s is both a node type and an edge type; say which kind to load, as in node:%s"
+                            .formatted(name, node.name()));
         }
         EntityType type = node == null ? edge : node;
         if (type == null) {
             String kind = format.kind() == null ? "" : format.kind() == LoadFormat.Kind.NODE ? "node " : "edge ";
-            throw GraphException.invalidInput("there is no %stype %s".formatted(kind, name));
+            String closest = Suggestions.didYouMean(
+                    format.type(), catalog.types().stream().map(EntityType::name));
+            throw GraphException.invalidInput(
+                    "there is no %stype %s%s".formatted(kind, name, closest == null ? "" : "; " + closest));
         }
         return type;
     }

@@ -1,5 +1,6 @@
 package omnigraph.graph.load;
 
+import com.google.common.base.CharMatcher;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -8,6 +9,7 @@ import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.EdgeType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.compiler.ir.Statement.LoadCsv;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.index.Key;
@@ -18,9 +20,6 @@ import omnigraph.graph.table.Table;
 final class CsvLayout {
     private static final int NOWHERE = -1;
     private static final int SKIPPED = -2;
-
-    /** In a list of columns, one that is not loaded. */
-    private static final String SKIP = "_";
 
     /** What a file calls the system columns, in their order. A declared property of the same name comes first. */
     private static final List<String> SYSTEM_NAMES = List.of("id", "from", "to");
@@ -79,7 +78,7 @@ final class CsvLayout {
                 type,
                 header,
                 columns.stream()
-                        .mapToInt(name -> name.equals(SKIP) ? SKIPPED : require(type, name, ""))
+                        .mapToInt(name -> name.equals(LoadCsv.SKIP) ? SKIPPED : require(type, name, ""))
                         .toArray());
     }
 
@@ -103,7 +102,7 @@ final class CsvLayout {
         }
         for (int field = 0; field < positions.length; field++) {
             if (positions[field] == NOWHERE && !header.get(field).isBlank()) {
-                positions[field] = require(type, header.get(field), looksLikeHeader ? HOW_TO_SKIP : HEADER_FIRST);
+                positions[field] = require(type, header.get(field), advice(header.get(field), looksLikeHeader));
             }
         }
         return new CsvLayout(type, header, positions);
@@ -111,6 +110,19 @@ final class CsvLayout {
 
     int width() {
         return positions.length;
+    }
+
+    /** Among text columns, a header that was not announced would load as a record. */
+    void checkIsNoHeader(List<String> firstRow) {
+        int[] loaded = IntStream.range(0, width())
+                .filter(field -> positions[field] != SKIPPED)
+                .toArray();
+        if (firstRow.size() == width()
+                && loaded.length > 0
+                && Arrays.stream(loaded).allMatch(field -> find(type, firstRow.get(field)) == positions[field])) {
+            throw GraphException.invalidInput(
+                    "this row names the listed columns, so the file seems to have a header; add the option header to skip it");
+        }
     }
 
     void add(CsvRows row, RowBuilder builder) {
@@ -156,6 +168,15 @@ final class CsvLayout {
         if (header.size() > 1 && fields.getLast().equals(header.getLast()) && fields.equals(header)) {
             throw GraphException.invalidInput("the header is repeated here; remove this row");
         }
+    }
+
+    private static String advice(String unknownName, boolean looksLikeHeader) {
+        if (looksLikeHeader) {
+            return HOW_TO_SKIP;
+        }
+        return CharMatcher.anyOf(CsvFileReader.USUAL_DELIMITERS).matchesAnyOf(unknownName)
+                ? "; check the delimiter, and remove any title above the header"
+                : HEADER_FIRST;
     }
 
     private static int require(EntityType type, String name, String advice) {

@@ -1,6 +1,7 @@
 package omnigraph.graph.load;
 
 import java.util.List;
+import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.JsonStrings;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,9 @@ public sealed interface LoadFormat {
 
     /** Equal for equal formats, in every process and release, since idempotency receipts depend on it. */
     String identity();
+
+    /** Fails if it names a type or a column that the schema does not have. */
+    void checkAgainst(Catalog catalog);
 
     enum Kind {
         NODE,
@@ -23,6 +27,9 @@ public sealed interface LoadFormat {
         public String identity() {
             return "jsonl";
         }
+
+        @Override
+        public void checkAgainst(Catalog catalog) {}
     }
 
     /**
@@ -62,6 +69,11 @@ public sealed interface LoadFormat {
 
         public Csv withColumns(List<String> names) {
             return new Csv(type, kind, delimiter, header, names);
+        }
+
+        @Override
+        public void checkAgainst(Catalog catalog) {
+            CsvFileReader.check(this, catalog);
         }
 
         @Override

@@ -43,6 +43,7 @@ public final class Staging {
     /** Leaves nothing behind if it fails. */
     public void read(InputStream source, LoadFormat format, LoadMode mode, long recordMaxBytes) {
         try (Pipeline pipeline = new Pipeline(mode == LoadMode.UPSERT, this::add)) {
+            format.checkAgainst(catalog());
             Input input = new Input(source);
             switch (format) {
                 case LoadFormat.Jsonl _ -> new JsonlReader(catalog(), blobs, recordMaxBytes).read(input, pipeline);
