@@ -82,7 +82,7 @@ public record ConflictsJson(MergeConflicts detail) implements Wire {
             case BlobValue.External(String uri) -> json.writeString(uri);
             case BlobValue.Managed blob -> {
                 json.writeStartObject();
-                json.writeNumberField("length", blob.length());
+                json.writeNumberField("size", blob.length());
                 json.writeStringField("sha256", blob.sha256());
                 Wire.writeOptional(json, "media_type", blob.mediaType());
                 json.writeEndObject();

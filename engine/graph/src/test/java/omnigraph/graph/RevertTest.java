@@ -82,6 +82,18 @@ class RevertTest extends MergeFixture {
     }
 
     @Test
+    void passesOverWhatWasDroppedSinceButNotOverALaterSchema() {
+        Commit update = set("main", "ann", "age: 31, city: 'Oslo'");
+        Commit added = migrate("main", SCHEMA + "node Pet { tag: String @key }");
+        migrate("main", SCHEMA.replace("city: String?", "") + "node Pet { tag: String @key }");
+
+        revert(update);
+
+        assertThat(rows("match { $p: Person } return { $p.name, $p.age }")).contains("ann 30");
+        refused(SCHEMA_CONFLICT, "so did a later one", () -> revert(added));
+    }
+
+    @Test
     void aDroppedTypeComesBackWithItsEntitiesIfTheyStillFit() {
         write("main", "insert Team { title: 't' }  insert Includes { from: 't', to: 'ann' }");
         Commit dropped = migrate("main", SCHEMA.replace("edge Includes: Team -> Person @card(1..)", ""));

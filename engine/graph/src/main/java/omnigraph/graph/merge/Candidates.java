@@ -59,19 +59,38 @@ public sealed interface Candidates {
         private static final int MAX_LOGGED = 1 << 17;
 
         public Candidates between(List<Head> before, Head after, EntityType type) {
-            Head first = before.getFirst();
-            List<Change> recent = before.size() > 1 ? null : inOverlay(first, after, type);
+            List<Candidates> each =
+                    before.stream().map(head -> between(head, after, type)).toList();
+            if (each.size() == 1) {
+                return each.getFirst();
+            }
+            Set<String> ids = new LinkedHashSet<>();
+            for (Candidates found : each) {
+                if (!(found instanceof Named(var named))) {
+                    return unshared(before, after, type);
+                }
+                ids.addAll(named);
+            }
+            return new Named(ids);
+        }
+
+        private Candidates between(Head before, Head after, EntityType type) {
+            List<Change> recent = inOverlay(before, after, type);
             if (recent != null) {
                 Set<String> ids = new LinkedHashSet<>();
                 recent.forEach(change -> ids.add(change.id()));
                 return new Named(ids);
             }
-            Unshared unshared = Unshared.of(
-                    before.stream().map(head -> head.table(type, ALLOWED)).toList(), after.table(type, ALLOWED));
-            Set<String> logged = before.size() > 1 || unshared.size() <= few
+            Unshared unshared = unshared(List.of(before), after, type);
+            Set<String> logged = unshared.size() <= few
                     ? null
-                    : inLog(position(first), position(after), type, Math.min(unshared.size(), MAX_LOGGED));
+                    : inLog(position(before), position(after), type, Math.min(unshared.size(), MAX_LOGGED));
             return logged == null ? unshared : new Named(logged);
+        }
+
+        private static Unshared unshared(List<Head> before, Head after, EntityType type) {
+            return Unshared.of(
+                    before.stream().map(head -> head.table(type, ALLOWED)).toList(), after.table(type, ALLOWED));
         }
 
         /** Null unless one follows the other by first parents, and its overlay still holds the changes since. */
@@ -113,12 +132,11 @@ public sealed interface Candidates {
             return ids;
         }
 
-        /** Null if they do not tell the whole story, since the schema changed too, or if a cleanup has removed them. */
+        /** Null if a cleanup has removed them. */
         @Nullable
         List<TableChange> changes(Position commit) {
             try {
-                var committed = ledger.committed(commit);
-                return committed.schema() == null ? committed.changes() : null;
+                return ledger.committed(commit).changes();
             } catch (GraphException failure) {
                 if (failure.code() == ErrorCode.NOT_RETAINED) {
                     return null;

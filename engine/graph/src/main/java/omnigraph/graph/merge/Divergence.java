@@ -3,6 +3,8 @@ package omnigraph.graph.merge;
 import static omnigraph.graph.cache.Blocking.ALLOWED;
 
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.state.Head;
@@ -10,11 +12,14 @@ import omnigraph.graph.state.Ledger;
 import omnigraph.graph.state.Position;
 import omnigraph.graph.table.Change;
 import omnigraph.graph.table.Table;
+import omnigraph.graph.table.TableReader;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Tells whether two states differ at all. One entity proves that they do, so it tries the likeliest first. */
 record Divergence(Candidates.Finder finder) {
     private static final int RECENT_COMMITS = 4;
     private static final int ROWS_PER_TABLE = 4;
+    private static final int SAMPLED_ROWS = 16;
 
     boolean exists(Head base, Head head) {
         if (base.commit().id().equals(head.commit().id())) {
@@ -64,6 +69,21 @@ record Divergence(Candidates.Finder finder) {
     }
 
     private static boolean differ(Table one, Table other, Candidates candidates) {
-        return !new Lineup(List.of(one, other)).all(candidates, entity -> entity.isSameIn(0, 1));
+        Lineup lineup = new Lineup(List.of(one, other));
+        return Stream.of(sample(candidates), candidates)
+                .anyMatch(some -> !lineup.all(some, entity -> entity.isSameIn(0, 1)));
+    }
+
+    /** Many rows are matched in large batches, which a few that are spread among them mostly spare. */
+    private static Candidates sample(Candidates candidates) {
+        if (!(candidates instanceof Candidates.Unshared(var deltas))) {
+            return Candidates.NONE;
+        }
+        RoaringBitmap rows = deltas.getFirst().onlyAfter();
+        TableReader reader = deltas.getFirst().after().probe();
+        long count = rows.getLongCardinality();
+        return new Candidates.Named(LongStream.rangeClosed(1, count > SAMPLED_ROWS ? SAMPLED_ROWS : 0)
+                .mapToObj(step -> reader.id(rows.select((int) (step * count / SAMPLED_ROWS - 1))))
+                .toList());
     }
 }

@@ -59,7 +59,7 @@ public final class Merge implements Repeatable<MergeResult> {
         this.origin = origin;
         this.how = how;
         this.latest = latest;
-        this.shop = new Workshop(how, limits, leftovers, rights);
+        this.shop = new Workshop(origin instanceof Origin.Undoing, how, limits, leftovers, rights);
     }
 
     /** A dry run on this state. */
@@ -69,7 +69,7 @@ public final class Merge implements Repeatable<MergeResult> {
             Parents parents = Parents.of(origin, state, target);
             Outcome outcome = parents.isContained()
                     ? Outcome.ALREADY_UP_TO_DATE
-                    : outcome(prepare(state, parents, target), state);
+                    : prepare(state, parents, target).outcome();
             return new MergeResult(outcome, parents.source().id(), null);
         } finally {
             cleanUp();
@@ -144,7 +144,7 @@ public final class Merge implements Repeatable<MergeResult> {
         Head target = state.head(options.branch());
         Parents parents = read.against(state, target);
         Prepared ready = parents.isContained() ? null : advance(state, parents, target, overtaken);
-        Outcome outcome = ready == null ? Outcome.ALREADY_UP_TO_DATE : outcome(ready, state);
+        Outcome outcome = ready == null ? Outcome.ALREADY_UP_TO_DATE : ready.outcome();
         if (ready == null || outcome == Outcome.ALREADY_UP_TO_DATE) {
             return new Write.Attempt<>(
                     null, new MergeResult(outcome, parents.source().id(), null));
@@ -198,24 +198,14 @@ public final class Merge implements Repeatable<MergeResult> {
 
     private Prepared prepare(GraphState state, Parents parents, Head target) {
         Heads heads = parents.heads(state, target);
-        Schemas schemas = Schemas.of(heads.bases(), heads.source(), target);
+        Schemas schemas = Schemas.of(heads, shop.isRevert());
         if (schemas.fromSource() && how.effect() != Effect.DRY_RUN) {
             shop.rights().requireSchemaApply();
         }
-        if (origin instanceof Origin.Undoing) {
+        if (shop.isRevert()) {
             schemas.checkRevivesNoProperty();
         }
         return Prepared.of(heads, schemas, shop, state.ledger());
-    }
-
-    private Outcome outcome(Prepared ready, GraphState state) {
-        if (origin instanceof Origin.Undoing) {
-            return ready.altersTarget() ? Outcome.MERGED : Outcome.ALREADY_UP_TO_DATE;
-        }
-        var divergence = new Divergence(shop.finder(state.ledger()));
-        return ready.heads().bases().stream().anyMatch(base -> divergence.exists(base, ready.target()))
-                ? Outcome.MERGED
-                : Outcome.FAST_FORWARD;
     }
 
     private void cleanUp() {

@@ -65,8 +65,8 @@ record Parents(
 
     /** Only the branch's own history will do, since the policy has judged the write by that branch. */
     private static Parents ofRevert(String id, GraphState state, Head target) {
-        Commit commit = state.ledger().commit(id);
-        if (commit == null || !contains(state, target, commit.position())) {
+        Commit commit = state.commit(id);
+        if (!contains(state, target, commit.position())) {
             throw GraphState.commitNotFound(id)
                     .at("on branch '%s'".formatted(target.line().branch()));
         }

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import omnigraph.compiler.catalog.EntityType;
+import omnigraph.graph.merge.MergeResult.Outcome;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.Event.TableChange;
@@ -33,6 +34,7 @@ final class Prepared {
 
     private final List<TableChange> changes = new ArrayList<>();
     private final Map<Integer, Table> built = new HashMap<>();
+    private Outcome outcome = Outcome.MERGED;
 
     private Prepared(Workshop shop, Schemas schemas, Heads given, Heads carried) {
         this.shop = shop;
@@ -43,7 +45,8 @@ final class Prepared {
 
     static Prepared of(Heads heads, Schemas schemas, Workshop shop, Ledger ledger) {
         Candidates.Finder finder = shop.finder(ledger);
-        if (schemas.differ()) {
+        // What a revert would write to a dropped property is nobody's work.
+        if (schemas.fromSource() || (schemas.differ() && !shop.isRevert())) {
             new LostWrites(
                             schemas,
                             heads.bases(),
@@ -60,7 +63,7 @@ final class Prepared {
                             ? TableMerge.ofSource(type, carried, shop)
                             : TableMerge.plan(type, carried, shop, finder));
         }
-        return prepared.checked(schemas.fromSource() ? carried.source() : carried.target());
+        return prepared.checked(schemas.fromSource() ? carried.source() : carried.target(), finder);
     }
 
     /**
@@ -80,7 +83,7 @@ final class Prepared {
         if (schemas.fromSource()) {
             new LostWrites(schemas, given.bases(), newer, shop.rights()).check(List.of(target()), finder);
         }
-        return next.checked(schemas.fromSource() ? result : next.carried.target());
+        return next.checked(schemas.fromSource() ? result : next.carried.target(), finder);
     }
 
     Heads heads() {
@@ -96,8 +99,9 @@ final class Prepared {
         return schemas.fromSource() || tables.values().stream().anyMatch(TableMerge::followsTarget);
     }
 
-    boolean altersTarget() {
-        return schemas.fromSource() || tables.values().stream().anyMatch(this::altersTarget);
+    /** A revert is up to date if it changes nothing. */
+    Outcome outcome() {
+        return outcome;
     }
 
     Prepared seal() {
@@ -120,13 +124,25 @@ final class Prepared {
     }
 
     /** A result with holes where the sides disagree would break rules that the settled one keeps. */
-    private Prepared checked(Head ruled) {
+    private Prepared checked(Head ruled, Candidates.Finder finder) {
         Conflicts conflicts = new Conflicts(shop.rights());
         tables.values().forEach(table -> table.pair(conflicts));
         conflicts.requireNone();
         new Validation(carried, schemas, tables, conflicts).check(ruled);
         conflicts.requireNone();
+        outcome = findOutcome(new Divergence(finder));
         return this;
+    }
+
+    private Outcome findOutcome(Divergence divergence) {
+        if (shop.isRevert()) {
+            boolean altersTarget =
+                    schemas.fromSource() || tables.values().stream().anyMatch(this::altersTarget);
+            return altersTarget ? Outcome.MERGED : Outcome.ALREADY_UP_TO_DATE;
+        }
+        return given.bases().stream().anyMatch(base -> divergence.exists(base, target()))
+                ? Outcome.MERGED
+                : Outcome.FAST_FORWARD;
     }
 
     private boolean altersTarget(TableMerge table) {

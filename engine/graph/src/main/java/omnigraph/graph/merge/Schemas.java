@@ -21,12 +21,18 @@ import org.jspecify.annotations.Nullable;
  * @param fromSource whether the merge changes the target's schema
  */
 record Schemas(Schema result, Schema other, boolean fromSource) {
-    static Schemas of(List<Head> bases, Head source, Head target) {
+    static Schemas of(Heads heads, boolean isRevert) {
+        List<Head> bases = heads.bases();
+        Head source = heads.source();
+        Head target = heads.target();
         if (areSame(source.schema(), target.schema()) || allHave(bases, source.schema())) {
             return new Schemas(target.schema(), source.schema(), false);
         }
         if (allHave(bases, target.schema())) {
             return new Schemas(source.schema(), target.schema(), true);
+        }
+        if (isRevert) {
+            throw refusal("the commit changed the schema, and so did a later one; revert that first");
         }
         throw refusal(
                 source.catalog().source().equals(target.catalog().source())

@@ -5,7 +5,7 @@ import omnigraph.graph.state.Ledger;
 import omnigraph.graph.write.WriteLimits;
 
 /** What all the steps of one merge share. Its sizes follow that of an overlay. */
-record Workshop(MergeOptions options, WriteLimits limits, Leftovers leftovers, Rights rights) {
+record Workshop(boolean isRevert, MergeOptions options, WriteLimits limits, Leftovers leftovers, Rights rights) {
     /** So many rows cost too little to look for a cheaper way: 1,024 by default. */
     long fewRows() {
         return limits.overlayBytes() / 4096;
