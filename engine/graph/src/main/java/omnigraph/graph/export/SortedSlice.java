@@ -24,7 +24,7 @@ final class SortedSlice {
     SortedSlice(Slice slice, List<Property> properties) {
         this.slice = slice;
         this.properties = properties;
-        ids = (TextColumn) slice.read(Property.ID);
+        ids = (TextColumn) slice.read(List.of(Property.ID)).getFirst();
         for (int row = 0; row < slice.rows(); row++) {
             if (!slice.isLive(row)) {
                 ids.setNull(row);
@@ -50,9 +50,10 @@ final class SortedSlice {
 
     /** One column at a time stays in the processor's cache, as whole rows in random order would not. */
     private Column[] arrangeAll() {
+        List<Column> others = slice.read(properties.subList(1, properties.size()));
         Column[] arranged = new Column[properties.size()];
         for (int position = 0; position < arranged.length; position++) {
-            Column stored = position == 0 ? ids : slice.read(properties.get(position));
+            Column stored = position == 0 ? ids : others.get(position - 1);
             arranged[position] = Column.of(stored.type(), order.length);
             arranged[position].gather(stored, order, 0, order.length, 0);
         }

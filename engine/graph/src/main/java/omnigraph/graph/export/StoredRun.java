@@ -21,8 +21,7 @@ final class StoredRun extends Run {
     StoredRun(EntityType type, List<Slice> inOrder, Text text) throws IOException {
         writer = new RecordWriter(type, text);
         slices = inOrder.iterator();
-        contents = new ReadAhead<>(
-                inOrder, each -> type.columns().stream().map(each::read).toArray(Column[]::new));
+        contents = new ReadAhead<>(inOrder, each -> each.read(type.columns()).toArray(Column[]::new));
         slice = slices.next();
         columns = contents.next();
     }

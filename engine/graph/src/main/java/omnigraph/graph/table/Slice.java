@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.storage.column.Column;
-import omnigraph.storage.lance.DataFile;
 
 /**
  * Consecutive rows of one file or of the overlay, for one who passes over a whole table once. They are read past the
@@ -61,12 +60,15 @@ public final class Slice {
         return table.isLive(table.starts[file] + from + offset);
     }
 
-    /** A column that the caller owns, with a place for every row. What a dead row has there means nothing. */
-    public Column read(Property column) {
+    /** Columns that the caller owns, with a place for every row. What a dead row has there means nothing. */
+    public List<Column> read(List<Property> columns) {
         if (file < table.files.length) {
-            DataFile data = table.files[file].data();
-            return table.dataFiles.store().read(table.type(), data, column, from, to);
+            return table.dataFiles.store().read(table.type(), table.files[file].data(), columns, from, to);
         }
+        return columns.stream().map(this::fromOverlay).toList();
+    }
+
+    private Column fromOverlay(Property column) {
         int position = table.type().position(column);
         Column values = Column.of(column.type(), rows());
         for (int offset = 0; offset < rows(); offset++) {

@@ -5,13 +5,13 @@ import static omnigraph.storage.lance.ArrowMemory.view;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.ValueType;
 import omnigraph.storage.column.Column;
@@ -25,13 +25,16 @@ import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.FixedSizeListVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
 import org.lance.file.LanceFileReader;
 import org.lance.util.Range;
 
-/** Copies the Arrow batches of one column of a Lance file into arrays that are allocated once, at their final size. */
+/** Copies the Arrow batches of some columns of a Lance file into arrays that are allocated once, at their final size. */
 final class DataFileReader {
     private static final int MAX_BATCH_ROWS = 1 << 16;
     private static final int MAX_BATCH_FLOATS = 2 << 20;
@@ -51,19 +54,19 @@ final class DataFileReader {
         };
     }
 
-    static Column read(Path path, DataFile file, int position, ValueType type, List<Range> ranges) throws Exception {
-        if (count(ranges) < file.rows()) {
-            // How much text a part holds is not known beforehand.
-            List<Column> batches = new ArrayList<>();
-            scan(path, position, type, ranges, vector -> batches.add(decode(vector, type)));
-            Column part = batches.isEmpty() ? Column.of(type, 0) : batches.removeFirst();
-            batches.forEach(batch -> IntStream.range(0, batch.size()).forEach(row -> part.addFrom(batch, row)));
-            return part;
-        }
-        DataFileReader target = new DataFileReader(
-                type, file.rows(), file.columns().get(position).textBytes());
-        scan(path, position, type, ranges, target::append);
-        return target.column;
+    /** The file holds all these properties. Opening it costs as much as all its columns, so they share one scan. */
+    static List<Column> read(Path path, DataFile file, List<Property> properties, List<Range> ranges) throws Exception {
+        List<Wanted> wanted = properties.stream()
+                .map(property -> new Wanted(file, property, count(ranges)))
+                .toList();
+        // Lance gives columns in the file's order, whatever the order asked for.
+        scan(
+                path,
+                wanted.stream()
+                        .sorted(Comparator.comparingInt(each -> each.position))
+                        .toList(),
+                ranges);
+        return wanted.stream().map(Wanted::column).toList();
     }
 
     static int count(List<Range> ranges) {
@@ -72,18 +75,24 @@ final class DataFileReader {
                 .sum();
     }
 
-    private static void scan(Path path, int position, ValueType type, List<Range> ranges, Consumer<FieldVector> each)
-            throws Exception {
+    private static void scan(Path path, List<Wanted> wanted, List<Range> ranges) throws Exception {
         int rows = 0;
-        int batchRows = type instanceof ValueType.VectorOf(int dimension)
-                ? Math.clamp(MAX_BATCH_FLOATS / dimension, 1, MAX_BATCH_ROWS)
-                : MAX_BATCH_ROWS;
+        long rowFloats = wanted.stream()
+                .mapToLong(each -> each.type instanceof ValueType.VectorOf(int dimension) ? dimension : 1)
+                .sum();
+        int batchRows = Math.clamp(MAX_BATCH_FLOATS / rowFloats, 1, MAX_BATCH_ROWS);
         try (LanceFileReader reader = LanceFileReader.open(Lance.uri(path), ArrowMemory.ALLOCATOR)) {
-            String nameInFile = reader.schema().getFields().get(position).getName();
-            try (ArrowReader batches = reader.readAll(List.of(nameInFile), ranges, batchRows)) {
+            List<Field> fields = reader.schema().getFields();
+            List<String> namesInFile = wanted.stream()
+                    .map(each -> fields.get(each.position).getName())
+                    .toList();
+            try (ArrowReader batches = reader.readAll(namesInFile, ranges, batchRows)) {
                 while (batches.loadNextBatch()) {
-                    each.accept(batches.getVectorSchemaRoot().getVector(0));
-                    rows += batches.getVectorSchemaRoot().getRowCount();
+                    VectorSchemaRoot batch = batches.getVectorSchemaRoot();
+                    for (int i = 0; i < wanted.size(); i++) {
+                        wanted.get(i).accept(batch.getVector(i));
+                    }
+                    rows += batch.getRowCount();
                 }
             }
         }
@@ -203,5 +212,42 @@ final class DataFileReader {
         Column[] fields = new Column[children.size()];
         Arrays.setAll(fields, i -> decode(children.get(i), BlobField.ALL.get(i).type()));
         return row -> BlobField.assemble(field -> fields[field.position()].get(row));
+    }
+
+    /** One column of a scan. Unless it is read whole, how much text it holds is not known beforehand. */
+    private static final class Wanted {
+        final int position;
+        final ValueType type;
+        private final @Nullable DataFileReader whole;
+        private @Nullable Column part;
+
+        Wanted(DataFile file, Property property, int rows) {
+            position = file.position(property.id());
+            type = property.type();
+            whole = rows < file.rows()
+                    ? null
+                    : new DataFileReader(
+                            type, rows, file.columns().get(position).textBytes());
+        }
+
+        void accept(FieldVector vector) {
+            if (whole != null) {
+                whole.append(vector);
+            } else if (part == null) {
+                part = decode(vector, type);
+            } else {
+                Column batch = decode(vector, type);
+                for (int row = 0; row < batch.size(); row++) {
+                    part.addFrom(batch, row);
+                }
+            }
+        }
+
+        Column column() {
+            if (whole != null) {
+                return whole.column;
+            }
+            return part == null ? Column.of(type, 0) : part;
+        }
     }
 }

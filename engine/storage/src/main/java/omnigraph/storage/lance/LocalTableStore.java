@@ -8,9 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import omnigraph.compiler.catalog.EntityType;
@@ -75,7 +77,12 @@ final class LocalTableStore implements TableStore {
 
     @Override
     public Column read(EntityType type, DataFile file, Property column, int from, int to) {
-        return read(type, file, column, List.of(Range.of(from, to)));
+        return read(type, file, List.of(column), from, to).getFirst();
+    }
+
+    @Override
+    public List<Column> read(EntityType type, DataFile file, List<Property> columns, int from, int to) {
+        return read(type, file, columns, List.of(Range.of(from, to)));
     }
 
     @Override
@@ -87,24 +94,39 @@ final class LocalTableStore implements TableStore {
                 first = last + 1;
             }
         }
-        return read(type, file, column, runs);
+        return read(type, file, List.of(column), runs).getFirst();
     }
 
-    private Column read(EntityType type, DataFile file, Property column, List<Range> rows) {
-        int position = file.position(column.id());
-        if (position < 0) {
-            Column nulls = Column.of(column.type(), 0);
-            for (int left = DataFileReader.count(rows); left > 0; left--) {
-                nulls.add(null);
-            }
-            return nulls;
+    private List<Column> read(EntityType type, DataFile file, List<Property> columns, List<Range> rows) {
+        Predicate<Property> isStored = column -> file.position(column.id()) >= 0;
+        Iterator<Column> stored = readStored(
+                        type, file, columns.stream().filter(isStored).toList(), rows)
+                .iterator();
+        List<Column> all = new ArrayList<>();
+        for (Property column : columns) {
+            all.add(isStored.test(column) ? stored.next() : nulls(column, DataFileReader.count(rows)));
+        }
+        return all;
+    }
+
+    private List<Column> readStored(EntityType type, DataFile file, List<Property> columns, List<Range> rows) {
+        if (columns.isEmpty()) {
+            return List.of();
         }
         String key = dataKey(type, file.name());
         return Lance.call("read", root.resolve(key), () -> {
             Path path = store.localFile(key);
             verify(file, path);
-            return DataFileReader.read(path, file, position, column.type(), rows);
+            return DataFileReader.read(path, file, columns, rows);
         });
+    }
+
+    private static Column nulls(Property column, int rows) {
+        Column nulls = Column.of(column.type(), 0);
+        for (int row = 0; row < rows; row++) {
+            nulls.add(null);
+        }
+        return nulls;
     }
 
     @Override

@@ -32,7 +32,10 @@ public interface TableStore {
     /** The same for the rows from {@code from} up to {@code to}. */
     Column read(EntityType type, DataFile file, Property column, int from, int to);
 
-    /** The same for the rows at these offsets, which ascend. There is at least one. */
+    /** The same for distinct columns, at far less cost than one by one. */
+    List<Column> read(EntityType type, DataFile file, List<Property> columns, int from, int to);
+
+    /** One column of the rows at these offsets, which ascend. There is at least one. */
     Column take(EntityType type, DataFile file, Property column, int[] offsets);
 
     /** Makes a version of exactly these parts, in this order. It shares what it can with {@code base}. */

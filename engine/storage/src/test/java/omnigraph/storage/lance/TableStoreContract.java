@@ -140,6 +140,25 @@ abstract class TableStoreContract {
     }
 
     @Test
+    void severalColumnsComeInTheOrderAskedForAsEachDoesAlone() {
+        EntityType type = Rows.ofEveryValueType();
+        DataFile file = open().write(type, Rows.random(type, "r", 300, 0.3));
+        List<Property> asked = new ArrayList<>(type.columns());
+        asked.add(property(999, "younger", Scalar.I32));
+        Collections.shuffle(asked, new Random(1));
+
+        for (int from : new int[] {0, 120}) {
+            List<Column> together = open().read(type, file, asked, from, 300);
+            for (int i = 0; i < asked.size(); i++) {
+                assertThat(contents(together.get(i)))
+                        .as("%s", asked.get(i))
+                        .isEqualTo(
+                                contents(open().read(type, file, asked.get(i))).subList(from, 300));
+            }
+        }
+    }
+
+    @Test
     void textThatWasTurnedToNullComesBackNull() {
         Property name = property(21, "name", Scalar.STRING);
         List<Column> columns = Rows.random(node(name), "r", 50, 0);
