@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import omnigraph.async.Chunk;
 import omnigraph.async.Chunks;
 import omnigraph.async.changes.BaselineRequest;
@@ -62,7 +63,9 @@ public final class ChangesCommand {
 
         @Override
         Multi<Chunk> changes(ChangeOperations operations, ChangeQuery query) {
-            refuseIf(start != null && cursor != null, "give --start or --cursor, not both");
+            refuseIf(
+                    Stream.of(start, cursor, pageToken).filter(Objects::nonNull).count() > 1,
+                    "give only one of --start, --cursor and --page-token");
             FeedQuery feed = FeedQuery.of(branch, start, cursor, crossSchema, query);
             return follow
                     ? operations.follow(null, cursor == null ? feed : feed.afterEvent(cursor), Framing.LINES)

@@ -361,13 +361,13 @@ public final class Graph implements AutoCloseable {
     /** Finishes the writes that were submitted and the upkeep that is under way. */
     @Override
     public void close() {
+        watch.close();
         longWrites.close();
         upkeep.close();
         queue.close();
         leases.close();
         blobs.close();
         log.close();
-        watch.close();
     }
 
     GraphState state() {

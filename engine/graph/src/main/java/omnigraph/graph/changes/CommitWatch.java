@@ -22,8 +22,11 @@ import org.jspecify.annotations.Nullable;
  * thread, and all share its probes of the log. There are none while nobody waits.
  */
 public final class CommitWatch implements AutoCloseable {
-    /** How soon the commits of other processes are noticed. */
+    /** How soon the commits of other processes are noticed, where it takes a read of the log. */
     private static final Duration PROBE_INTERVAL = Duration.ofMillis(50);
+
+    /** The same where a look at shared memory shows them, as on a local disk. */
+    private static final Duration GLANCE_INTERVAL = Duration.ofMillis(5);
 
     private final Coordinator coordinator;
     private final ThreadFactory threads;
@@ -106,7 +109,7 @@ public final class CommitWatch implements AutoCloseable {
                     nextProbe = System.nanoTime() + PROBE_INTERVAL.toNanos();
                     coordinator.fresh(Blocking.ALLOWED);
                 }
-                GraphState state = coordinator.current();
+                GraphState state = coordinator.likelyFresh();
                 if (state.sequence() != checked) {
                     checked = state.sequence();
                     waiting.keySet().stream()
@@ -117,7 +120,7 @@ public final class CommitWatch implements AutoCloseable {
                 // Each then meets the failure in its own poll, which has a caller to tell.
                 waiting.keySet().forEach(this::wake);
             }
-            LockSupport.parkNanos(nextProbe - System.nanoTime());
+            LockSupport.parkNanos(GLANCE_INTERVAL.toNanos());
         }
         waiting.keySet().forEach(this::wake);
     }
