@@ -18,6 +18,7 @@ import omnigraph.cli.command.LoadCommand;
 import omnigraph.cli.command.MutateCommand;
 import omnigraph.cli.command.OptimizeCommand;
 import omnigraph.cli.command.QueryCommand;
+import omnigraph.cli.command.RepairCommand;
 import omnigraph.cli.command.SchemaCommand;
 import omnigraph.cli.command.ServeCommand;
 import omnigraph.cli.command.SnapshotCommand;
@@ -50,6 +51,7 @@ import picocli.CommandLine.ScopeType;
             SchemaCommand.class,
             SnapshotCommand.class,
             OptimizeCommand.class,
+            RepairCommand.class,
             UpgradeCommand.class,
             ServeCommand.class,
             VersionCommand.class

@@ -37,6 +37,25 @@ class MaintenanceCommandsTest {
     }
 
     @Test
+    void repairNamesADamagedFile() throws IOException, InterruptedException {
+        run("mutate", "-e", "query add() { insert Person { name: \"b\" } }").ok();
+        run("optimize").ok();
+        assertThat(run("repair").ok()).contains("checked 1 data file and 0 Blobs: no damage");
+        Path data;
+        try (Stream<Path> files = Files.walk(folder)) {
+            data = files.filter(file -> file.toString().endsWith(".lance"))
+                    .findAny()
+                    .orElseThrow();
+        }
+        Files.writeString(data, "torn");
+
+        Result damaged = run("repair", "--confirm");
+
+        assertThat(damaged.exitCode()).isEqualTo(1);
+        assertThat(damaged.out()).contains(data.getFileName().toString(), "backup");
+    }
+
+    @Test
     void upgradeReportsTheFormatAndRefusesANewerOne() throws IOException, InterruptedException {
         assertThat(run("upgrade", "--json").json().at("/outcome").asText()).isEqualTo("already_current");
         Path segment = folder.resolve("g.omni/__manifest/%020d.log".formatted(1));

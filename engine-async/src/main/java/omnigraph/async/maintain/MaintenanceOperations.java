@@ -13,6 +13,7 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.ReadTarget;
 import omnigraph.graph.Snapshot;
 import omnigraph.graph.maintain.OptimizeRequest;
+import omnigraph.graph.maintain.RepairResult;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
@@ -87,6 +88,10 @@ public final class MaintenanceOperations {
             }
             return find(options(actor, id), id);
         });
+    }
+
+    public Uni<RepairResult> repair(@Nullable String actor, boolean confirm) {
+        return host.writeOnPool(actor, 0, () -> host.graph().maintenance().repair(actor, confirm));
     }
 
     private synchronized OperationRecord findOrStart(Run run) {

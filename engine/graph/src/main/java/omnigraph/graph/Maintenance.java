@@ -3,13 +3,21 @@ package omnigraph.graph;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.maintain.Optimize;
 import omnigraph.graph.maintain.OptimizeRequest;
 import omnigraph.graph.maintain.OptimizeResult;
+import omnigraph.graph.maintain.Repair;
+import omnigraph.graph.maintain.RepairResult;
+import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.state.Commit;
+import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.storage.blob.BlobStore;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator can ask of a graph, beside traffic. Each method blocks until it is done. */
 public final class Maintenance {
@@ -41,5 +49,14 @@ public final class Maintenance {
         return Optional.ofNullable(writes.guard().receipt(writes.latest(), options))
                 .filter(receipt -> OptimizeRequest.made(receipt.facts()))
                 .map(receipt -> new OptimizeRequest(List.of()).recall(receipt.facts(), receipt.commit()));
+    }
+
+    /** Checks all that retained commits need against its checksums. It writes only derived files, and only if confirmed. */
+    public RepairResult repair(@Nullable String actor, boolean confirm) {
+        writes.authorize(Access.of(actor, Action.MAINTAIN, Commit.MAIN), Blocking.ALLOWED);
+        GraphState state = writes.latest();
+        try (Lease _ = writes.leases().take(state)) {
+            return Repair.run(state, blobs, confirm);
+        }
     }
 }

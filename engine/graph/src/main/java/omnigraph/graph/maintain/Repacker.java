@@ -10,8 +10,6 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
-import omnigraph.compiler.error.ErrorCode;
-import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.graph.blob.BlobContent;
@@ -85,10 +83,7 @@ final class Repacker {
                 bytes.transferTo(out);
             }
         });
-        if (!copy.sha256().equals(blob.sha256())) {
-            throw new GraphException(
-                    ErrorCode.CORRUPT, "a value in the Blob object %s fails its checksum".formatted(blob.object()));
-        }
+        Repair.requireSame(blob, copy.sha256());
         return new BlobValue.Managed(copy.object(), copy.offset(), copy.length(), copy.sha256(), blob.mediaType());
     }
 

@@ -112,6 +112,15 @@ public final class DataFiles {
         store.discard(type, file.data());
     }
 
+    /** How many of the file's stored key trees differ from what its columns give. */
+    public int checkKeyTrees(EntityType type, DataFile data, boolean rebuild) {
+        int stale = 0;
+        for (List<Property> key : storedKeys(type, data)) {
+            stale += new StoredKeys(this, type, share(data), key).check(rebuild) ? 0 : 1;
+        }
+        return stale;
+    }
+
     private static List<List<Property>> storedKeys(EntityType type, DataFile file) {
         return StoredKeys.existFor(file) ? Table.checkedKeys(type) : List.of();
     }

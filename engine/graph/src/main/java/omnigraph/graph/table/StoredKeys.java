@@ -3,6 +3,7 @@ package omnigraph.graph.table;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
@@ -74,6 +75,17 @@ final class StoredKeys {
 
     void discard() {
         files.objects().delete(key());
+    }
+
+    /** Whether the stored tree was as it should be. */
+    boolean check(boolean rebuild) {
+        byte[] tree = KeyTree.of(files.borrow(type, file, columns));
+        boolean isRight = Arrays.equals(tree, files.objects().get(key()));
+        if (!isRight && rebuild) {
+            discard();
+            store(tree);
+        }
+        return isRight;
     }
 
     private String key() {
