@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import omnigraph.cli.command.BranchCommand;
 import omnigraph.cli.command.ChangesCommand;
+import omnigraph.cli.command.CleanupCommand;
 import omnigraph.cli.command.CommitCommand;
 import omnigraph.cli.command.DemoCommand;
 import omnigraph.cli.command.DiffCommand;
@@ -51,6 +52,7 @@ import picocli.CommandLine.ScopeType;
             SchemaCommand.class,
             SnapshotCommand.class,
             OptimizeCommand.class,
+            CleanupCommand.class,
             RepairCommand.class,
             UpgradeCommand.class,
             ServeCommand.class,

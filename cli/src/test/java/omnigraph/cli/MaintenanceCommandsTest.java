@@ -37,6 +37,35 @@ class MaintenanceCommandsTest {
     }
 
     @Test
+    void cleanupPreviewsUntilItIsConfirmed() throws IOException, InterruptedException {
+        String old = run("mutate", "--json", "-e", "query add() { insert Person { name: \"a\" } }")
+                .json()
+                .at("/commit/graph_commit_id")
+                .asText();
+        run("optimize").ok();
+        String names = "query q() { match { $p: Person } return { $p.name } }";
+
+        assertThat(run("cleanup", "--keep", 1, "--yes").ok()).contains("would remove 2 commits, keep 1", "--confirm");
+        assertThat(run("cleanup", "--older-than", "7d", "--confirm").ok()).contains("removed 0 commits, kept 3");
+        run("query", "--snapshot", old, "-e", names).ok();
+        // With nobody else at the graph, there is no grace period to wait out.
+        var done = run("cleanup", "--keep", 1, "--confirm", "--grace", "1w", "--json")
+                .json();
+
+        assertThat(done.at("/outcome").asText()).isEqualTo("completed");
+        assertThat(done.at("/commits_removed").asInt()).isEqualTo(2);
+        assertThat(run("query", "--snapshot", old, "-e", names).err()).contains("not retained");
+        assertThat(run("query", "-e", names).ok()).contains("1 row");
+    }
+
+    @Test
+    void cleanupGuessesNoRule() throws IOException, InterruptedException {
+        assertThat(run("cleanup", "--confirm").err()).contains("say what to keep");
+        assertThat(run("cleanup", "--confirm", "--keep", 0).err()).contains("at least 1");
+        assertThat(run("cleanup", "--confirm", "--older-than", 7).err()).contains("--older-than", "such as 7d");
+    }
+
+    @Test
     void repairNamesADamagedFile() throws IOException, InterruptedException {
         run("mutate", "-e", "query add() { insert Person { name: \"b\" } }").ok();
         run("optimize").ok();

@@ -203,8 +203,8 @@ class ChangeRoutesTest extends ServerFixture {
                 .head()
                 .ok();
 
-        var cleanup = CompletableFuture.supplyAsync(() ->
-                files.cleanup(CleanupOptions.keeping(1).withGrace(Duration.ZERO).confirmed()));
+        var cleanup = CompletableFuture.supplyAsync(() -> files.maintenance()
+                .cleanup(CleanupOptions.keeping(1).withGrace(Duration.ZERO).confirmed()));
         Client other = as("reader", served);
         while (other.get("commits/" + replaced).status() != 410) {
             Thread.sleep(5);

@@ -15,6 +15,7 @@ import omnigraph.graph.Snapshot;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.exec.QueryControl;
+import omnigraph.graph.reclaim.Lease;
 import org.jspecify.annotations.Nullable;
 
 /** One read query. It is tried on the caller's thread, and starts over on the read pool if that is not enough. */
@@ -39,7 +40,7 @@ final class QueryRun {
         var control = new QueryControl(
                 Blocking.FORBIDDEN, limits.duration(Limit.QUERY_TIMEOUT_SECONDS), limits.get(Limit.QUERY_MEMORY_BYTES));
         try {
-            Chunk first = open(control).next();
+            Chunk first = open(readable(control), control).next();
             if (first.last()) {
                 return Multi.createFrom().item(first);
             }
@@ -54,8 +55,11 @@ final class QueryRun {
                 engine.reads().shareOf(actor), new Pieces(control.withBlocking(Blocking.ALLOWED), permit));
     }
 
-    private ResultJson open(QueryControl control) throws IOException {
-        Snapshot snapshot = host.readable(actor, request.target(), control.blocking());
+    private Snapshot readable(QueryControl control) {
+        return host.readable(actor, request.target(), control.blocking());
+    }
+
+    private ResultJson open(Snapshot snapshot, QueryControl control) throws IOException {
         return new ResultJson(
                 snapshot.query(toEngine(request.statement()), control),
                 request.target(),
@@ -70,6 +74,7 @@ final class QueryRun {
         private final Permit permit;
         private final Deadline startBy;
         private @Nullable ResultJson result;
+        private Lease lease = Lease.NONE;
         private boolean exhausted;
         private long pieceBytes;
 
@@ -91,7 +96,9 @@ final class QueryRun {
                 throw new GraphException(
                         ErrorCode.OVERLOADED, "no thread was free within query_timeout_seconds; retry shortly");
             }
-            result = open(control);
+            Snapshot snapshot = readable(control);
+            lease = snapshot.pin();
+            result = open(snapshot, control);
             Chunk piece = result.next();
             if (!piece.last()) {
                 // What a slow client will keep alive. Nothing has been sent, so a refusal is still a clean one.
@@ -113,6 +120,7 @@ final class QueryRun {
 
         @Override
         public void close() {
+            lease.close();
             permit.release();
         }
     }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.util.Locale;
 import omnigraph.async.wire.Problem;
 import omnigraph.async.wire.Wire;
 import omnigraph.compiler.error.MergeConflicts;
@@ -15,6 +16,7 @@ import omnigraph.compiler.error.MergeConflicts;
 /** Where one command reports: for programs if {@code json}, else for people. */
 public final class Console {
     private static final int BUFFER_CHARS = 32 * 1024;
+    private static final String UNITS = "KMGT";
 
     private final Writer out = new BufferedWriter(new OutputStreamWriter(new StandardOutput(), UTF_8), BUFFER_CHARS);
     private final boolean json;
@@ -28,6 +30,13 @@ public final class Console {
 
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    public static String size(long bytes) {
+        int unit = Math.min((Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / 10, UNITS.length());
+        return unit <= 0
+                ? count(bytes, "byte")
+                : String.format(Locale.ROOT, "%.1f %siB", bytes / Math.pow(1024, unit), UNITS.charAt(unit - 1));
     }
 
     /** {@code text} must be {@link Printable} already. */

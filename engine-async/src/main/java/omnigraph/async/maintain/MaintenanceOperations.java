@@ -14,6 +14,7 @@ import omnigraph.graph.ReadTarget;
 import omnigraph.graph.Snapshot;
 import omnigraph.graph.maintain.OptimizeRequest;
 import omnigraph.graph.maintain.RepairResult;
+import omnigraph.graph.reclaim.CleanupOptions;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
@@ -88,6 +89,13 @@ public final class MaintenanceOperations {
             }
             return find(options(actor, id), id);
         });
+    }
+
+    /** Answers when it is done, which may take the grace period and the longest wait. */
+    public Uni<CleanupReport> cleanup(CleanupOptions options) {
+        return host.writeOnPool(
+                        options.actor(), 0, () -> host.graph().maintenance().cleanup(options))
+                .map(result -> new CleanupReport(options, result));
     }
 
     public Uni<RepairResult> repair(@Nullable String actor, boolean confirm) {

@@ -22,8 +22,6 @@ import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
 import omnigraph.graph.reclaim.Cleanup;
-import omnigraph.graph.reclaim.CleanupOptions;
-import omnigraph.graph.reclaim.CleanupResult;
 import omnigraph.graph.reclaim.HeldHead;
 import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.reclaim.Leases;
@@ -46,7 +44,6 @@ import omnigraph.graph.write.TransactionResult;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
-import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.policy.Gate;
 import omnigraph.storage.Storage;
@@ -118,9 +115,9 @@ public final class Graph implements AutoCloseable {
                 threads("upkeep"));
         watch = new CommitWatch(coordinator, threads("watch"));
         changes = new Changes(new Changes.Sources(coordinator, leases, watch, blobs, storage.scratch()));
-        queue.onCommit(state -> {
+        queue.onCommit((state, events) -> {
             watch.committed();
-            upkeep.consider(state);
+            upkeep.consider(state, events);
         });
         writes = new Writes(
                 options.gate(),
@@ -225,7 +222,7 @@ public final class Graph implements AutoCloseable {
     }
 
     public Maintenance maintenance() {
-        return new Maintenance(writes, blobs);
+        return new Maintenance(writes, cleanup, blobs);
     }
 
     public Changes changes() {
@@ -330,15 +327,6 @@ public final class Graph implements AutoCloseable {
     /** Moves every overlay into Lance and saves a checkpoint. Both also happen by themselves. */
     public void fold() {
         upkeep.runAll();
-    }
-
-    /** Removes old history and deletes the files that nothing needs, or previews that. It waits out the grace period. */
-    public CleanupResult cleanup(CleanupOptions what) {
-        writes.authorize(Access.of(what.actor(), Action.RECLAIM, null), Blocking.ALLOWED);
-        if (what.confirm()) {
-            writes.guard().checkNotFencedOut();
-        }
-        return cleanup.run(what);
     }
 
     /**

@@ -9,6 +9,9 @@ import omnigraph.graph.maintain.OptimizeRequest;
 import omnigraph.graph.maintain.OptimizeResult;
 import omnigraph.graph.maintain.Repair;
 import omnigraph.graph.maintain.RepairResult;
+import omnigraph.graph.reclaim.Cleanup;
+import omnigraph.graph.reclaim.CleanupOptions;
+import omnigraph.graph.reclaim.CleanupResult;
 import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
@@ -22,10 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** What an operator can ask of a graph, beside traffic. Each method blocks until it is done. */
 public final class Maintenance {
     private final Writes writes;
+    private final Cleanup cleanup;
     private final BlobStore blobs;
 
-    Maintenance(Writes writes, BlobStore blobs) {
+    Maintenance(Writes writes, Cleanup cleanup, BlobStore blobs) {
         this.writes = writes;
+        this.cleanup = cleanup;
         this.blobs = blobs;
     }
 
@@ -49,6 +54,15 @@ public final class Maintenance {
         return Optional.ofNullable(writes.guard().receipt(writes.latest(), options))
                 .filter(receipt -> OptimizeRequest.made(receipt.facts()))
                 .map(receipt -> new OptimizeRequest(List.of()).recall(receipt.facts(), receipt.commit()));
+    }
+
+    /** Removes old history and deletes the files that nothing needs, or previews that. It waits out the grace period. */
+    public CleanupResult cleanup(CleanupOptions options) {
+        writes.authorize(Access.of(options.actor(), Action.RECLAIM, null), Blocking.ALLOWED);
+        if (options.confirm()) {
+            writes.guard().checkNotFencedOut();
+        }
+        return cleanup.run(options);
     }
 
     /** Checks all that retained commits need against its checksums. It writes only derived files, and only if confirmed. */

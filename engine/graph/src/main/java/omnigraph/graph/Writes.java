@@ -84,7 +84,7 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
                 return work.apply(write -> queue.submit(guard.around(options, kind, lease.guard(write)))
                         .await());
             } catch (GraphException refusal) {
-                first = receiptDespite(refusal, options);
+                first = receiptDespite(Lease.explain(refusal, state, this::latest), options);
             }
         }
         return Guard.recall(first, options, kind);

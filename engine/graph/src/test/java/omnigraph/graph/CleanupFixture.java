@@ -11,6 +11,7 @@ import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
@@ -19,6 +20,7 @@ import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.reclaim.CleanupOptions;
 import omnigraph.graph.reclaim.CleanupResult;
+import omnigraph.graph.reclaim.CleanupResult.Outcome;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.storage.Storage;
@@ -32,12 +34,21 @@ abstract class CleanupFixture extends GraphFixture {
     static final String NAMES = "match { $d: Doc } return { $d.name }";
     static final String TOTAL = "match { $d: Doc } return { count($d) as docs, sum($d.n) as total }";
 
+    /** Runs once, where a watched store next plays it. */
+    final AtomicReference<Runnable> interlude = new AtomicReference<>();
+
     static CleanupOptions keeping(long commits) {
         return CleanupOptions.keeping(commits).withGrace(Duration.ZERO).confirmed();
     }
 
     CleanupResult cleanup(long keep) {
-        return graph.cleanup(keeping(keep));
+        return graph.maintenance().cleanup(keeping(keep));
+    }
+
+    Outcome cleanupWithoutWaiting() {
+        return graph.maintenance()
+                .cleanup(keeping(1).withMaxWait(Duration.ZERO))
+                .outcome();
     }
 
     /** With segments so short that a cleanup has some to free. */
@@ -134,5 +145,39 @@ abstract class CleanupFixture extends GraphFixture {
                         return super.read(target, from, length);
                     }
                 });
+    }
+
+    /** As if the process were stopped: it never hears of a cleanup in time to post a notice. */
+    static Storage unheard(Storage storage) {
+        ObjectStore objects = Watched.before(ObjectStore.class, storage.objects(), (_, _) -> {
+            if (Thread.currentThread().getName().contains("leases")) {
+                throw new GraphException(ErrorCode.STORAGE_FAILED, "stopped");
+            }
+        });
+        return new Storage(storage.location(), storage.log(), objects, storage.tables(), storage.scratch());
+    }
+
+    Storage afterEachVersion(Storage storage) {
+        TableStore tables = Watched.after(TableStore.class, storage.tables(), (method, _) -> {
+            if (method.equals("commit")) {
+                playInterlude();
+            }
+        });
+        return new Storage(storage.location(), storage.log(), storage.objects(), tables, storage.scratch());
+    }
+
+    ObjectStore before(String call, ObjectStore objects) {
+        return Watched.before(ObjectStore.class, objects, (method, _) -> {
+            if (method.equals(call)) {
+                playInterlude();
+            }
+        });
+    }
+
+    void playInterlude() {
+        Runnable once = interlude.getAndSet(null);
+        if (once != null) {
+            once.run();
+        }
     }
 }

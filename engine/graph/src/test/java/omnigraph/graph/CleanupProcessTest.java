@@ -15,6 +15,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import omnigraph.graph.export.Export;
 import omnigraph.graph.reclaim.CleanupResult;
+import omnigraph.storage.log.CommitLog;
 import omnigraph.storage.store.ObjectStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -45,7 +46,7 @@ class CleanupProcessTest extends CleanupFixture {
             });
             Graph cleaner = open(storage(objects), GraphOptions.defaults());
             var cleanup = CompletableFuture.supplyAsync(
-                    () -> cleaner.cleanup(keeping(1)),
+                    () -> cleaner.maintenance().cleanup(keeping(1)),
                     Thread.ofPlatform().daemon().name("cleaner")::start);
             looks.await();
             assertThat(bytesIn("tables/")).isEqualTo(tables);
@@ -62,6 +63,23 @@ class CleanupProcessTest extends CleanupFixture {
             other.awaitSuccess();
         }
         assertThat(text(graph.snapshot(), "d1")).isEqualTo(HALF + HALF);
+    }
+
+    @Test
+    void theLogKnowsWhetherAnyoneElseNeedsAGracePeriod() throws Exception {
+        create(SCHEMA);
+        overwrite(10, 1);
+        put("d0", OLD);
+        try (CommitLog log = CommitLog.local(root)) {
+            assertThat(log.isOpenElsewhere()).isTrue();
+            closeHandles();
+            assertThat(log.isOpenElsewhere()).isFalse();
+            try (Jvm other = Jvm.start(Busy.class, root)) {
+                other.await("under way");
+                assertThat(log.isOpenElsewhere()).isTrue();
+            }
+            assertThat(log.isOpenElsewhere()).isFalse();
+        }
     }
 
     static final class Busy {

@@ -3,13 +3,11 @@ package omnigraph.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.schema.SchemaCompiler;
@@ -19,7 +17,6 @@ import omnigraph.graph.state.Commit;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.storage.Storage;
-import omnigraph.storage.lance.TableStore;
 import omnigraph.storage.log.CommitLog;
 import omnigraph.storage.store.ObjectStore;
 import org.junit.jupiter.api.BeforeEach;
@@ -29,8 +26,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Cleanups that do not wait, at the worst moments for the other handles. */
 class CleanupRaceTest extends CleanupFixture {
-    private final AtomicReference<Runnable> interlude = new AtomicReference<>();
-
     @BeforeEach
     void someDocs() {
         Graph.create(storage(), SchemaCompiler.compile(SCHEMA), GraphOptions.defaults())
@@ -152,8 +147,7 @@ class CleanupRaceTest extends CleanupFixture {
         graph = open(afterEachVersion(storage()), TINY_OVERLAYS.withUpkeep(4096, 1 << 20));
         interlude.set(() -> {
             List.of("a", "b").forEach(name -> insert("main", name));
-            assertThat(graph.cleanup(keeping(1).withMaxWait(Duration.ZERO)).outcome())
-                    .isEqualTo(Outcome.DEFERRED);
+            assertThat(cleanupWithoutWaiting()).isEqualTo(Outcome.DEFERRED);
         });
 
         load(LoadMode.APPEND, docs("more", 100, 1));
@@ -177,7 +171,7 @@ class CleanupRaceTest extends CleanupFixture {
             upload.join();
         });
 
-        cleaner.cleanup(keeping(1));
+        cleaner.maintenance().cleanup(keeping(1));
 
         assertThat(text(graph.snapshot(), "d0")).isEqualTo("one");
     }
@@ -193,7 +187,7 @@ class CleanupRaceTest extends CleanupFixture {
             graph.fold();
         });
 
-        cleaner.cleanup(keeping(1));
+        cleaner.maintenance().cleanup(keeping(1));
 
         reopen(GraphOptions.defaults());
         assertThat(rows(graph.snapshot(ReadTarget.branch("past")), TOTAL)).containsExactly("100 100.0");
@@ -221,7 +215,7 @@ class CleanupRaceTest extends CleanupFixture {
                     storage.withLog(Watched.before(CommitLog.class, storage.log(), watcher)),
                     GraphOptions.defaults())) {
                 left.set(step);
-                assertThat(cleaner.cleanup(keeping(1)).outcome()).isEqualTo(Outcome.COMPLETED);
+                assertThat(cleaner.maintenance().cleanup(keeping(1)).outcome()).isEqualTo(Outcome.COMPLETED);
             } catch (GraphException failure) {
                 assertThat(failure).hasMessage("crashed");
             }
@@ -264,7 +258,8 @@ class CleanupRaceTest extends CleanupFixture {
 
         try {
             for (int round = 0; round < 4; round++) {
-                var other = CompletableFuture.runAsync(() -> rival.cleanup(keeping(3)), Thread.ofPlatform()::start);
+                var other = CompletableFuture.runAsync(
+                        () -> rival.maintenance().cleanup(keeping(3)), Thread.ofPlatform()::start);
                 cleanup(1);
                 other.join();
             }
@@ -289,39 +284,5 @@ class CleanupRaceTest extends CleanupFixture {
         cleanup(1);
         assertThat(filesIn("__manifest")).doesNotContainAnyElementsOf(segments);
         return last;
-    }
-
-    /** As if the process were stopped: it never hears of a cleanup in time to post a notice. */
-    private static Storage unheard(Storage storage) {
-        ObjectStore objects = Watched.before(ObjectStore.class, storage.objects(), (_, _) -> {
-            if (Thread.currentThread().getName().contains("leases")) {
-                throw new GraphException(ErrorCode.STORAGE_FAILED, "stopped");
-            }
-        });
-        return new Storage(storage.location(), storage.log(), objects, storage.tables(), storage.scratch());
-    }
-
-    private Storage afterEachVersion(Storage storage) {
-        TableStore tables = Watched.after(TableStore.class, storage.tables(), (method, _) -> {
-            if (method.equals("commit")) {
-                playInterlude();
-            }
-        });
-        return new Storage(storage.location(), storage.log(), storage.objects(), tables, storage.scratch());
-    }
-
-    private ObjectStore before(String call, ObjectStore objects) {
-        return Watched.before(ObjectStore.class, objects, (method, _) -> {
-            if (method.equals(call)) {
-                playInterlude();
-            }
-        });
-    }
-
-    private void playInterlude() {
-        Runnable once = interlude.getAndSet(null);
-        if (once != null) {
-            once.run();
-        }
     }
 }

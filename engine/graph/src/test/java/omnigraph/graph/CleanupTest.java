@@ -1,11 +1,13 @@
 package omnigraph.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import omnigraph.compiler.error.ErrorCode;
@@ -18,7 +20,9 @@ import omnigraph.graph.reclaim.CleanupResult.Kind;
 import omnigraph.graph.reclaim.CleanupResult.Outcome;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.state.Commit;
+import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Gate;
 import omnigraph.storage.store.ObjectStore;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,7 +44,7 @@ class CleanupTest extends CleanupFixture {
         }
         var before = ObjectStore.local(root).inventory("");
 
-        CleanupResult preview = graph.cleanup(CleanupOptions.keeping(1));
+        CleanupResult preview = graph.maintenance().cleanup(CleanupOptions.keeping(1));
         assertThat(ObjectStore.local(root).inventory("")).containsExactlyInAnyOrderElementsOf(before);
         long tables = bytesIn("tables/") + bytesIn("keys/");
         CleanupResult done = cleanup(1);
@@ -120,11 +124,44 @@ class CleanupTest extends CleanupFixture {
     void eitherRuleRetains() {
         List<Commit> commits = List.of(insert("main", "a"), insert("main", "b"), insert("main", "c"));
 
-        assertThat(graph.cleanup(keeping(1).withOlderThan(Duration.ofDays(7))).commitsRemoved())
+        assertThat(graph.maintenance()
+                        .cleanup(keeping(1).withOlderThan(Duration.ofDays(7)))
+                        .commitsRemoved())
                 .isZero();
-        graph.cleanup(keeping(2).withOlderThan(Duration.ofNanos(1)));
+        graph.maintenance().cleanup(keeping(2).withOlderThan(Duration.ofNanos(1)));
 
         assertThat(readable(commits)).isEqualTo(commits.subList(1, 3));
+    }
+
+    @Test
+    void anOldCommitStaysIfItWasTheHeadLately() throws InterruptedException {
+        Commit older = insert("main", "a");
+        Commit old = insert("main", "b");
+        Duration age = Duration.ofSeconds(1);
+        Thread.sleep(age.plusMillis(50));
+        Instant before = Instant.now();
+        Commit young = insert("main", "c");
+
+        graph.maintenance().cleanup(keeping(1).withOlderThan(age));
+
+        assumeTrue(Instant.now().isBefore(before.plus(age)), "the newest commit was still young");
+        assertThat(readable(List.of(older, old, young))).containsExactly(old, young);
+    }
+
+    @Test
+    void itNeedsLeaveAndNoOtherSingleWriter() {
+        Commit old = insert("main", "a");
+        insert("main", "b");
+        Graph guarded = open(GraphOptions.defaults().withGate(Gate.CLOSED));
+        open(GraphOptions.defaults().withWriteMode(WriteMode.SINGLE));
+
+        refused(
+                ErrorCode.FORBIDDEN,
+                "reclaim",
+                () -> guarded.maintenance().cleanup(keeping(1).withActor("ann")));
+        refused(ErrorCode.WRITER_BUSY, "single", () -> cleanup(1));
+
+        assertThat(readable(List.of(old))).containsExactly(old);
     }
 
     @Test
@@ -237,8 +274,7 @@ class CleanupTest extends CleanupFixture {
         graph.fold();
 
         try (var _ = removed.pin()) {
-            assertThat(graph.cleanup(keeping(1).withMaxWait(Duration.ZERO)).outcome())
-                    .isEqualTo(Outcome.DEFERRED);
+            assertThat(cleanupWithoutWaiting()).isEqualTo(Outcome.DEFERRED);
             assertThat(rows(removed, TOTAL)).containsExactly("100 100.0");
         }
         assertThat(cleanup(1).freed().get(Kind.TABLES)).isPositive();

@@ -190,7 +190,8 @@ class FeedTest extends ChangesFixture {
                 .next();
         Consumer current = new Consumer("main");
 
-        graph.cleanup(CleanupOptions.keeping(1).withGrace(Duration.ZERO).confirmed());
+        graph.maintenance()
+                .cleanup(CleanupOptions.keeping(1).withGrace(Duration.ZERO).confirmed());
 
         FeedPage readable = poll(MAIN.from(atFirst));
         assertThat(readable.blocks()).extracting(FeedBlock::cause).containsExactly(commits.get(1));

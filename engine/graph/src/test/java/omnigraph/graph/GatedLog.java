@@ -50,8 +50,13 @@ public final class GatedLog implements CommitLog {
     }
 
     @Override
-    public long bytesBefore(long sequence) {
-        return real.bytesBefore(sequence);
+    public long freeableBytes() {
+        return real.freeableBytes();
+    }
+
+    @Override
+    public boolean isOpenElsewhere() {
+        return remote || real.isOpenElsewhere();
     }
 
     @Override

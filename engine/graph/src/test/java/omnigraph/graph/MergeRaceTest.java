@@ -149,7 +149,7 @@ class MergeRaceTest extends MergeRaceFixture {
         divergeInBulk();
         whenPrepared.add(() -> {
             set("work", "ann", "age: 31");
-            merger.cleanup(keeping(1).withMaxWait(Duration.ZERO));
+            merger.maintenance().cleanup(keeping(1).withMaxWait(Duration.ZERO));
         });
         mergeWork();
         assertThat(people("main")).hasSize(1_003).contains("ann 31");
@@ -158,7 +158,7 @@ class MergeRaceTest extends MergeRaceFixture {
         loadPeople("main", "m", 500, 2);
         whenPrepared.add(() -> {
             graph.branches().delete(on("work")).await();
-            merger.cleanup(keeping(1).withMaxWait(Duration.ZERO));
+            merger.maintenance().cleanup(keeping(1).withMaxWait(Duration.ZERO));
         });
         refused(ErrorCode.NOT_FOUND, "'work'", this::mergeWork);
     }
@@ -173,7 +173,7 @@ class MergeRaceTest extends MergeRaceFixture {
         AtomicReference<CompletableFuture<?>> cleanup = new AtomicReference<>();
         whenPrepared.add(() -> {
             cleanup.set(CompletableFuture.supplyAsync(
-                    () -> merger.cleanup(keeping(1)),
+                    () -> merger.maintenance().cleanup(keeping(1)),
                     task -> Thread.ofPlatform().start(task)));
             while (graph.commits().branchOf(wiped.id()).isPresent()) {
                 LockSupport.parkNanos(1_000_000);
@@ -201,7 +201,7 @@ class MergeRaceTest extends MergeRaceFixture {
         write("main", "insert Person { name: 'dee' }");
         Commit base = graph.branches().mergeBase("work", "main").base();
 
-        graph.cleanup(keeping(1));
+        graph.maintenance().cleanup(keeping(1));
 
         assertThat(graph.branches().mergeBase("work", "main").base()).isEqualTo(base);
         mergeWork();

@@ -11,7 +11,8 @@ import omnigraph.storage.blob.BlobReader;
 import omnigraph.storage.blob.BlobStore;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes that a cell held in one snapshot, whatever is written later. Thread-safe, and needs no closing. */
+/** The bytes that a cell held in one snapshot, whatever is written later. Thread-safe, and needs no closing. A stream
+ * that is open outlasts any cleanup; to open one after the grace period, pin the snapshot. */
 public final class BlobContent {
     private final BlobStore store;
     private final BlobValue.Managed value;

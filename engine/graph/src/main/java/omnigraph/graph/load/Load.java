@@ -151,15 +151,8 @@ public final class Load {
 
     private @Nullable Prepared carry(Prepared prepared, GraphState state) {
         Head head = head(state);
-        try {
-            return prepared.after(state.since(prepared.head()), head);
-        } catch (GraphException failure) {
-            if (failure.code() == ErrorCode.NOT_RETAINED) {
-                // A cleanup has removed commits that the load had yet to see.
-                return null;
-            }
-            throw failure;
-        }
+        var commits = state.sinceIfRetained(prepared.head());
+        return commits == null ? null : prepared.after(commits, head);
     }
 
     private Head head(GraphState state) {

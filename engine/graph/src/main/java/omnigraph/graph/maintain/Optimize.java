@@ -71,14 +71,14 @@ public final class Optimize implements Write<OptimizeResult> {
 
     @Override
     public Attempt<OptimizeResult> attempt(GraphState state) {
-        List<Event.Committed> later = state.since(base);
+        List<Event.Committed> later = state.sinceIfRetained(base);
         Head head = state.head(base.line().branch());
         Map<Integer, Anchor.Stored> optimized = new HashMap<>();
         Map<Integer, Table> tables = new HashMap<>();
         List<OptimizeResult.Dataset> datasets = new ArrayList<>();
         rewrites.forEach((type, rewrite) -> {
             VersionWriter.Written written = rewrite.result;
-            List<Change> overlay = rowChanges(type, later);
+            List<Change> overlay = later == null ? null : rowChanges(type, later);
             if (written != null && overlay != null) {
                 optimized.put(
                         type.id(),

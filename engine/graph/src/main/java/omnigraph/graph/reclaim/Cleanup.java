@@ -1,8 +1,7 @@
 package omnigraph.graph.reclaim;
 
+import com.google.common.collect.Maps;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,6 +53,7 @@ public record Cleanup(
         private final Garbage garbage = new Garbage(storage);
         private final GraphState start = coordinator.probe();
 
+        private final long logBytes = storage.log().freeableBytes();
         private final Needs needs = new Needs(start.files(), garbage);
 
         /** The one whose files this pass reads: that of its start, and then its own. */
@@ -71,7 +71,7 @@ public record Cleanup(
             mark(start, retention.retained());
             long kept = retention.retained().size();
             double share = (double) retention.removed() / (retention.removed() + kept);
-            long history = storage.log().bytesBefore(start.sequence()) + (long) (share * garbage.checkpointBytes());
+            long history = logBytes + (long) (share * garbage.checkpointBytes());
             return new CleanupResult(Outcome.PREVIEWED, retention.removed(), kept, garbage.bytesByKind(history));
         }
 
@@ -85,9 +85,10 @@ public record Cleanup(
             removed += retention.removed();
             long kept = retention.retained().size();
             if (!awaitOlderWork()) {
-                Map<Kind, Long> nothing = new EnumMap<>(Kind.class);
-                List.of(Kind.values()).forEach(kind -> nothing.put(kind, 0L));
-                return new CleanupResult(Outcome.DEFERRED, removed, kept, Collections.unmodifiableMap(nothing));
+                // The epoch's start has put off the next checkpoint.
+                checkpoints.save(begun);
+                Map<Kind, Long> nothing = Maps.toMap(List.of(Kind.values()), _ -> 0L);
+                return new CleanupResult(Outcome.DEFERRED, removed, kept, nothing);
             }
             return new CleanupResult(Outcome.COMPLETED, removed, kept, sweep(begun.sequence()));
         }
@@ -106,10 +107,12 @@ public record Cleanup(
 
         /** Most of the catching up is done before the turn, in which writers wait. */
         private GraphState beginEpoch(GraphState pruned) {
+            // An empty entry lets the log free everything before it.
+            var _ = publish(_ -> List.of());
             GraphState[] latest = {catchUp(pruned, coordinator.probe())};
             return publish(newest -> {
                 latest[0] = catchUp(latest[0], newest);
-                return new Event.Reclaimed(checkpoints.savePages(latest[0]));
+                return List.of(new Event.Reclaimed(checkpoints.savePages(latest[0])));
             });
         }
 
@@ -121,7 +124,9 @@ public record Cleanup(
         }
 
         private boolean awaitOlderWork() {
-            pause(options.grace());
+            if (!options.idleHandle() || storage.log().isOpenElsewhere()) {
+                pause(options.grace());
+            }
             long started = System.nanoTime();
             while (leases.anyBefore(epoch)) {
                 if (Duration.ofNanos(System.nanoTime() - started).compareTo(options.maxWait()) >= 0) {
@@ -134,28 +139,32 @@ public record Cleanup(
 
         /** The log stays from the epoch's first entry on, where a later cleanup may be reading it. */
         private Map<Kind, Long> sweep(long firstEntry) {
-            GraphState closed = publish(_ -> new Event.Expired(epoch));
+            GraphState closed = publish(_ -> List.of(new Event.Expired(epoch)));
             coordinator.forEachEvent(start.sequence(), closed.sequence(), needs::add);
             needs.flush();
             // Those who open the graph, or wake from a stall, go on from here.
             checkpoints.save(closed);
-            long logBytes = storage.log().bytesBefore(firstEntry);
             garbage.delete();
             storage.log().truncate(firstEntry);
             blobs.closeObjects();
-            return garbage.bytesByKind(
-                    Math.max(0, logBytes + garbage.checkpointBytes() - garbage.checkpointBytesNow()));
+            long history =
+                    logBytes - storage.log().freeableBytes() + garbage.checkpointBytes() - garbage.checkpointBytesNow();
+            return garbage.bytesByKind(Math.max(0, history));
         }
     }
 
-    /** Gives the event an entry of its own, right after the state from which it was made. */
-    private GraphState publish(Function<GraphState, Event> make) {
+    /** Gives the events an entry of their own, right after the state from which they were made. */
+    private GraphState publish(Function<GraphState, List<Event>> make) {
         AtomicReference<GraphState> after = new AtomicReference<>();
         for (int lost = 0; lost < MAX_LOST_SLOTS; lost++) {
             boolean won = coordinator.withTurn(newest -> {
-                Event event = make.apply(newest);
-                byte[] entry = Encoder.entry(List.of(event));
-                GraphState next = newest.apply(event, Map.of()).entered(entry.length);
+                List<Event> events = make.apply(newest);
+                byte[] entry = Encoder.entry(events);
+                GraphState next = newest;
+                for (Event event : events) {
+                    next = next.apply(event, Map.of());
+                }
+                next = next.entered(entry.length);
                 after.set(next);
                 return switch (coordinator.publish(next, entry)) {
                     case WON -> true;

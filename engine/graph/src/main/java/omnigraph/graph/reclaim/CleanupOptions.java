@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
  * What a cleanup retains, and how long it waits. A commit that either rule retains stays.
  *
  * @param keep how many of each branch's newest commits to retain, counting its head
- * @param olderThan the age below which every commit is retained
+ * @param olderThan every younger commit is retained, and its first parent
  * @param grace how long short reads get to finish, and other processes to announce their long work
  * @param maxWait how much longer that work may hold up the sweep, before it is left to the next cleanup
+ * @param idleHandle whether the handle does nothing but clean up, so that only other handles call for a grace period
  * @param confirm without it, the cleanup only reports what it would remove
  */
 public record CleanupOptions(
@@ -18,6 +19,7 @@ public record CleanupOptions(
         Duration olderThan,
         Duration grace,
         Duration maxWait,
+        boolean idleHandle,
         boolean confirm,
         @Nullable String actor) {
     /** Twice the time that a query may take by default. */
@@ -36,7 +38,7 @@ public record CleanupOptions(
 
     /** A preview. */
     public static CleanupOptions keeping(long commits) {
-        return new CleanupOptions(commits, Duration.ZERO, DEFAULT_GRACE, DEFAULT_MAX_WAIT, false, null);
+        return new CleanupOptions(commits, Duration.ZERO, DEFAULT_GRACE, DEFAULT_MAX_WAIT, false, false, null);
     }
 
     /** A preview. */
@@ -45,22 +47,26 @@ public record CleanupOptions(
     }
 
     public CleanupOptions withOlderThan(Duration age) {
-        return new CleanupOptions(keep, age, grace, maxWait, confirm, actor);
+        return new CleanupOptions(keep, age, grace, maxWait, idleHandle, confirm, actor);
     }
 
     public CleanupOptions withGrace(Duration period) {
-        return new CleanupOptions(keep, olderThan, period, maxWait, confirm, actor);
+        return new CleanupOptions(keep, olderThan, period, maxWait, idleHandle, confirm, actor);
     }
 
     public CleanupOptions withMaxWait(Duration wait) {
-        return new CleanupOptions(keep, olderThan, grace, wait, confirm, actor);
+        return new CleanupOptions(keep, olderThan, grace, wait, idleHandle, confirm, actor);
     }
 
     public CleanupOptions withActor(@Nullable String name) {
-        return new CleanupOptions(keep, olderThan, grace, maxWait, confirm, name);
+        return new CleanupOptions(keep, olderThan, grace, maxWait, idleHandle, confirm, name);
+    }
+
+    public CleanupOptions onIdleHandle() {
+        return new CleanupOptions(keep, olderThan, grace, maxWait, true, confirm, actor);
     }
 
     public CleanupOptions confirmed() {
-        return new CleanupOptions(keep, olderThan, grace, maxWait, true, actor);
+        return new CleanupOptions(keep, olderThan, grace, maxWait, idleHandle, true, actor);
     }
 }

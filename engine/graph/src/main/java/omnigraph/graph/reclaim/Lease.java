@@ -1,6 +1,7 @@
 package omnigraph.graph.reclaim;
 
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.state.GraphState;
@@ -11,7 +12,7 @@ import omnigraph.graph.write.Write;
  * since. It lapses if this process stalls for longer than they wait.
  */
 public final class Lease implements AutoCloseable {
-    /** For a write that has staged nothing. */
+    /** For work that needs no file. */
     public static final Lease NONE = new Lease(Long.MAX_VALUE, () -> {});
 
     private final long epoch;
@@ -34,9 +35,7 @@ public final class Lease implements AutoCloseable {
             @Override
             public Attempt<R> attempt(GraphState state) {
                 if (!state.epochs().isOpen(epoch)) {
-                    throw new GraphException(
-                            ErrorCode.UNAVAILABLE,
-                            "the write outlasted the grace period of a cleanup, which may have deleted what it had staged; nothing was written");
+                    throw lapsed();
                 }
                 return write.attempt(state);
             }
@@ -51,6 +50,19 @@ public final class Lease implements AutoCloseable {
                 return write.isUnaffected(earlier, later);
             }
         };
+    }
+
+    /** A file that is missing is no sign of damage if a cleanup has given up on the write that began in this state. */
+    public static GraphException explain(GraphException failure, GraphState start, Supplier<GraphState> latest) {
+        boolean isSwept = failure.code() == ErrorCode.CORRUPT
+                && !latest.get().epochs().isOpen(start.epochs().current());
+        return isSwept ? lapsed() : failure;
+    }
+
+    private static GraphException lapsed() {
+        return new GraphException(
+                ErrorCode.UNAVAILABLE,
+                "the write outlasted the grace period of a cleanup, which may have deleted files that it needs; nothing was written");
     }
 
     /** Never blocks. */

@@ -38,7 +38,6 @@ final class Retention {
         this.ledger = state.ledger();
         for (Branch branch : ledger.branches("")) {
             lines.add(branch.line());
-            tips.add(branch.head().position());
             keepFork(ledger.line(branch.line()));
             keepNewest(branch.head().position(), options.keep());
         }
@@ -48,8 +47,10 @@ final class Retention {
             Duration age = Duration.between(Instant.EPOCH.plus(commit.createdAtMicros(), ChronoUnit.MICROS), now);
             consider(commit, options.olderThan().isPositive() && age.compareTo(options.olderThan()) < 0);
         }
+        // An earlier cleanup may have removed some of these, or of the bases.
+        retained.retainAll(existing);
+        retained.runs().forEach(this::addTips);
         new Skeleton(ledger, tips).meetings().forEach(retained::add);
-        // An earlier cleanup may have removed some of these.
         retained.retainAll(existing);
     }
 
@@ -86,6 +87,21 @@ final class Retention {
         return new Floor(retained, bridged, anchored, needed);
     }
 
+    /**
+     * Any retained commit may yet be merged: by a merge that is under way, or from a branch that starts there. It meets
+     * other lines where the last merge before it does.
+     */
+    private void addTips(Run run) {
+        tips.add(run.start());
+        tips.add(run.end());
+        for (Ledger.Junction merge : ledger.merges(run.line(), run.first())) {
+            if (merge.generation() > run.last()) {
+                break;
+            }
+            tips.add(new Position(run.line(), merge.generation()));
+        }
+    }
+
     private void keepNewest(Position head, long commits) {
         Position at = head;
         for (long left = commits; at != null && left > 0; ) {
@@ -110,9 +126,10 @@ final class Retention {
             return;
         }
         retained.add(commit.position());
-        Line line = ledger.line(commit.line());
-        if (commit.generation() == line.forkGeneration() + 1) {
-            keepFork(line);
+        // That was the head until this commit, however old it is, and the commit's changes are those against it.
+        Position parent = ledger.parent(commit.position());
+        if (parent != null) {
+            retained.add(parent);
         }
         Event.Merge merge = commit.kind() == Commit.Kind.UNPUBLISHED
                 ? ledger.committed(commit.position()).merge()

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The rows of a read, computed as they are pulled, and once only.
  *
  * <p>Between pulls it holds memory but no thread, lock or file, so there is nothing to close. Different threads may pull
- * one after another. Once a pull has failed, every later one fails in the same way.
+ * one after another. A caller who may take longer than a cleanup's grace period pins the snapshot. Once a pull has failed, every later one fails in the same way.
  */
 public final class Rows {
     private final ResultShape shape;

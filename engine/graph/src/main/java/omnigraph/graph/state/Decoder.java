@@ -30,7 +30,7 @@ final class Decoder {
     }
 
     static List<Event> entry(byte[] bytes) {
-        return decode(bytes, decoder -> decoder.list(Decoder::event));
+        return bytes.length == 0 ? List.of() : decode(bytes, decoder -> decoder.list(Decoder::event));
     }
 
     static <T> T decode(byte[] bytes, Part<T> part) {

@@ -29,7 +29,7 @@ public final class Encoder {
     private Encoder() {}
 
     public static byte[] entry(List<Event> events) {
-        return encode(events, (encoder, all) -> encoder.list(all, Encoder::event));
+        return events.isEmpty() ? new byte[0] : encode(events, (encoder, all) -> encoder.list(all, Encoder::event));
     }
 
     static <T> byte[] encode(T value, Part<T> part) {

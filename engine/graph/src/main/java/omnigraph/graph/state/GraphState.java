@@ -79,10 +79,6 @@ public final class GraphState {
         return removals;
     }
 
-    public Iterable<Head> hotHeads() {
-        return hot.values();
-    }
-
     public Head head(String branch) {
         return head(branch, Blocking.ALLOWED);
     }
@@ -204,6 +200,18 @@ public final class GraphState {
         return LongStream.rangeClosed(
                         earlier.commit().generation() + 1, now.head().generation())
                 .mapToObj(generation -> ledger.committed(new Position(line.id(), generation)));
+    }
+
+    /** The same, or null if a cleanup has removed any of them. */
+    public @Nullable List<Event.Committed> sinceIfRetained(Head earlier) {
+        try {
+            return since(earlier);
+        } catch (GraphException failure) {
+            if (failure.code() == ErrorCode.NOT_RETAINED) {
+                return null;
+            }
+            throw failure;
+        }
     }
 
     /**

@@ -1,6 +1,7 @@
 package omnigraph.graph.upkeep;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -9,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.reclaim.Leases;
 import omnigraph.graph.state.Branch;
@@ -61,12 +63,13 @@ public final class Upkeep implements AutoCloseable {
         worker.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
-    /** Starts whatever this state makes due. Never blocks. */
-    public void consider(GraphState state) {
+    /** Starts whatever these events have made due in this state. Never blocks. */
+    public void consider(GraphState state, List<Event> events) {
         hasWritten = true;
-        for (Head head : state.hotHeads()) {
-            if (isDue(head, overlayBytes)) {
-                dueBranches.add(head.line().branch());
+        for (Event event : events) {
+            if (event instanceof Event.Committed committed
+                    && mayBeDue(state, committed.commit().branch())) {
+                dueBranches.add(committed.commit().branch());
             }
         }
         boolean due = state.bytesSinceCheckpoint() > checkpointBytes || !dueBranches.isEmpty();
@@ -98,6 +101,15 @@ public final class Upkeep implements AutoCloseable {
         worker.close();
     }
 
+    private boolean mayBeDue(GraphState state, String branch) {
+        try {
+            return state.hasBranch(branch, Blocking.FORBIDDEN)
+                    && isDue(state.head(branch, Blocking.FORBIDDEN), overlayBytes);
+        } catch (WouldBlockException _) {
+            return true;
+        }
+    }
+
     /** What a branch has from {@code main} does not count, or every fork would fold those same rows again. */
     private static boolean isDue(Head head, long room) {
         return head.line().equals(Line.MAIN)
@@ -114,7 +126,7 @@ public final class Upkeep implements AutoCloseable {
         try {
             runDue(overlayBytes, checkpointBytes);
             scheduled.set(false);
-            consider(coordinator.current());
+            consider(coordinator.current(), List.of());
         } catch (RuntimeException | Error failure) {
             LoggerFactory.getLogger(Upkeep.class)
                     .warn("Upkeep failed and will be tried again; no data is lost", failure);
@@ -131,17 +143,35 @@ public final class Upkeep implements AutoCloseable {
         }
     }
 
+    /** Neither a long list of branches nor one that keeps failing holds up the checkpoint, or the other branches. */
     private synchronized void runDue(long room, long logRoom) {
+        RuntimeException failed = null;
         for (String branch : Set.copyOf(dueBranches)) {
             dueBranches.remove(branch);
-            GraphState state = coordinator.fresh(Blocking.ALLOWED);
-            if (state.hasBranch(branch, Blocking.ALLOWED) && isDue(state.head(branch), room)) {
+            try {
+                foldIfDue(branch, room);
+            } catch (RuntimeException failure) {
+                failed = failure;
+            }
+            checkpointIfDue(logRoom);
+        }
+        checkpointIfDue(logRoom);
+        if (failed != null) {
+            throw failed;
+        }
+    }
+
+    private void foldIfDue(String branch, long room) {
+        GraphState state = coordinator.fresh(Blocking.ALLOWED);
+        if (state.hasBranch(branch, Blocking.ALLOWED) && isDue(state.head(branch), room)) {
+            try (Lease lease = leases.take(state)) {
                 // Tiny overlays stay, since a file apiece would cost more than they do.
-                try (Lease lease = leases.take(state)) {
-                    fold(state.head(branch), room / 4, lease);
-                }
+                fold(state.head(branch), room / 4, lease);
             }
         }
+    }
+
+    private void checkpointIfDue(long logRoom) {
         if (coordinator.current().bytesSinceCheckpoint() > logRoom) {
             checkpoint();
         }

@@ -68,6 +68,10 @@ final class CommitGroup {
         return !events.isEmpty();
     }
 
+    List<Event> events() {
+        return events;
+    }
+
     boolean won() {
         return won;
     }

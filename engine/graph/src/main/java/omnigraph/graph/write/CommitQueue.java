@@ -2,17 +2,19 @@ package omnigraph.graph.write;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Coordinator;
+import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
 
 /**
@@ -30,7 +32,7 @@ public final class CommitQueue implements AutoCloseable {
     /** Its own queue needs no bound, since each task holds a ticket of the line. */
     private final ExecutorService preparers;
 
-    private volatile Consumer<GraphState> listener = _ -> {};
+    private volatile BiConsumer<GraphState, List<Event>> listener = (_, _) -> {};
 
     public CommitQueue(
             Coordinator coordinator,
@@ -46,8 +48,8 @@ public final class CommitQueue implements AutoCloseable {
         committer.start();
     }
 
-    /** The listener is called after each entry that this queue publishes, on its thread. */
-    public void onCommit(Consumer<GraphState> newListener) {
+    /** The listener is given the events of each entry that this queue publishes, on its thread. */
+    public void onCommit(BiConsumer<GraphState, List<Event>> newListener) {
         listener = newListener;
     }
 
@@ -130,7 +132,7 @@ public final class CommitQueue implements AutoCloseable {
             CommitGroup group = new CommitGroup(first);
             commit(group);
             if (group.won()) {
-                listener.accept(coordinator.current());
+                listener.accept(coordinator.current(), group.events());
             }
             group.answer();
         }

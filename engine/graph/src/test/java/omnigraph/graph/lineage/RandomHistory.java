@@ -278,7 +278,8 @@ final class RandomHistory implements AutoCloseable {
             }
             heads.values().forEach(other -> needed.addAll(head.basesWith(other)));
         }
-        graph().cleanup(CleanupOptions.keeping(keep).withGrace(Duration.ZERO).confirmed());
+        graph().maintenance()
+                .cleanup(CleanupOptions.keeping(keep).withGrace(Duration.ZERO).confirmed());
         for (Version version : versions) {
             if (version.isRetained
                     && !needed.contains(version)

@@ -49,13 +49,16 @@ public interface CommitLog extends AutoCloseable {
     void read(long fromSequence, long toSequence, Consumer<Entry> each);
 
     /**
-     * Frees the entries before this one, or some of them. Publishing a freed entry still loses, and reading one fails with
+     * Frees the entries before this one: at least up to the last that has no payload. Publishing a freed entry still loses, and reading one fails with
      * {@code CORRUPT}, as if it were lost: only the caller can know whether a checkpoint stands in for it.
      */
     void truncate(long sequence);
 
-    /** How much {@link #truncate} would free. */
-    long bytesBefore(long sequence);
+    /** About how much {@link #truncate} could free if no entry were needed. */
+    long freeableBytes();
+
+    /** Whether any other handle, in any process, has the log open. A store that cannot tell says yes. */
+    boolean isOpenElsewhere();
 
     /** True only if no process has acknowledged or served a later entry. Never blocks, and makes no system call. */
     boolean isKnownLatest(long sequence);

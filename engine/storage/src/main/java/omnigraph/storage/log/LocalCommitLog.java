@@ -11,7 +11,6 @@ import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.store.Failures;
-import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +46,7 @@ final class LocalCommitLog implements CommitLog {
             segments.createFolder();
             LocalCommitLog log = new LocalCommitLog(segments, segmentBytes);
             try (Closeable _ = log.writerLock.acquire()) {
+                log.writerLock.showPresence();
                 log.findEnd();
             } catch (IOException | RuntimeException e) {
                 log.close();
@@ -124,10 +124,18 @@ final class LocalCommitLog implements CommitLog {
     }
 
     @Override
-    public long bytesBefore(long sequence) {
-        return segments.before(sequence).stream()
-                .mapToLong(ObjectStore.Item::bytes)
-                .sum();
+    public long freeableBytes() {
+        return Math.max(0, segments.bytes() - Segment.GROWTH_BYTES);
+    }
+
+    @Override
+    public boolean isOpenElsewhere() {
+        checkOpen();
+        try (Closeable _ = writerLock.acquire()) {
+            return writerLock.isOpenElsewhere();
+        } catch (IOException e) {
+            throw Failures.failed("lock", segments, e);
+        }
     }
 
     @Override

@@ -28,7 +28,7 @@ final class Segment implements Closeable {
     private static final int HEADER_BYTES = Format.OVERHEAD_BYTES + HEADER_BODY_BYTES;
 
     /** Syncing an overwrite takes half as long as syncing an append, so the file grows ahead of its records. */
-    private static final int GROWTH_BYTES = 256 << 10;
+    static final int GROWTH_BYTES = 256 << 10;
 
     /** Where the record of entry {@code sequence} starts, in the segment whose first entry is {@code segment}. */
     record Position(long segment, long sequence, long offset) {}
@@ -41,6 +41,7 @@ final class Segment implements Closeable {
     private final IntArrayList offsets = new IntArrayList();
     private long end;
     private long allocated;
+    private boolean full;
     private boolean endsInBrokenRecord;
 
     private Segment(DiskFile file, Path path, long first) throws IOException {
@@ -100,11 +101,12 @@ final class Segment implements Closeable {
     }
 
     boolean isFull() {
-        return isFullAt(end);
+        return full;
     }
 
-    boolean isFullAt(long offset) {
-        return offset >= fullAt;
+    /** Whether a record with this payload, up to this offset, is the segment's last. */
+    boolean endsWith(int payloadBytes, long offset) {
+        return payloadBytes == 0 || offset >= fullAt;
     }
 
     /** Whether the last {@link #adopt} stopped at something other than zeros. */
@@ -122,9 +124,12 @@ final class Segment implements Closeable {
     /** Learns of the intact records that others appended, up to entry {@code durable}. */
     void discover(long durable) throws IOException {
         RecordReader reader = readerAtEnd();
-        while (reader.sequence() <= durable && reader.next() != null) {
-            offsets.add(Math.toIntExact(end));
-            end = reader.offset();
+        while (reader.sequence() <= durable) {
+            ByteBuffer payload = reader.next();
+            if (payload == null) {
+                return;
+            }
+            addRecord(payload.remaining(), reader.offset());
         }
     }
 
@@ -189,13 +194,18 @@ final class Segment implements Closeable {
         file.write(sealThenRecord.putLong(salt + sequence - 1).put(record).flip(), end - SEAL_BYTES);
         file.sync();
         file.write(ByteBuffer.allocate(SEAL_BYTES).putLong(0, salt + sequence), next - SEAL_BYTES);
-        offsets.add(Math.toIntExact(end));
-        end = next;
+        addRecord(payload.length, next);
     }
 
     @Override
     public void close() throws IOException {
         file.close();
+    }
+
+    private void addRecord(int payloadBytes, long next) {
+        offsets.add(Math.toIntExact(end));
+        end = next;
+        full = endsWith(payloadBytes, next);
     }
 
     private RecordReader readerAtEnd() {

@@ -7,8 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Locale;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -58,20 +56,17 @@ final class Segments {
         return firsts;
     }
 
-    /** Oldest first, the segments that hold only entries before this one. The newest is never among them. */
-    List<ObjectStore.Item> before(long sequence) {
-        Long kept = list().floor(sequence);
+    long bytes() {
         return store.inventory(FOLDER).stream()
-                .filter(item -> kept != null
-                        && KEY.matcher(item.key()).matches()
-                        && item.key().compareTo(key(kept)) < 0)
-                .sorted(Comparator.comparing(ObjectStore.Item::key))
-                .toList();
+                .mapToLong(ObjectStore.Item::bytes)
+                .sum();
     }
 
-    /** Each is gone for good before the next, so that not even a power loss leaves a gap. */
+    /** Never the newest. Each is gone for good before the next, so that not even a power loss leaves a gap. */
     void deleteBefore(long sequence) {
-        before(sequence).forEach(segment -> store.delete(segment.key()));
+        NavigableSet<Long> firsts = list().headSet(sequence, true);
+        firsts.pollLast();
+        firsts.forEach(first -> store.delete(key(first)));
     }
 
     /** False also for the blank segment that a crash before the first entry leaves. */
@@ -128,12 +123,13 @@ final class Segments {
             try (DiskFile file = DiskFile.open(path, READ);
                     Segment segment = Segment.of(file, path, at.segment())) {
                 RecordReader reader = new RecordReader(file, path, at);
-                while (reader.sequence() <= last && !segment.isFullAt(reader.offset())) {
+                for (boolean ended = false; reader.sequence() <= last && !ended; ) {
                     long sequence = reader.sequence();
                     byte[] payload = reader.nextCopy();
                     if (payload == null) {
                         throw Segment.lostEntry(path, sequence);
                     }
+                    ended = segment.endsWith(payload.length, reader.offset());
                     if (sequence >= from) {
                         each.accept(new Entry(sequence, payload));
                     }

@@ -32,6 +32,7 @@ final class WriterLock implements Closeable {
 
     private static final int TURN_BYTE = 0;
     private static final int FENCE_BYTE = 1;
+    private static final int PRESENCE_BYTE = 2;
 
     /** By the file's identity, since many paths can lead to one file. */
     private static final Map<Object, WriterLock> OPEN = new HashMap<>();
@@ -41,6 +42,9 @@ final class WriterLock implements Closeable {
     private final DiskFile file;
     private final ReentrantLock threads = new ReentrantLock(true);
     private int handles;
+
+    /** Shared by all processes that have the log open. Only the holder of the turn touches it, so none is in the way. */
+    private @Nullable FileLock presence;
 
     private WriterLock(Object identity, Path path) throws IOException {
         this.identity = identity;
@@ -95,6 +99,30 @@ final class WriterLock implements Closeable {
             return file.tryLock(FENCE_BYTE, shared);
         } catch (OverlappingFileLockException _) {
             return null;
+        }
+    }
+
+    /** Needs the turn. It lasts until this process closes its last handle. */
+    void showPresence() throws IOException {
+        if (presence == null) {
+            presence = file.tryLock(PRESENCE_BYTE, true);
+        }
+    }
+
+    /** Needs the turn. */
+    boolean isOpenElsewhere() throws IOException {
+        synchronized (OPEN) {
+            if (handles > 1) {
+                return true;
+            }
+        }
+        try (FileLock _ = presence) {
+            presence = null;
+        }
+        try (FileLock alone = file.tryLock(PRESENCE_BYTE, false)) {
+            return alone == null;
+        } finally {
+            showPresence();
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static omnigraph.storage.Faults.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,26 @@ abstract class CommitLogContract {
             follower.read(60, 99, entry -> seen.add(entry.sequence()));
 
             assertThat(seen).containsExactly(3L, 4L, 60L);
+        }
+    }
+
+    @Test
+    void freedEntriesCanBeNeitherWonNorRead() {
+        try (CommitLog cleaner = open();
+                CommitLog stalled = open()) {
+            publish(stalled, 1, "a");
+            compete(cleaner, "w", 60, (_, _) -> {});
+            publish(cleaner, 62, "");
+            publish(cleaner, 63, "kept");
+
+            cleaner.truncate(63);
+
+            assertThat(publish(stalled, 2, "late")).isEqualTo(Outcome.LOST);
+            assertThatThrownBy(() -> read(stalled, 62)).hasMessageContaining("entry 62");
+            assertThat(publish(stalled, 64, "woken")).isEqualTo(Outcome.WON);
+        }
+        try (CommitLog reopened = open()) {
+            assertThat(read(reopened, 63).values()).containsExactly("kept", "woken");
         }
     }
 
