@@ -16,7 +16,7 @@ import omnigraph.bench.load.Dataset.Check;
 import omnigraph.bench.load.Dataset.Csv;
 
 /**
- * The opposite of the link graph: rows of 41 columns with quotes, gaps and dates, under keys of about 90 bytes that are
+ * The opposite of the link graph: rows of 41 columns with quotes, gaps and dates, under keys of about 75 bytes that are
  * not ASCII and start alike. Each item cites five others.
  */
 record Archive(int items) {

@@ -2,13 +2,16 @@ package omnigraph.graph.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Utf8;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
@@ -20,18 +23,19 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRows> {
 
     private static final char UNDECODABLE = '\uFFFD';
 
-    private final String text;
-    private final boolean isUtf8;
+    private final Input.Chunk chunk;
+    private final BooleanSupplier isUtf8;
     private final char delimiter;
     private final long recordMaxBytes;
     private final List<String> fields = new ArrayList<>();
     private long length;
     private boolean blank;
     private boolean spaceBeforeQuote;
+    private boolean hasReplacement;
 
     CsvRows(Input.Chunk chunk, char delimiter, long recordMaxBytes) {
-        this.text = new String(chunk.bytes(), chunk.from(), chunk.length(), UTF_8);
-        this.isUtf8 = text.indexOf(UNDECODABLE) < 0 || Utf8.isWellFormed(chunk.bytes(), chunk.from(), chunk.length());
+        this.chunk = chunk;
+        this.isUtf8 = Suppliers.memoize(() -> Utf8.isWellFormed(chunk.bytes(), chunk.from(), chunk.length()))::get;
         this.delimiter = delimiter;
         this.recordMaxBytes = recordMaxBytes;
     }
@@ -43,7 +47,8 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRows> {
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false)
-                .build(this, text);
+                .maxBufferSize(Integer.MAX_VALUE - Long.BYTES) // The chunk's size bounds a field.
+                .build(this, new InputStreamReader(chunk.open(), UTF_8));
         try {
             for (CsvRows row : rows) {
                 if (!blank) {
@@ -85,7 +90,7 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRows> {
         if (length > recordMaxBytes) {
             throw RecordLimit.exceeded(recordMaxBytes, length);
         }
-        if (!isUtf8 && fields.stream().anyMatch(field -> field.indexOf(UNDECODABLE) >= 0)) {
+        if (hasReplacement && !isUtf8.getAsBoolean()) {
             throw GraphException.invalidInput(Input.NOT_UTF8);
         }
         if (spaceBeforeQuote) {
@@ -99,12 +104,14 @@ final class CsvRows extends AbstractBaseCsvCallbackHandler<CsvRows> {
         length = 0;
         blank = true;
         spaceBeforeQuote = false;
+        hasReplacement = false;
     }
 
     @Override
     protected void handleField(int index, char[] chars, int offset, int count, boolean quoted) {
         String field = count == 0 ? "" : new String(chars, offset, count);
         length += count;
+        hasReplacement |= field.indexOf(UNDECODABLE) >= 0;
         blank = blank && field.isBlank();
         spaceBeforeQuote |= !quoted
                 && count > 0

@@ -1,5 +1,6 @@
 package omnigraph.graph.load;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -32,7 +33,11 @@ final class Input extends InputStream {
     private boolean sourceEnded;
 
     @SuppressWarnings("ArrayRecordComponent") // A view, never compared.
-    record Chunk(byte[] bytes, int from, int length) {}
+    record Chunk(byte[] bytes, int from, int length) {
+        InputStream open() {
+            return new ByteArrayInputStream(bytes, from, length);
+        }
+    }
 
     interface Boundaries {
         int NONE = -1;

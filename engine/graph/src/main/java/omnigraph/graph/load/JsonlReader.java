@@ -1,6 +1,5 @@
 package omnigraph.graph.load;
 
-import java.io.ByteArrayInputStream;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.storage.blob.BlobPack;
 
@@ -27,8 +26,7 @@ record JsonlReader(Catalog catalog, BlobPack blobs, long recordMaxBytes) {
     }
 
     private void parse(Input.Chunk chunk, Batch batch) {
-        var bytes = new ByteArrayInputStream(chunk.bytes(), chunk.from(), chunk.length());
-        try (var records = new JsonRecords(bytes, catalog, blobs, recordMaxBytes)) {
+        try (var records = new JsonRecords(chunk.open(), catalog, blobs, recordMaxBytes)) {
             records.readInto(batch, () -> true);
         }
     }
