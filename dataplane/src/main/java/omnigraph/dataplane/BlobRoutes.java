@@ -18,6 +18,7 @@ import omnigraph.async.wire.Target;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.stream.BlobResponse;
+import omnigraph.stream.Caching;
 
 /** The routes at {@code /graphs/<id>/blob}. */
 final class BlobRoutes {
@@ -40,9 +41,10 @@ final class BlobRoutes {
     private void read(Exchange exchange) {
         Map<String, String> given = exchange.parameters("entity", "type", "id", "property", "branch", "snapshot");
         Target target = Target.of(given.get("branch"), given.get("snapshot"));
+        Caching caching = target instanceof Target.Pinned ? Caching.AT_COMMIT : Caching.AT_HEAD;
         exchange.respond(
                 blobs.open(exchange.actor(), target, selector(given)),
-                blob -> BlobResponse.send(exchange.request(), blob).onFailure(exchange::fail));
+                blob -> BlobResponse.send(exchange.request(), blob, caching).onFailure(exchange::fail));
     }
 
     private void put(Exchange exchange) {

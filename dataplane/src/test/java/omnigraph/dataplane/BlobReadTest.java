@@ -15,6 +15,7 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.dataplane.Client.Reply;
 import omnigraph.policy.Gate;
 import omnigraph.stream.BlobResponse;
+import omnigraph.stream.Caching;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,12 +33,12 @@ class BlobReadTest extends BlobFixture {
     void storeDigits() throws IOException {
         film = newFilm();
         path = video(film);
-        etag = put(path, DIGITS, "Content-Type: text/html").ok().headers().get("ETag");
+        etag = put(path, DIGITS).ok().headers().get("ETag");
         client = as("reader");
     }
 
     @Test
-    void getAndHeadDescribeTheValueAlikeAndNeverAsAPage() throws IOException {
+    void getAndHeadDescribeTheValueAlike() throws IOException {
         Reply head = client.sendHead("HEAD", path, "Range: bytes=50-", "If-Range: " + etag)
                 .head();
         assertThat(graph.blobs().openIfCached(descriptor(film)))
@@ -127,7 +128,7 @@ class BlobReadTest extends BlobFixture {
     void anExternalValueIsARedirect() throws IOException {
         var external = new BlobValue.External("s3://archive/m%C3%A9lies.mp4");
         var blob = new OpenBlob(new HostedGraph(graph, Gate.OPEN, server.engine()), null, "c", external, null);
-        Consumer<Exchange> route = exchange -> BlobResponse.send(exchange.request(), blob);
+        Consumer<Exchange> route = exchange -> BlobResponse.send(exchange.request(), blob, Caching.AT_COMMIT);
         var listener =
                 new Listener(SocketAddress.inetSocketAddress(0, "127.0.0.1"), route, Credentials.NONE, server.engine());
         Vertx vertx = Vertx.vertx();

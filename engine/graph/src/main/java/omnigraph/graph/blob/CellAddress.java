@@ -1,11 +1,6 @@
 package omnigraph.graph.blob;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import java.util.Objects;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
@@ -23,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A selector, resolved against one head. */
 public record CellAddress(TableReader table, int row, Property property, String id) {
-    private static final int ETAG_BYTES = 16;
+    private static final int ETAG_HASH_CHARS = 32;
 
     public static CellAddress of(BlobSelector selector, Head head, Blocking blocking) {
         EntityType type = typeOf(selector, head.catalog());
@@ -69,16 +64,12 @@ public record CellAddress(TableReader table, int row, Property property, String 
         return new BlobCell(value, value instanceof BlobValue.Managed managed ? etag(managed) : null);
     }
 
-    /** Depends on which cell this is and on the content alone, so no rename, fold or replica changes it. */
+    /**
+     * Depends only on the cell, the content and its media type, so no rename, fold or replica changes it. Every read
+     * needs it, so it reuses the stored hash. The rest need not resist collisions, as it only parts equal contents.
+     */
     private String etag(BlobValue.Managed value) {
-        MessageDigest digest;
-        try {
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new AssertionError(impossible);
-        }
-        digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(property.id()).array());
-        digest.update(value.sha256().getBytes(UTF_8));
-        return HexFormat.of().formatHex(digest.digest(id.getBytes(UTF_8)), 0, ETAG_BYTES);
+        int cell = 31 * (31 * property.id() + id.hashCode()) + Objects.hashCode(value.mediaType());
+        return value.sha256().substring(0, ETAG_HASH_CHARS) + Integer.toHexString(cell);
     }
 }
