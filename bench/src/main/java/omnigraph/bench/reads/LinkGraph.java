@@ -27,7 +27,7 @@ public record LinkGraph(int pages) {
             edge Links: Page -> Page { weight: F64  clicks: I32  kind: String }
             """;
     /** A slug with # for each of its digits. */
-    static final String SLUG_PATTERN = "p########";
+    public static final String SLUG_PATTERN = "p########";
 
     public static final String JSONL = "graph.jsonl", PAGES_CSV = "pages.csv", LINKS_CSV = "links.csv";
 

@@ -3,7 +3,11 @@ package omnigraph.bench.writes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
+import omnigraph.bench.Contender;
+import omnigraph.bench.JsonRoute;
 import omnigraph.bench.OurServer;
 import omnigraph.bench.Scoreboard;
 import omnigraph.bench.Settings;
@@ -15,6 +19,7 @@ import omnigraph.bench.reads.Stores;
 /** Whether commits slow down on a larger graph, or as they pile up. */
 record GrowthRows(Settings settings, Scoreboard scoreboard, Stores stores) {
     private static final int LARGER = 10, MANY_WRITERS = 64, STRETCHES = 6;
+    private static final String UPDATE_ROW = "larger update ", INSERT_ROW = "larger insert ";
     private static final List<Integer> WRITERS = List.of(1, MANY_WRITERS);
 
     void run(Duration sustained) throws IOException, InterruptedException {
@@ -24,26 +29,49 @@ record GrowthRows(Settings settings, Scoreboard scoreboard, Stores stores) {
     }
 
     private void onALargerGraph() throws IOException, InterruptedException {
-        if (WRITERS.stream().map(GrowthRows::largerRow).noneMatch(settings::selects)) {
+        if (WRITERS.stream()
+                .flatMap(writers -> Stream.of(UPDATE_ROW + writers, INSERT_ROW + writers))
+                .noneMatch(settings::selects)) {
             return;
         }
         var larger = new Stores(LinkGraph.atScale(LARGER * settings.scale()));
         try (var largeServer = OurServer.start(larger.copyOfOurs(), settings);
                 var smallServer = OurServer.start(stores.copyOfOurs(), settings)) {
+            // Updates come first, since they leave the graphs at their sizes.
+            for (int writers : WRITERS) {
+                compare(
+                        UPDATE_ROW + writers,
+                        updates(largeServer, larger, writers),
+                        updates(smallServer, stores, writers));
+            }
             HttpWriter large = HttpWriter.of(largeServer), small = HttpWriter.of(smallServer);
             for (int writers : WRITERS) {
-                scoreboard.compare(
-                        largerRow(writers),
-                        large.contender(writers, false),
-                        "a tenth of the graph",
-                        small.contender(writers, false),
-                        Target.NONE);
+                compare(INSERT_ROW + writers, large.contender(writers, false), small.contender(writers, false));
             }
         }
     }
 
-    private static String largerRow(int writers) {
-        return "larger " + writers;
+    private void compare(String row, Contender large, Contender small) throws IOException, InterruptedException {
+        scoreboard.compare(row, large, "a tenth of the graph", small, Target.NONE);
+    }
+
+    private static Contender updates(OurServer server, Stores of, int writers)
+            throws IOException, InterruptedException {
+        JsonRoute mutate = JsonRoute.of(server, "mutate");
+        // Pages come up again, and an update must commit even then.
+        for (int time = 0; time < 2; time++) {
+            mutate.post(retitle(LinkGraph.slug(0))).requiredAt("/commit/graph_commit_id");
+        }
+        return mutate.wrk(
+                writers,
+                "random-key.lua",
+                retitle(LinkGraph.SLUG_PATTERN),
+                Integer.toString(of.graph().pages()));
+    }
+
+    private static String retitle(String slug) {
+        return JsonRoute.json(
+                Map.of("query", SteadyWriter.RETITLE, "params", Map.of("slug", slug, "title", "Retitled")));
     }
 
     /** Other rows rest between measurements, which would hide folds and checkpoints that fall behind. */

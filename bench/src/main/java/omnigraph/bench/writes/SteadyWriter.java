@@ -20,7 +20,7 @@ record SteadyWriter(JsonRoute mutate, int pages, Contender readers) implements C
     private static final Duration PERIOD = Duration.ofMillis(10);
     private static final String LINK = """
             query link($a: String, $b: String) { insert Links { from: $a, to: $b, weight: 0.5, clicks: 1, kind: "body" } }""";
-    private static final String RETITLE =
+    static final String RETITLE =
             "query retitle($slug: String, $title: String) { update Page set { title: $title } where slug = $slug }";
 
     @Override

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
         name = "writes",
         description = {
             "Small commits to a graph of 100,000 nodes and 1M edges. Needs wrk; fetches Neo4j.",
-            "Rows are named like 'http queued 64', 'http keyed 1', 'distant 64', 'larger 1',",
+            "Rows are named like 'http queued 64', 'http keyed 1', 'distant 64', 'larger update 1',",
             "'sustained keyed', 'beside 1-hop' and 'transaction'."
         })
 public final class Writes implements Callable<Integer> {
