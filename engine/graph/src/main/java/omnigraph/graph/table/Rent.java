@@ -16,7 +16,7 @@ final class Rent {
     /** One search of a key tree takes about as long as hashing this many rows. */
     private static final int ROWS_PER_SEARCH = 32;
 
-    /** One call to Lance takes about as long as decoding a column of this much more file. */
+    /** One call to Lance takes about as long as decoding this much more of a column. */
     private static final int BYTES_PER_READ = 128 << 10;
 
     /** So many more rows in one call take about as long as another call. */
@@ -37,7 +37,7 @@ final class Rent {
                 file,
                 List.of(column),
                 reads,
-                file.data().heapBytes() / BYTES_PER_READ);
+                file.data().heapBytes(column) / BYTES_PER_READ);
     }
 
     /** The same for one call that reads so many scattered values. */

@@ -5,6 +5,9 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.storage.column.Column;
+import omnigraph.storage.column.ObjectColumn;
 
 /**
  * An immutable Lance file. Its name is unique across graphs, and its checksum is the CRC32C of all its bytes.
@@ -45,6 +48,16 @@ public record DataFile(String name, int rows, long bytes, long heapBytes, int ch
             out.writeByte(column.leaves());
             out.writeInt(column.textBytes());
         }
+    }
+
+    /** About how much memory one column takes. For lists, vectors and Blobs only that of the whole file is known. */
+    public long heapBytes(Property column) {
+        if (Column.of(column.type(), 0) instanceof ObjectColumn) {
+            return heapBytes;
+        }
+        int position = position(column.id());
+        return (long) Long.BYTES * rows
+                + (position < 0 ? 0 : columns.get(position).textBytes());
     }
 
     /** Files key caches, and the name alone tells them apart. */
