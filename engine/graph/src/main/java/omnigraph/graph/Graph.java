@@ -271,7 +271,7 @@ public final class Graph implements AutoCloseable {
 
     /** Makes {@code source} the branch's schema, as one commit or not at all. See {@link Snapshot#planSchema}. */
     public SchemaResult applySchema(WriteOptions options, String source, DataLoss dataLoss) {
-        SchemaChange change = new SchemaChange(options, source, dataLoss, coordinator);
+        SchemaChange change = new SchemaChange(options, source, dataLoss);
         return writes.run(options, Action.SCHEMA_APPLY, change, commit -> {
             change.attempt(coordinator.fresh(Blocking.ALLOWED));
             return commit.apply(change);

@@ -244,6 +244,21 @@ class CleanupTest extends CleanupFixture {
     }
 
     @Test
+    void soDoesThePlanOfASchemaChange() {
+        var keyed = WriteOptions.DEFAULT.withIdempotencyKey("once");
+        String wider = SCHEMA.replace("n: I32?", "n: I32?  note: String?");
+        var first = graph.applySchema(keyed, wider, DataLoss.REFUSED);
+
+        cleanup(1);
+
+        var repeat = graph.applySchema(keyed, wider, DataLoss.REFUSED);
+        assertThat(repeat.commit()).isEqualTo(first.commit());
+        assertThat(repeat.plan().steps())
+                .singleElement()
+                .matches(step -> step.describe().contains("note"));
+    }
+
+    @Test
     void whatCrashesLeftGoesButWhatIsNotOursStays() throws IOException {
         overwrite(10, 1);
         String table = "tables/" + graph.snapshot().catalog().types().getFirst().id();

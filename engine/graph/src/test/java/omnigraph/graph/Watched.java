@@ -1,11 +1,14 @@
 package omnigraph.graph;
 
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Real stores that tell a test of each call. */
-final class Watched {
+public final class Watched {
     private Watched() {}
 
     interface Watcher {
@@ -21,17 +24,32 @@ final class Watched {
         return around(type, real, watcher, (_, _) -> {});
     }
 
+    /** The stand-in is given the arguments of each call of this method. */
+    public static <T> T instead(Class<T> type, T real, String replaced, Function<Object[], Object> standIn) {
+        return proxy(
+                type,
+                (_, method, arguments) ->
+                        method.getName().equals(replaced) ? standIn.apply(arguments) : call(real, method, arguments));
+    }
+
     private static <T> T around(Class<T> type, T real, Watcher before, Watcher after) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (_, method, arguments) -> {
-                    before.called(method.getName(), null);
-                    try {
-                        Object result = method.invoke(real, arguments);
-                        after.called(method.getName(), result);
-                        return result;
-                    } catch (InvocationTargetException failure) {
-                        throw failure.getCause();
-                    }
-                }));
+        return proxy(type, (_, method, arguments) -> {
+            before.called(method.getName(), null);
+            Object result = call(real, method, arguments);
+            after.called(method.getName(), result);
+            return result;
+        });
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+
+    private static Object call(Object real, Method method, Object[] arguments) throws Throwable {
+        try {
+            return method.invoke(real, arguments);
+        } catch (InvocationTargetException failure) {
+            throw failure.getCause();
+        }
     }
 }

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import omnigraph.compiler.catalog.EntityType;
@@ -15,7 +16,6 @@ import omnigraph.compiler.migration.MigrationPlanner;
 import omnigraph.compiler.migration.MigrationStep;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Commit;
-import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
@@ -35,13 +35,11 @@ public final class SchemaChange implements Write<SchemaResult>, Repeatable<Schem
     private final WriteOptions options;
     private final String source;
     private final DataLoss dataLoss;
-    private final Coordinator coordinator;
     private final Set<TableState> passed = Collections.newSetFromMap(new IdentityHashMap<>());
-    /** The commit with whose schema the latest attempt compared the source. */
-    private String plannedFrom = "";
+    /** That with which the latest attempt compared the source. A receipt holds it whole, since it may outlive its commit. */
+    private Event.@Nullable Schema plannedFrom;
 
-    public SchemaChange(WriteOptions options, String source, DataLoss dataLoss, Coordinator coordinator) {
-        this.coordinator = coordinator;
+    public SchemaChange(WriteOptions options, String source, DataLoss dataLoss) {
         this.options = options;
         this.source = source;
         this.dataLoss = dataLoss;
@@ -54,7 +52,7 @@ public final class SchemaChange implements Write<SchemaResult>, Repeatable<Schem
     @Override
     public Attempt<SchemaResult> attempt(GraphState state) {
         Head before = state.head(options.branch());
-        plannedFrom = before.commit().id();
+        plannedFrom = before.schema();
         // Ids are never used twice, even on different branches, so that a merge cannot take one thing for another.
         Identities ids = before.schema().identities();
         MigrationPlan plan = MigrationPlanner.plan(
@@ -93,12 +91,13 @@ public final class SchemaChange implements Write<SchemaResult>, Repeatable<Schem
 
     @Override
     public List<?> facts(SchemaResult result) {
-        return List.of(plannedFrom);
+        return List.of(Objects.requireNonNull(plannedFrom).toText());
     }
 
     @Override
     public SchemaResult recall(List<?> facts, @Nullable Commit commit) {
-        return new SchemaResult(plan(coordinator.headAt((String) facts.getFirst(), Blocking.ALLOWED), source), commit);
+        Event.Schema before = Event.Schema.fromText((String) facts.getFirst());
+        return new SchemaResult(MigrationPlanner.plan(before.catalog(), before.identities(), source), commit);
     }
 
     private static void checkLosesNothing(Head head, MigrationStep step) {

@@ -135,7 +135,7 @@ final class Decoder {
         };
     }
 
-    private Schema schema() throws IOException {
+    Schema schema() throws IOException {
         String source = text();
         Identities identities = new Identities(
                 map(Decoder::text, _ -> in.readInt()),

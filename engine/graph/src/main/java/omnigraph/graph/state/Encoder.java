@@ -180,7 +180,7 @@ public final class Encoder {
                 });
     }
 
-    private void schema(Schema schema) throws IOException {
+    void schema(Schema schema) throws IOException {
         Identities identities = schema.identities();
         text(schema.catalog().source());
         list(new TreeMap<>(identities.ids()).entrySet(), (_, named) -> {

@@ -2,6 +2,7 @@ package omnigraph.graph.state;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import omnigraph.compiler.catalog.Catalog;
@@ -77,6 +78,15 @@ public sealed interface Event
     record Schema(Catalog catalog, Identities identities) {
         private static final Cache<List<?>, Catalog> CATALOGS =
                 Caffeine.newBuilder().weakValues().build();
+
+        public static Schema fromText(String text) {
+            return Decoder.decode(Base64.getDecoder().decode(text), Decoder::schema);
+        }
+
+        /** Its stored form, for a receipt. */
+        public String toText() {
+            return Base64.getEncoder().encodeToString(Encoder.encode(this, Encoder::schema));
+        }
 
         public static Schema of(CompiledSchema compiled) {
             List<?> key = List.of(compiled.catalog().source(), compiled.identities());

@@ -33,9 +33,11 @@ class FullDiskTest {
 
     /** The disk fills at the first step that takes space, and in each repeat one step later, until none is left. */
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"MERGE", "REVERT", "DELETE_BRANCH"})
     void aWriteIsRefusedWithoutEffectAndSucceedsOnceThereIsSpace(Kind kind) {
-        try (Instance instance = new Instance(disk, WriteMode.QUEUED).create()) {
+        try (Instance instance = new Instance(disk, WriteMode.QUEUED, ledger.transcript).create()) {
             ledger.newRequest(Kind.LARGE_LOAD, random, false).send(instance.graph());
             ledger.newRequest(Kind.REFILL, random, false).send(instance.graph());
             instance.graph().fold();
@@ -53,7 +55,7 @@ class FullDiskTest {
         disk.cutPower();
         disk.restorePower(random);
         disk.setFull(true);
-        try (Instance reopened = new Instance(disk, WriteMode.SINGLE).open()) {
+        try (Instance reopened = new Instance(disk, WriteMode.SINGLE, ledger.transcript).open()) {
             ledger.audit(reopened.graph());
         }
     }
@@ -68,13 +70,14 @@ class FullDiskTest {
     }
 
     private static boolean isCreationRefusedAt(int step, Disk empty) {
-        try (Instance instance = new Instance(empty, WriteMode.QUEUED)) {
+        Ledger ledger = new Ledger();
+        try (Instance instance = new Instance(empty, WriteMode.QUEUED, ledger.transcript)) {
             var _ = instance.mount.arm(Fault.of(Effect.FILL, step));
             GraphException failure = catchThrowableOfType(GraphException.class, instance::create);
             if (failure != null) {
                 assertIsClear(failure);
                 empty.setFull(false);
-                new Ledger().audit(instance.create().graph());
+                ledger.audit(instance.create().graph());
             }
             return failure != null;
         }

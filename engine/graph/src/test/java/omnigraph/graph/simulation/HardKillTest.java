@@ -44,7 +44,7 @@ class HardKillTest {
     }
 
     private static Action load(int number) {
-        return Workload.make(Kind.LARGE_LOAD, new Random(number * 7919L), number);
+        return Workload.make(Kind.LARGE_LOAD, new Random(number * 7919L), number, null);
     }
 
     static final class Loader {

@@ -31,11 +31,13 @@ final class Instance implements AutoCloseable {
     private final Disk disk;
     private final Path root;
     private final GraphOptions options;
+    private final Transcript transcript;
     private Graph graph;
     private int failuresBeforeThisRound;
     private int failuresBeforeLastRound;
 
-    Instance(Disk disk, WriteMode mode) {
+    Instance(Disk disk, WriteMode mode, Transcript transcript) {
+        this.transcript = transcript;
         this.disk = disk;
         this.mount = disk.mount();
         this.mode = mode;
@@ -116,7 +118,7 @@ final class Instance implements AutoCloseable {
     private Storage storage() {
         return new Storage(
                 root.toString(),
-                ShortSegments.open(root),
+                transcript.recording(ShortSegments.open(root)),
                 ObjectStore.local(root),
                 TableStore.local(root),
                 root.resolve("scratch"));

@@ -132,4 +132,22 @@ record Model(int revision, TreeMap<String, Item> items, TreeMap<String, Long> lo
                 other.lots.isEmpty() ? lots : other.lots,
                 other.links.isEmpty() ? links : other.links);
     }
+
+    /** With all that {@code source} has changed since {@code base}. It wins where both sides have. */
+    Model taking(Model base, Model source) {
+        return new Model(
+                source.revision == base.revision ? revision : source.revision,
+                taking(items, base.items, source.items),
+                taking(lots, base.lots, source.lots),
+                links.removeAll(base.links.removeAll(source.links))
+                        .appendAll(source.links.removeAll(base.links))
+                        .distinct()
+                        .sorted());
+    }
+
+    private static <V> TreeMap<String, V> taking(
+            TreeMap<String, V> own, TreeMap<String, V> base, TreeMap<String, V> source) {
+        return source.filter((name, value) -> !base.get(name).contains(value))
+                .merge(own.removeAll(base.keySet().removeAll(source.keySet())));
+    }
 }

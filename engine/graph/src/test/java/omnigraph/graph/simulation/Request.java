@@ -15,18 +15,28 @@ import omnigraph.graph.write.WriteOptions;
 /** An action, and what its caller has been told in all attempts so far. For one thread at a time. */
 final class Request {
     /** Refusals that judge the write itself, so that its caller will not try again. */
-    static final Set<ErrorCode> VERDICTS =
-            EnumSet.of(ErrorCode.NOT_FOUND, ErrorCode.WRITE_CONFLICT, ErrorCode.REBASE_EXHAUSTED);
+    static final Set<ErrorCode> VERDICTS = EnumSet.of(
+            ErrorCode.NOT_FOUND,
+            ErrorCode.WRITE_CONFLICT,
+            ErrorCode.REBASE_EXHAUSTED,
+            ErrorCode.ALREADY_EXISTS,
+            ErrorCode.MERGE_CONFLICT,
+            ErrorCode.SCHEMA_CONFLICT,
+            ErrorCode.NOT_RETAINED);
 
     final Workload.Kind kind;
     final Action action;
     final WriteOptions options;
 
+    /** The one that it creates, deletes or merges, if it does. */
+    final String otherBranch;
+
     private boolean acknowledged;
     private boolean inDoubt;
     private Commit receipt;
 
-    Request(Workload.Kind kind, Action action, WriteOptions options) {
+    Request(Workload.Kind kind, Action action, WriteOptions options, String otherBranch) {
+        this.otherBranch = otherBranch;
         this.kind = kind;
         this.action = action;
         this.options = options;
@@ -51,15 +61,26 @@ final class Request {
         }
     }
 
-    /** Holds what the caller was told against the commits that name this request, and whether its branch exists. */
-    void checkAgainst(List<Commit> commits, boolean madeBranch) {
+    Commit receipt() {
+        return receipt;
+    }
+
+    boolean isAcknowledged() {
+        return acknowledged;
+    }
+
+    boolean mayHaveHappened() {
+        return acknowledged || inDoubt;
+    }
+
+    /** Holds what the caller was told against the commits that name this request. */
+    void checkAgainst(List<Commit> commits) {
         if (acknowledged) {
             assertThat(commits)
                     .as("the commits of %s, which was acknowledged", this)
                     .isEqualTo(Stream.ofNullable(receipt).toList());
-            assertThat(madeBranch).as("%s made a branch", this).isEqualTo(kind == Workload.Kind.BRANCH);
         } else {
-            assertThat(commits.size() + (madeBranch ? 1 : 0))
+            assertThat(commits.size())
                     .as("how often %s took effect, with %s", this, inDoubt ? "an unknown outcome" : "only refusals")
                     .isLessThanOrEqualTo(inDoubt ? 1 : 0);
         }

@@ -51,7 +51,14 @@ final class Simulation {
     private Random random;
     private boolean created;
 
-    private record Call(String name, Instance instance, int operations, Supplier<Commit> body, Request request) {}
+    /** Whether a cleanup and other calls share this round. */
+    private volatile boolean swept;
+
+    private record Call(String name, Instance instance, int operations, Supplier<Commit> body, Request request) {
+        boolean is(Kind kind) {
+            return request != null && request.kind == kind;
+        }
+    }
 
     Simulation(Disk disk, long seed) {
         this.disk = disk;
@@ -108,7 +115,7 @@ final class Simulation {
                 WriteMode mode = random.nextInt(8) == 0
                         ? WriteMode.SINGLE
                         : random.nextBoolean() ? WriteMode.QUEUED : WriteMode.OPTIMISTIC;
-                Instance instance = new Instance(disk, mode);
+                Instance instance = new Instance(disk, mode, ledger.transcript);
                 instances[slot] = instance;
                 Call start = new Call("start as " + mode, instance, OPERATIONS_TO_OPEN, () -> start(instance), null);
                 play(start, random.nextInt(created ? 6 : 2) == 0 ? drawFault(start) : Fault.NONE, List.of());
@@ -158,6 +165,8 @@ final class Simulation {
 
     private void play(Call call, Fault fault, List<Call> rivals) {
         running().forEach(Instance::nextRound);
+        List<Call> calls = Stream.concat(Stream.of(call), rivals.stream()).toList();
+        swept = !rivals.isEmpty() && calls.stream().anyMatch(each -> each.is(Kind.CLEANUP));
         CompletableFuture<Void> stalled = call.instance.mount.arm(fault);
         List<CompletableFuture<Boolean>> answers = new ArrayList<>(List.of(send(call)));
         CompletableFuture.anyOf(stalled, answers.getFirst())
@@ -171,7 +180,6 @@ final class Simulation {
                     .join();
         }
         call.instance.mount.resume();
-        List<Call> calls = Stream.concat(Stream.of(call), rivals.stream()).toList();
         for (int i = 0; i < calls.size(); i++) {
             boolean answered = answers.get(i).orTimeout(HANG_SECONDS, SECONDS).join();
             Request request = calls.get(i).request;
@@ -218,12 +226,14 @@ final class Simulation {
                 Thread.ofPlatform().daemon()::start);
     }
 
-    private static boolean isExcused(GraphException failure, Call call, boolean fenced) {
+    private boolean isExcused(GraphException failure, Call call, boolean fenced) {
         boolean struck = call.instance.failedLately();
         return switch (failure.code()) {
-            case STORAGE_FAILED -> struck || failure.getMessage().contains("until the graph is reopened");
+            case CORRUPT -> swept;
+            case NOT_RETAINED -> swept || call.is(Kind.REVERT);
+            case STORAGE_FAILED -> struck || swept || failure.getMessage().contains("until the graph is reopened");
             case STORAGE_FULL, COMMIT_UNKNOWN -> struck;
-            case UNAVAILABLE -> struck || failure.getMessage().contains("the schema changed");
+            case UNAVAILABLE -> struck || swept || failure.getMessage().contains("the schema changed");
             case WRITER_BUSY -> fenced;
             default -> call.request != null && Request.VERDICTS.contains(failure.code());
         };
@@ -235,7 +245,7 @@ final class Simulation {
         disk.restorePower(random);
         if (created) {
             trace.add("audit after the power loss");
-            try (Instance auditor = new Instance(disk, WriteMode.QUEUED).open()) {
+            try (Instance auditor = new Instance(disk, WriteMode.QUEUED, ledger.transcript).open()) {
                 ledger.audit(auditor.graph());
                 auditor.openTablesWithLance();
             }
@@ -244,8 +254,9 @@ final class Simulation {
 
     /** Every caller with a key gets an answer at last, and all of history is read once more. */
     private void finish() {
+        swept = false;
         losePower();
-        instances[0] = new Instance(disk, WriteMode.SINGLE).open();
+        instances[0] = new Instance(disk, WriteMode.SINGLE, ledger.transcript).open();
         while (!repeats.isEmpty()) {
             send(callOf(repeats.remove(), instances[0])).join();
         }

@@ -44,8 +44,8 @@ class UnknownOutcomeTest {
 
     private void assertRepeatSucceeds(Function<Graph, Commit> repeat) {
         Disk disk = new Disk(folder);
-        try (Instance dying = new Instance(disk, WriteMode.QUEUED).create();
-                Instance other = new Instance(disk, WriteMode.QUEUED).open()) {
+        try (Instance dying = new Instance(disk, WriteMode.QUEUED, new Transcript()).create();
+                Instance other = new Instance(disk, WriteMode.QUEUED, new Transcript()).open()) {
             QueryRequest item = mutation("insert Item { name: \"a\", serial: \"a\", value: 1 }");
             // Compiles both, so that they are ready when the queue moves on.
             dying.graph().validate(WriteOptions.DEFAULT, List.of(item, LINK));

@@ -3,6 +3,7 @@ package omnigraph.graph.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -18,9 +19,12 @@ import omnigraph.graph.QueryRequest;
 import omnigraph.graph.Transaction;
 import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.merge.MergeOptions;
+import omnigraph.graph.reclaim.CleanupOptions;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.simulation.Model.Item;
 import omnigraph.graph.simulation.Model.Link;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.write.WriteOptions;
 
 /**
@@ -40,7 +44,12 @@ final class Workload {
         PUT_BLOB(2, 24, Workload::putBlob),
         CLEAR_BLOB(1, 10, Workload::clearBlob),
         SCHEMA(1, 10, Workload::schema),
-        BRANCH(1, 10, Workload::branch),
+        BRANCH(2, 10, Workload::branch),
+        DELETE_BRANCH(1, 10, Workload::deleteBranch),
+        MERGE(3, 60, Workload::merge),
+        REVERT(1, 60, Workload::revert),
+        OPTIMIZE(1, 200, Workload::optimize),
+        CLEANUP(3, 200, Workload::cleanup),
         FOLD(2, 200, Workload::fold);
 
         private final int weight;
@@ -75,6 +84,8 @@ final class Workload {
     /** Enough to be written in several pieces. */
     private static final int LARGE_BLOB_BYTES = 80_000;
 
+    private static final MergeOptions SOURCE_WINS = MergeOptions.DEFAULT.withPrefer(MergeOptions.Side.SOURCE);
+
     private static final String INSERT_ITEM = """
             query item($name: String, $value: I64, $file: Blob?) {
               insert Item { name: $name, serial: $name, value: $value, file: $file }
@@ -85,13 +96,23 @@ final class Workload {
     /** Marks all that the action writes. */
     private final int stamp;
 
-    private Workload(Random random, int stamp) {
+    private final Setting setting;
+
+    /**
+     * @param otherBranch the one to create or merge
+     * @param recent a commit to revert, or null
+     * @param models by id, that of any commit before the one whose effect is wanted
+     */
+    record Setting(String otherBranch, Commit recent, Function<String, Model> models) {}
+
+    private Workload(Random random, int stamp, Setting setting) {
         this.random = random;
         this.stamp = stamp;
+        this.setting = setting;
     }
 
-    static Action make(Kind kind, Random random, int stamp) {
-        return kind.maker.apply(new Workload(random, stamp));
+    static Action make(Kind kind, Random random, int stamp, Setting setting) {
+        return kind.maker.apply(new Workload(random, stamp, setting));
     }
 
     static <T> T oneOf(List<T> choices, Random random) {
@@ -218,7 +239,47 @@ final class Workload {
 
     private Action branch() {
         return withoutCommit((graph, options) ->
-                graph.branches().create(options, options.actor()).await());
+                graph.branches().create(options, setting.otherBranch).await());
+    }
+
+    private Action deleteBranch() {
+        return withoutCommit(
+                (graph, options) -> graph.branches().delete(options).await());
+    }
+
+    /** Its effect depends on the parents of its commit, from which the ledger works it out. */
+    private Action merge() {
+        return new Action(
+                (graph, options) -> graph.branches()
+                        .merge(options, setting.otherBranch, SOURCE_WINS)
+                        .commit(),
+                null);
+    }
+
+    private Action revert() {
+        Commit undone = setting.recent;
+        return undone == null
+                ? update()
+                : new Action(
+                        (graph, options) -> graph.commits()
+                                .revert(options, undone.id(), SOURCE_WINS)
+                                .commit(),
+                        model ->
+                                model.taking(setting.models.apply(undone.id()), setting.models.apply(undone.parent())));
+    }
+
+    private Action optimize() {
+        return new Action(
+                (graph, options) -> graph.maintenance().optimize(options).commit(), model -> model);
+    }
+
+    /** It waits for nobody, so that only the order of the log keeps the graph whole. */
+    private Action cleanup() {
+        CleanupOptions what = CleanupOptions.keeping(random.nextInt(1, 4))
+                .withGrace(Duration.ZERO)
+                .withMaxWait(Duration.ZERO)
+                .confirmed();
+        return withoutCommit((graph, _) -> graph.maintenance().cleanup(what));
     }
 
     private Action fold() {

@@ -1,0 +1,51 @@
+package omnigraph.graph.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import omnigraph.graph.Watched;
+import omnigraph.graph.state.Entries;
+import omnigraph.graph.state.Event;
+import omnigraph.storage.log.CommitLog;
+
+/** What the instances have offered to the log, which outlasts the history that cleanups remove. */
+final class Transcript {
+    /** An entry in doubt stands unless another takes its slot. */
+    private final Map<Long, byte[]> entries = new HashMap<>();
+
+    private final Set<Long> won = new HashSet<>();
+    private final Set<Long> retaken = new HashSet<>();
+
+    /** It notes an entry before the log's lock is released, so that no rival's can come between. */
+    CommitLog recording(CommitLog log) {
+        return Watched.instead(CommitLog.class, log, "publish", arguments -> {
+            long sequence = (Long) arguments[0];
+            byte[] payload = (byte[]) arguments[1];
+            return log.holdingOffRivals(() -> note(sequence, payload, log.publish(sequence, payload)));
+        });
+    }
+
+    /** Null if nobody has written this entry, or its writer has yet to say so. */
+    synchronized List<Event> events(long sequence) {
+        assertThat(retaken)
+                .as("the entries that were won, and then written again")
+                .isEmpty();
+        return entries.containsKey(sequence) ? Entries.eventsOf(entries.get(sequence)) : null;
+    }
+
+    private synchronized CommitLog.Outcome note(long sequence, byte[] payload, CommitLog.Outcome outcome) {
+        if (outcome != CommitLog.Outcome.LOST) {
+            entries.put(sequence, payload);
+            if (won.contains(sequence)) {
+                retaken.add(sequence);
+            } else if (outcome == CommitLog.Outcome.WON) {
+                won.add(sequence);
+            }
+        }
+        return outcome;
+    }
+}
