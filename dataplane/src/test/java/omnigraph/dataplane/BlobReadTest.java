@@ -2,20 +2,11 @@ package omnigraph.dataplane;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.vertx.core.Vertx;
-import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.util.Map;
-import java.util.function.Consumer;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Limits;
-import omnigraph.async.HostedGraph;
-import omnigraph.async.blob.OpenBlob;
-import omnigraph.compiler.type.BlobValue;
 import omnigraph.dataplane.Client.Reply;
-import omnigraph.policy.Gate;
-import omnigraph.stream.BlobResponse;
-import omnigraph.stream.Caching;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,26 +113,6 @@ class BlobReadTest extends BlobFixture {
         }
         Reply reply = client.get(empty, "Range: bytes=0-0").refused(416, "range_not_satisfiable", "0 bytes");
         assertThat(reply.headers()).containsEntry("Content-Range", "bytes */0");
-    }
-
-    @Test
-    void anExternalValueIsARedirect() throws IOException {
-        var external = new BlobValue.External("s3://archive/m%C3%A9lies.mp4");
-        var blob = new OpenBlob(new HostedGraph(graph, Gate.OPEN, server.engine()), null, "c", external, null);
-        Consumer<Exchange> route = exchange -> BlobResponse.send(exchange.request(), blob, Caching.AT_COMMIT);
-        var listener =
-                new Listener(SocketAddress.inetSocketAddress(0, "127.0.0.1"), route, Credentials.NONE, server.engine());
-        Vertx vertx = Vertx.vertx();
-        closing(() -> vertx.close().await());
-        vertx.deployVerticle(listener).await();
-
-        Reply reply = closing(new Client(listener.port(), null)).get("/", "If-Match: \"x\"", "Range: bytes=0-1");
-        assertThat(reply.status()).isEqualTo(302);
-        assertThat(reply.headers())
-                .containsEntry("Location", external.uri())
-                .containsEntry("Cache-Control", "no-store")
-                .containsEntry("Omnigraph-Snapshot-Id", "c")
-                .doesNotContainKey("ETag");
     }
 
     @Test

@@ -6,12 +6,13 @@ import omnigraph.graph.GraphOptions;
 import omnigraph.graph.external.AllowedBases;
 import picocli.CommandLine.Option;
 
-/** Where {@code load csv} may read. */
+/** Where {@code load csv} may read, and external Blobs may lie. */
 final class AllowedBasesOption {
     @Option(
             names = "--allow-base",
             paramLabel = "URI",
-            description = "Let `load csv` read under this http(s):// or, unless serving, file:// URI. May be repeated.")
+            description =
+                    "Allow external Blobs and `load csv` under this http(s):// or, unless serving, file:// URI. May be repeated.")
     List<String> uris = new ArrayList<>();
 
     GraphOptions applyTo(GraphOptions options) {

@@ -61,13 +61,16 @@ public final class LoadCommand extends ReportingCommand {
     @Mixin
     WriterOptions writer;
 
+    @Mixin
+    AllowedBasesOption bases = new AllowedBasesOption();
+
     @Option(names = "--yes", description = "Accepted for scripts. Nothing is asked about a local graph.")
     boolean yes;
 
     @Override
     int run(Console console) throws IOException {
         var request = LoadRequest.of(branch, from, mode, format.of(data));
-        try (var session = target.open(console, writer)) {
+        try (var session = target.open(console, options -> bases.applyTo(options.withWriteMode(writer.mode.value)))) {
             Load load = load(session.operations(), request, console);
             console.receipt(load, Receipts.line("loaded", sum(load.nodes()), sum(load.edges()), load.commit()));
         }

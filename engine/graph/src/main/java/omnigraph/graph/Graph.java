@@ -125,11 +125,11 @@ public final class Graph implements AutoCloseable {
                 coordinator,
                 queue,
                 leases);
-        mutations = new Mutations(writes, queries, blobs, options);
+        longWrites = new LongWrites(options.writeQueueCapacity(), threads("sources"));
+        mutations = new Mutations(writes, queries, blobs, longWrites, options);
         loads = new Loads(writes, blobs, options);
         merges = new Merges(writes, files, options.writes());
         csvStatements = new CsvStatements(writes, loads, queries, options);
-        longWrites = new LongWrites(options.writeQueueCapacity(), threads("csv"));
         blobWrites = new BlobWrites(writes, blobs, options.writes());
     }
 

@@ -5,6 +5,7 @@ import java.util.function.Consumer;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.external.AllowedBases;
+import omnigraph.graph.external.ExternalBlobs;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.policy.Gate;
@@ -97,12 +98,12 @@ public final class GraphOptions implements Cloneable {
         return with(copy -> copy.mutationTimeout = timeout);
     }
 
-    /** Where {@code load csv} may read. By default, nowhere. */
+    /** Where {@code load csv} may read, and external Blobs may lie. By default, nowhere. */
     public GraphOptions withAllowedBases(AllowedBases bases) {
         return with(copy -> copy.allowedBases = bases);
     }
 
-    /** How long a source of {@code load csv} may be, and how long it may keep silent. */
+    /** How long a source of {@code load csv} or of a Blob may be, and how long it may keep silent. */
     public GraphOptions withSourceLimits(long maxBytes, Duration idleTimeout) {
         requirePositive("the idle timeout of a source", idleTimeout);
         return with(copy -> {
@@ -165,6 +166,10 @@ public final class GraphOptions implements Cloneable {
 
     public long recordMaxBytes() {
         return recordMaxBytes;
+    }
+
+    ExternalBlobs externalBlobs() {
+        return new ExternalBlobs(allowedBases, sourceMaxBytes, sourceIdleTimeout);
     }
 
     WriteLimits writes() {

@@ -30,7 +30,7 @@ record Loads(Writes writes, BlobStore blobs, GraphOptions settings) {
             InputStream input,
             Function<Write<LoadResult>, LoadResult> commit) {
         Staging staging = new Staging(writes.latest().head(options.branch()), blobs.newPack(), settings.writes());
-        staging.read(input, format, mode, settings.recordMaxBytes());
+        staging.read(input, format, mode, settings.recordMaxBytes(), settings.externalBlobs());
         return new Load(options, mode, staging, settings.writes(), writes::latest).commit(commit);
     }
 }

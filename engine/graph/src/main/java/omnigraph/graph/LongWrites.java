@@ -39,7 +39,8 @@ final class LongWrites implements AutoCloseable {
                     pool.isShutdown()
                             ? new GraphException(ErrorCode.UNAVAILABLE, "the graph is closed")
                             : new GraphException(
-                                    ErrorCode.OVERLOADED, "write_queue_capacity loads are waiting; retry shortly"));
+                                    ErrorCode.OVERLOADED,
+                                    "write_queue_capacity writes are waiting for their sources; retry shortly"));
         }
     }
 
@@ -81,7 +82,7 @@ final class LongWrites implements AutoCloseable {
         public boolean cancel() {
             return pool.remove(this)
                     && outcome.completeExceptionally(
-                            new GraphException(ErrorCode.CANCELLED, "the load was cancelled before it started"));
+                            new GraphException(ErrorCode.CANCELLED, "the write was cancelled before it started"));
         }
     }
 }

@@ -13,7 +13,9 @@ import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.reclaim.Redone;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
+import omnigraph.graph.write.BlobIntake;
 import omnigraph.graph.write.BoundMutation;
+import omnigraph.graph.write.CommitQueue;
 import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.OptimisticWrite;
 import omnigraph.graph.write.PreparedMutation;
@@ -29,7 +31,7 @@ import omnigraph.storage.blob.BlobStore;
 import org.jspecify.annotations.Nullable;
 
 /** Gets mutations to the commit queue, compiled and with their Blobs stored, so that its one thread does neither. */
-record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOptions settings) {
+record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites longWrites, GraphOptions settings) {
     /** Binding more than this many is too much work for a thread that must not block. */
     private static final int FEW_MUTATIONS = 16;
 
@@ -54,11 +56,47 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
         } catch (GraphException refusal) {
             return Submission.refused(refusal);
         }
+        var copies = new BlobCopies(settings.externalBlobs());
+        Submission<R> first = enqueue(options, batch, begun, copies, shape);
+        if (!settings.externalBlobs().areAllowed()) {
+            return first;
+        }
+        return new Resubmission<>(
+                first,
+                copies::caused,
+                () -> longWrites.submit(() -> shape.apply(copyAndCommit(options, batch, begun, copies))));
+    }
+
+    private TransactionResult copyAndCommit(
+            WriteOptions options, MutationBatch batch, @Nullable Begun begun, BlobCopies wanted) {
+        BlobPack pack = blobs.newPack();
+        try (Lease lease = writes.leases().take(writes.latest())) {
+            TransactionResult result = enqueue(options, batch, begun, wanted.make(pack, lease), Function.identity())
+                    .await();
+            if (result.commit() == null) {
+                pack.discard();
+            }
+            return result;
+        } catch (GraphException failure) {
+            if (CommitQueue.changedNothing(failure)) {
+                pack.discard();
+            }
+            throw failure;
+        }
+    }
+
+    private <R> Submission<R> enqueue(
+            WriteOptions options,
+            MutationBatch batch,
+            @Nullable Begun begun,
+            BlobCopies copies,
+            Function<TransactionResult, R> shape) {
         Function<Blocking, Write<R>> make = blocking -> {
             writes.authorize(options, Action.CHANGE, blocking);
-            Write<TransactionResult> write =
-                    isOptimistic() ? optimistic(options, batch, begun) : new Serial(options, batch, begun, blocking);
-            return writes.guard().around(options, batch, write, shape);
+            Write<TransactionResult> write = isOptimistic()
+                    ? optimistic(options, batch, begun, copies)
+                    : new Serial(options, batch, begun, copies, blocking);
+            return writes.guard().around(options, batch, copies.lease().guard(write), shape);
         };
         return isOptimistic()
                 ? writes.queue().submitWhenPrepared(() -> make.apply(Blocking.ALLOWED))
@@ -77,7 +115,9 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
         }
         BlobPack pack = blobs.newPack();
         try {
-            return bind(options, batch, head.catalog(), pack, Blocking.ALLOWED).rehearse(head);
+            var intake = new BlobIntake(pack, settings.externalBlobs()::refer);
+            return bind(options, batch, head.catalog(), intake, Blocking.ALLOWED)
+                    .rehearse(head);
         } finally {
             pack.discard();
         }
@@ -87,32 +127,36 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
         return settings.writeMode() == WriteMode.OPTIMISTIC;
     }
 
-    private Write<TransactionResult> optimistic(WriteOptions options, MutationBatch batch, @Nullable Begun begun) {
+    private Write<TransactionResult> optimistic(
+            WriteOptions options, MutationBatch batch, @Nullable Begun begun, BlobCopies copies) {
         GraphState state = writes.latest();
-        Write<TransactionResult> prepared = staging(pack -> {
+        Write<TransactionResult> prepared = staging(copies, intake -> {
             writes.guard().checkTerms(state, options);
             Head base = begun == null ? state.head(options.branch()) : begun.base.head();
-            Script script = bind(options, batch, base.catalog(), pack, Blocking.ALLOWED);
+            Script script = bind(options, batch, base.catalog(), intake, Blocking.ALLOWED);
             return script.movesBranch() ? new OptimisticWrite(script, base, settings.maxRebaseAttempts()) : script;
         });
         long epoch = state.epochs().current();
         // A transaction's caller has seen its base, so it cannot begin again on another.
         return begun == null
-                ? new Redone<>(epoch, prepared, () -> new Serial(options, batch, null, Blocking.ALLOWED))
+                ? new Redone<>(epoch, prepared, () -> new Serial(options, batch, null, copies, Blocking.ALLOWED))
                 : Lease.guard(epoch, prepared);
     }
 
     /** The write, or its refusal, along with the pack that holds its Blobs. */
-    private Write<TransactionResult> staging(Function<BlobPack, Write<TransactionResult>> make) {
+    private Write<TransactionResult> staging(BlobCopies copies, Function<BlobIntake, Write<TransactionResult>> make) {
         BlobPack pack = blobs.newPack();
         try {
-            return make.apply(pack).onDiscard(pack::discard);
+            Write<TransactionResult> write = make.apply(new BlobIntake(pack, copies::of));
+            copies.requireAll();
+            return write.onDiscard(pack::discard);
         } catch (GraphException refusal) {
             return Write.<TransactionResult>refusing(refusal).onDiscard(pack::discard);
         }
     }
 
-    private Script bind(WriteOptions options, MutationBatch batch, Catalog catalog, BlobPack pack, Blocking blocking) {
+    private Script bind(
+            WriteOptions options, MutationBatch batch, Catalog catalog, BlobIntake intake, Blocking blocking) {
         List<QueryRequest> requests = batch.requests();
         if (requests.size() > FEW_MUTATIONS) {
             blocking.check();
@@ -132,12 +176,12 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
                     blocking.check();
                     writes.guard().checkNotFencedOut();
                 }
-                bound.add(mutation.bind(request.params(), batch.nowMillis(), pack));
+                bound.add(mutation.bind(request.params(), batch.nowMillis(), intake));
             } catch (GraphException failure) {
                 throw Script.locate(failure, bound.size(), requests.size());
             }
         }
-        pack.finish();
+        intake.pack().finish();
         return new Script(options, catalog, bound, settings.writes().withWriteMaxBytes(maxBytes));
     }
 
@@ -146,14 +190,16 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
         private final WriteOptions options;
         private final MutationBatch batch;
         private final @Nullable Begun begun;
+        private final BlobCopies copies;
         private @Nullable Catalog catalog;
         private long epoch;
         private @Nullable Write<TransactionResult> bound;
 
-        Serial(WriteOptions options, MutationBatch batch, @Nullable Begun begun, Blocking blocking) {
+        Serial(WriteOptions options, MutationBatch batch, @Nullable Begun begun, BlobCopies copies, Blocking blocking) {
             this.options = options;
             this.batch = batch;
             this.begun = begun;
+            this.copies = copies;
             GraphState known = blocking == Blocking.ALLOWED
                     ? writes.coordinator().likelyFresh()
                     : writes.coordinator().current();
@@ -183,7 +229,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, GraphOption
                     || !head.catalog().equals(catalog)
                     || !state.epochs().isOpen(epoch)) {
                 discard();
-                bound = staging(pack -> bind(options, batch, head.catalog(), pack, blocking));
+                bound = staging(copies, intake -> bind(options, batch, head.catalog(), intake, blocking));
                 catalog = head.catalog();
                 epoch = state.epochs().current();
             }

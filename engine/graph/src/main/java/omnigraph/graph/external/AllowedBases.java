@@ -11,6 +11,7 @@ import omnigraph.compiler.error.GraphException;
 /** The places outside the graph that a request may name. Immutable. */
 public final class AllowedBases {
     public static final AllowedBases NONE = new AllowedBases(List.of());
+    public static final int MAX_URI_CHARS = 8192;
 
     private final List<Location> bases;
 
@@ -63,7 +64,7 @@ public final class AllowedBases {
      */
     public InputStream open(String uri, long maxBytes, Duration idle) {
         Location source = parse(uri, "the source");
-        Location base = bases.stream().filter(source::isWithin).findFirst().orElseThrow(() -> notAllowed(source));
+        Location base = baseOf(source);
         try {
             Content content = switch (source.scheme()) {
                 case FILE -> FileSource.open(source, base);
@@ -73,6 +74,33 @@ public final class AllowedBases {
         } catch (IOException e) {
             throw SourceStream.unreadable(source, e);
         }
+    }
+
+    boolean isEmpty() {
+        return bases.isEmpty();
+    }
+
+    void check(String uri) {
+        baseOf(Location.parse(uri));
+    }
+
+    /** Fails as {@link #open} would at its start, but fetches no bytes if it can help it. Gives the URI's normal form. */
+    String probe(String uri, Duration idle) {
+        Location source = parse(uri, "the source");
+        Location base = baseOf(source);
+        try {
+            switch (source.scheme()) {
+                case FILE -> FileSource.open(source, base).bytes().close();
+                case HTTP, HTTPS -> HttpSource.probe(source, idle);
+            }
+        } catch (IOException e) {
+            throw SourceStream.unreadable(source, e);
+        }
+        return source.toString();
+    }
+
+    private Location baseOf(Location source) {
+        return bases.stream().filter(source::isWithin).findFirst().orElseThrow(() -> notAllowed(source));
     }
 
     private GraphException notAllowed(Location source) {

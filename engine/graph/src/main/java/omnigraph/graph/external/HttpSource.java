@@ -1,5 +1,6 @@
 package omnigraph.graph.external;
 
+import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -18,6 +19,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Flow;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** The body of one GET. The JDK's own stream would wait forever for a server that falls silent. */
 final class HttpSource extends InputStream {
@@ -25,6 +27,9 @@ final class HttpSource extends InputStream {
 
     /** How many batches may arrive before they are read. */
     private static final int READ_AHEAD = 16;
+
+    /** Shared, so that a load of many references reuses its connections. */
+    private static final Supplier<HttpClient> PROBER = Suppliers.memoize(HttpSource::newClient);
 
     private sealed interface Arrival {
         record Bytes(List<ByteBuffer> buffers, Flow.Subscription more) implements Arrival {}
@@ -42,10 +47,17 @@ final class HttpSource extends InputStream {
 
     private HttpSource(Duration idle) {
         this.idle = idle;
-        this.client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .followRedirects(HttpClient.Redirect.NEVER)
-                .build();
+        this.client = newClient();
+    }
+
+    /** Any answer to a HEAD but 200 is left to a GET to settle, since some servers take no HEAD. */
+    static void probe(Location source, Duration idle) throws IOException {
+        var head = HttpRequest.newBuilder(URI.create(source.toString())).HEAD().timeout(idle);
+        if (send(PROBER.get(), head.build(), HttpResponse.BodyHandlers.discarding())
+                        .statusCode()
+                != OK) {
+            open(source, idle).bytes().close();
+        }
     }
 
     static Content open(Location source, Duration idle) throws IOException {
@@ -80,17 +92,8 @@ final class HttpSource extends InputStream {
 
     /** Returns the length of the body, or a negative number if it comes in chunks. */
     private long get(URI uri) throws IOException {
-        HttpResponse<Flow.Publisher<List<ByteBuffer>>> response;
-        try {
-            response = client.send(
-                    HttpRequest.newBuilder(uri).timeout(idle).build(), HttpResponse.BodyHandlers.ofPublisher());
-        } catch (HttpTimeoutException _) {
-            throw silence();
-        } catch (IllegalArgumentException _) {
-            throw new IOException("the server's answer is not valid HTTP");
-        } catch (InterruptedException _) {
-            throw interruption();
-        }
+        var response = send(
+                client, HttpRequest.newBuilder(uri).timeout(idle).build(), HttpResponse.BodyHandlers.ofPublisher());
         response.body().subscribe(new Receiver());
         int status = response.statusCode();
         if (status != OK) {
@@ -144,7 +147,27 @@ final class HttpSource extends InputStream {
         }
     }
 
-    private IOException silence() {
+    private static HttpClient newClient() {
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .build();
+    }
+
+    private static <T> HttpResponse<T> send(HttpClient client, HttpRequest request, HttpResponse.BodyHandler<T> body)
+            throws IOException {
+        try {
+            return client.send(request, body);
+        } catch (HttpTimeoutException _) {
+            throw silence();
+        } catch (IllegalArgumentException _) {
+            throw new IOException("the server's answer is not valid HTTP");
+        } catch (InterruptedException _) {
+            throw interruption();
+        }
+    }
+
+    private static IOException silence() {
         return new IOException("the server sent nothing within stream_idle_seconds");
     }
 

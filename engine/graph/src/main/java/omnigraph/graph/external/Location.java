@@ -21,7 +21,6 @@ import omnigraph.compiler.error.GraphException;
  * @param rawPath the same as they were spelled, since a server may tell {@code +} from {@code %2B}
  */
 record Location(Scheme scheme, String origin, List<String> segments, String rawPath) {
-    private static final int MAX_CHARS = 8192;
     private static final int MAX_PORT = 65_535;
 
     /** After decoding once: what some server or file system would take for a step up, or for a separator. */
@@ -78,7 +77,9 @@ record Location(Scheme scheme, String origin, List<String> segments, String rawP
     }
 
     private static URI uri(String text) {
-        refuseIf(text.length() > MAX_CHARS, "is longer than " + MAX_CHARS + " characters");
+        refuseIf(
+                text.length() > AllowedBases.MAX_URI_CHARS,
+                "is longer than " + AllowedBases.MAX_URI_CHARS + " characters");
         try {
             return new URI(text);
         } catch (URISyntaxException e) {

@@ -15,8 +15,7 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.ValueType;
 import omnigraph.compiler.type.Values;
-import omnigraph.graph.write.InlineBlobs;
-import omnigraph.storage.blob.BlobPack;
+import omnigraph.graph.write.BlobIntake;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -47,7 +46,7 @@ final class JsonRecords implements AutoCloseable {
     private final Catalog catalog;
 
     /** Shared by the parsers of a load, which lock it. */
-    private final BlobPack blobs;
+    private final BlobIntake blobs;
 
     private final RecordLimit input;
     private final JsonParser parser;
@@ -58,7 +57,7 @@ final class JsonRecords implements AutoCloseable {
 
     private record Named(String name, @Nullable Object raw) {}
 
-    JsonRecords(InputStream source, Catalog catalog, BlobPack blobs, long recordMaxBytes) {
+    JsonRecords(InputStream source, Catalog catalog, BlobIntake blobs, long recordMaxBytes) {
         this.catalog = catalog;
         this.blobs = blobs;
         this.input = new RecordLimit(source, recordMaxBytes);
@@ -183,7 +182,7 @@ final class JsonRecords implements AutoCloseable {
             Object value = Values.fromRecord(raw, row.column(position).type());
             if (value instanceof BlobValue) {
                 synchronized (blobs) {
-                    value = InlineBlobs.store(value, blobs);
+                    value = blobs.store(value);
                 }
             }
             row.set(position, value);
@@ -196,11 +195,9 @@ final class JsonRecords implements AutoCloseable {
         input.counting(false);
         try {
             synchronized (blobs) {
-                row.set(position, blobs.add(bytes -> {
-                    Base64Sink sink = new Base64Sink(bytes);
-                    parser.readString(sink);
-                    sink.close();
-                }));
+                BlobText text = new BlobText(blobs);
+                parser.readString(text);
+                row.set(position, text.finish());
             }
         } catch (GraphException failure) {
             throw row.blame(position, failure);

@@ -1,10 +1,11 @@
 package omnigraph.graph.load;
 
 import omnigraph.compiler.catalog.Catalog;
-import omnigraph.storage.blob.BlobPack;
+import omnigraph.compiler.type.Scalar;
+import omnigraph.graph.write.BlobIntake;
 
 /** Cuts JSONL into chunks for the {@link Pipeline}. What cannot be cut is parsed as it arrives. */
-record JsonlReader(Catalog catalog, BlobPack blobs, long recordMaxBytes) {
+record JsonlReader(Catalog catalog, BlobIntake blobs, boolean allowsExternal, long recordMaxBytes) {
     private static final int MAX_CHUNK_BYTES = 2 << 20;
 
     /** A short record still takes a cell in every column, so the chunks of wider types are shorter. */
@@ -15,10 +16,17 @@ record JsonlReader(Catalog catalog, BlobPack blobs, long recordMaxBytes) {
                 .mapToInt(type -> type.columns().size())
                 .reduce(COLUMNS_OF_FULL_CHUNK, Math::max);
         int chunkBytes = Input.CHUNK_BYTES * COLUMNS_OF_FULL_CHUNK / widest;
+        // All loads share the parsers, so none of them may wait for a source.
+        boolean mayFetch = allowsExternal
+                && catalog.types().stream()
+                        .flatMap(type -> type.columns().stream())
+                        .anyMatch(column -> column.type() == Scalar.BLOB);
         while (!input.isExhausted()) {
             Input.Chunk chunk = input.take(chunkBytes, MAX_CHUNK_BYTES, JsonlReader::firstBoundary);
             if (chunk == null) {
                 stream(input, chunkBytes, pipeline);
+            } else if (mayFetch) {
+                pipeline.parseHere(batch -> parse(chunk, batch));
             } else {
                 pipeline.parse(chunk, input.isExhausted(), batch -> parse(chunk, batch));
             }

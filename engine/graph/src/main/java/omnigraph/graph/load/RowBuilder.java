@@ -82,6 +82,9 @@ final class RowBuilder {
     /** For a Blob that is already set. */
     void setMediaType(String name, @Nullable Object raw) {
         int position = positions.getOrDefault(name, ID);
+        if (row[position] instanceof BlobValue.External) {
+            throw blame(position, GraphException.invalidInput("a reference has no media type; its source gives one"));
+        }
         if (!(row[position] instanceof BlobValue.Managed blob) || blob.mediaType() != null) {
             throw GraphException.invalidInput(
                     "\"media_types\" may name each Blob in \"data\" once, and so not " + Values.describe(name));

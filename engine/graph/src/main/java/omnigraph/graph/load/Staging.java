@@ -9,8 +9,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.external.ExternalBlobs;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.table.DataFiles;
+import omnigraph.graph.write.BlobIntake;
 import omnigraph.graph.write.RowBuffer;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.storage.blob.BlobPack;
@@ -41,12 +43,15 @@ public final class Staging {
     }
 
     /** Leaves nothing behind if it fails. */
-    public void read(InputStream source, LoadFormat format, LoadMode mode, long recordMaxBytes) {
+    public void read(InputStream source, LoadFormat format, LoadMode mode, long recordMaxBytes, ExternalBlobs sources) {
+        var intake =
+                new BlobIntake(blobs, mode == LoadMode.OVERWRITE ? sources::refer : uri -> sources.copy(uri, blobs));
         try (Pipeline pipeline = new Pipeline(mode == LoadMode.UPSERT, this::add)) {
             format.checkAgainst(catalog());
             Input input = new Input(source);
             switch (format) {
-                case LoadFormat.Jsonl _ -> new JsonlReader(catalog(), blobs, recordMaxBytes).read(input, pipeline);
+                case LoadFormat.Jsonl _ ->
+                    new JsonlReader(catalog(), intake, sources.areAllowed(), recordMaxBytes).read(input, pipeline);
                 case LoadFormat.Csv csv -> new CsvFileReader(csv, head, recordMaxBytes, input, pipeline).read();
             }
             pipeline.drain();

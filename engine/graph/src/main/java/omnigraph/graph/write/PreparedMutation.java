@@ -19,7 +19,6 @@ import omnigraph.graph.exec.Constants;
 import omnigraph.graph.exec.PreparedMatch;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.table.Tables;
-import omnigraph.storage.blob.BlobPack;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -48,7 +47,7 @@ public final class PreparedMutation {
         return kind == Commit.Kind.PUBLISHED;
     }
 
-    public BoundMutation bind(Map<String, ?> params, long nowMillis, BlobPack blobs) {
+    public BoundMutation bind(Map<String, ?> params, long nowMillis, BlobIntake blobs) {
         Arguments arguments = new Arguments(Parameters.bind(query.parameters(), params), nowMillis, blobs);
         List<Statement> bound = new ArrayList<>(statements.size());
         statements.forEach(statement -> bound.add(statement.apply(arguments)));
@@ -87,12 +86,12 @@ public final class PreparedMutation {
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Arguments(@Nullable Object[] values, long nowMillis, BlobPack blobs) {
+    private record Arguments(@Nullable Object[] values, long nowMillis, BlobIntake blobs) {
         List<Statement.Cell> cells(EntityType type, List<Assignment> assignments) {
             List<Statement.Cell> cells = new ArrayList<>(assignments.size());
             for (Assignment assignment : assignments) {
                 Object value = Constants.evaluate(assignment.value(), values, nowMillis);
-                cells.add(new Statement.Cell(type.position(assignment.column()), InlineBlobs.store(value, blobs)));
+                cells.add(new Statement.Cell(type.position(assignment.column()), blobs.store(value)));
             }
             return cells;
         }

@@ -73,7 +73,8 @@ public final class BlobPack {
         }
     }
 
-    Value begin() {
+    /** Starts a value, which ends when the next one starts. */
+    public Value begin() {
         checkOpen();
         if (current != null && current.size() >= rollBytes) {
             commitCurrent();
@@ -99,7 +100,7 @@ public final class BlobPack {
     }
 
     /** The value at the end of an object, hashed as it grows. */
-    static final class Value extends OutputStream {
+    public static final class Value extends OutputStream {
         private final NewObject object;
         private final long offset;
         private final MessageDigest digest = sha256();
@@ -124,7 +125,7 @@ public final class BlobPack {
             write(new byte[] {(byte) oneByte}, 0, 1);
         }
 
-        BlobValue.Managed describe(@Nullable String mediaType) {
+        public BlobValue.Managed describe(@Nullable String mediaType) {
             String hash = HexFormat.of().formatHex(digest.digest());
             return new BlobValue.Managed(object.name(), offset, object.size() - offset, hash, mediaType);
         }
