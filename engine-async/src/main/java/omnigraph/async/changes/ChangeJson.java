@@ -3,6 +3,7 @@ package omnigraph.async.changes;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.List;
+import omnigraph.async.wire.ImageJson;
 import omnigraph.async.wire.Wire;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
@@ -91,37 +92,28 @@ record ChangeJson(JsonPieces pieces, ChangeQuery.Blobs blobs) {
         }
         JsonGenerator json = json();
         json.writeObjectFieldStart(key);
-        if (image.type() instanceof EntityType.EdgeType) {
-            json.writeObjectFieldStart("endpoints");
-            json.writeStringField("from", image.from());
-            json.writeStringField("to", image.to());
-            json.writeEndObject();
-        }
-        boolean needsMediaTypes = false;
-        json.writeObjectFieldStart("properties");
-        for (Property property : image.type().properties()) {
-            json.writeFieldName(property.name());
-            Object value = image.stored(property);
-            if (value instanceof BlobValue.Managed blob && blobs == ChangeQuery.Blobs.DESCRIBE) {
-                describe(json, blob);
-            } else {
-                pieces.writeValue(value, property.type());
-                needsMediaTypes |= value instanceof BlobValue.Managed blob && blob.mediaType() != null;
-            }
-        }
-        json.writeEndObject();
-        if (needsMediaTypes) {
+        ImageJson.writeFields(json, image.type(), image::stored, this::writeValue);
+        if (blobs != ChangeQuery.Blobs.DESCRIBE && hasMediaTypes(image)) {
             writeMediaTypes(json, image);
         }
         json.writeEndObject();
     }
 
-    private static void describe(JsonGenerator json, BlobValue.Managed blob) throws IOException {
-        json.writeStartObject();
-        json.writeNumberField("size", blob.length());
-        json.writeStringField("sha256", blob.sha256());
-        Wire.writeOptional(json, "media_type", blob.mediaType());
-        json.writeEndObject();
+    private void writeValue(Property column, @Nullable Object stored) throws IOException {
+        if (stored instanceof BlobValue.Managed blob && blobs == ChangeQuery.Blobs.DESCRIBE) {
+            ImageJson.describe(json(), blob);
+        } else {
+            pieces.writeValue(stored, column.type());
+        }
+    }
+
+    private static boolean hasMediaTypes(Image image) {
+        for (Property property : image.type().properties()) {
+            if (image.stored(property) instanceof BlobValue.Managed blob && blob.mediaType() != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static void writeMediaTypes(JsonGenerator json, Image image) throws IOException {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.error.MergeConflicts;
 import omnigraph.compiler.type.BlobValue;
@@ -57,20 +56,7 @@ public record ConflictsJson(MergeConflicts detail) implements Wire {
             return;
         }
         json.writeObjectFieldStart(side);
-        json.writeObjectFieldStart("properties");
-        for (Property property : image.type().properties()) {
-            json.writeFieldName(property.name());
-            writeValue(json, property, image.value(property));
-        }
-        json.writeEndObject();
-        if (image.type() instanceof EntityType.EdgeType) {
-            json.writeObjectFieldStart("endpoints");
-            json.writeFieldName("from");
-            writeValue(json, Property.SOURCE, image.value(Property.SOURCE));
-            json.writeFieldName("to");
-            writeValue(json, Property.TARGET, image.value(Property.TARGET));
-            json.writeEndObject();
-        }
+        ImageJson.writeFields(json, image.type(), image::value, (column, value) -> writeValue(json, column, value));
         json.writeEndObject();
     }
 
@@ -80,13 +66,7 @@ public record ConflictsJson(MergeConflicts detail) implements Wire {
         switch (value) {
             case null -> json.writeNull();
             case BlobValue.External(String uri) -> json.writeString(uri);
-            case BlobValue.Managed blob -> {
-                json.writeStartObject();
-                json.writeNumberField("size", blob.length());
-                json.writeStringField("sha256", blob.sha256());
-                Wire.writeOptional(json, "media_type", blob.mediaType());
-                json.writeEndObject();
-            }
+            case BlobValue.Managed blob -> ImageJson.describe(json, blob);
             case Object stored -> {
                 Column cell = Column.of(column.type(), 1);
                 cell.add(stored);
