@@ -91,6 +91,8 @@ class LoadTest extends GraphFixture {
                     [{'type':'Town'}] | line 2: expected a JSON object
                     {'type':'Town','data':{'name':'a' | line 2: not valid JSON
                     oops | line 2: not valid JSON
+                    name,size | If this is CSV
+                    'name','size' | If this is CSV
                     """)
     void refusesABadRecordByLineAndCause(String record, String message) {
         refused(INVALID_INPUT, message, () -> load(MERGE, towns(0, 1) + record));

@@ -2,7 +2,6 @@ package omnigraph.compiler.migration;
 
 import java.util.List;
 import omnigraph.compiler.error.Diagnostic;
-import omnigraph.compiler.migration.MigrationStep.RowCheck;
 import omnigraph.compiler.schema.CompiledSchema;
 
 /**
@@ -25,12 +24,5 @@ public record MigrationPlan(
         if (!isSupported()) {
             throw refusals.getFirst().toException();
         }
-    }
-
-    public List<RowCheck> rowChecks() {
-        return steps.stream()
-                .filter(RowCheck.class::isInstance)
-                .map(RowCheck.class::cast)
-                .toList();
     }
 }

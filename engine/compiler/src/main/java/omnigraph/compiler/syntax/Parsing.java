@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the generated parser: first in its quick mode, and only if that fails in the one that explains why. */
 final class Parsing {
+    static final String COMMIT_VERBS = "`drop`, `publish` or `revert`";
+
+    private static final int PUBLISH = Tokens.typeOf("publish");
     private static final Map<Integer, String> DESCRIPTIONS = Map.of(
             Token.EOF, "the end of the file",
             LanguageParser.NAME, "a name",
@@ -78,11 +81,14 @@ final class Parsing {
             Stream<String> keywords = expected.contains(LanguageParser.NAME)
                     ? Stream.empty()
                     : expected.toList().stream().filter(Parsing::isKeyword).map(Parsing::spelling);
+            // The grammar takes any name for `revert`, which is no keyword.
+            boolean isCommitVerb = expected.contains(PUBLISH) && !expected.contains(LanguageParser.FUNCTION);
+            String quoting = Tokens.adviceOnQuoting(source, token);
             throw source.error(
                     code,
                     token.getStartIndex(),
-                    "expected " + describe(expected) + ", found " + found,
-                    Suggestions.didYouMean(token.getText(), keywords));
+                    "expected " + (isCommitVerb ? COMMIT_VERBS : describe(expected)) + ", found " + found,
+                    quoting != null ? quoting : Suggestions.didYouMean(token.getText(), keywords));
         }
     }
 

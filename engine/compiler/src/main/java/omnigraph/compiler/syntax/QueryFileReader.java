@@ -150,7 +150,7 @@ final class QueryFileReader {
     private History revert(RevertStatementContext context) {
         Name verb = name(context.verb);
         if (!verb.text().equals("revert")) {
-            throw source.error(SYNTAX, verb.at(), "expected `drop`, `publish` or `revert`, found `" + verb + "`");
+            throw source.error(SYNTAX, verb.at(), "expected " + Parsing.COMMIT_VERBS + ", found `" + verb + "`");
         }
         return new History.Revert(
                 leaves.string(context.STRING().getSymbol()),

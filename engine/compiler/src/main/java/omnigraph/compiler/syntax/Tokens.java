@@ -11,6 +11,7 @@ import omnigraph.compiler.type.Values;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a file into tokens. It refuses deep nesting before the parser can recurse into it, and marks functions and
@@ -83,6 +84,17 @@ final class Tokens {
         return token.getText();
     }
 
+    /** For a token that cannot stand where it does. Null unless it goes on a word in a statement about branches. */
+    static @Nullable String adviceOnQuoting(Source source, Token token) {
+        String text = source.text();
+        boolean continuesWord = token.getType() != Token.EOF
+                && token.getStartIndex() > 0
+                && Character.isLetterOrDigit(text.codePointBefore(text.offsetByCodePoints(0, token.getStartIndex())));
+        return continuesWord && Set.of("branch", "commit").contains(firstAfterSettings(text))
+                ? "put a branch's name in double quotes"
+                : null;
+    }
+
     private static GraphException unexpected(Source source, DiagnosticCode code, Token token) {
         int at = token.getStartIndex();
         String character = token.getText();
@@ -97,7 +109,12 @@ final class Tokens {
             case "&", "!" -> "the logical operators are `and`, `or` and `not`";
             case String _ -> null;
         };
-        return source.error(code, at, "unexpected character " + Values.describe(character) + name(character), fix);
+        String quoting = adviceOnQuoting(source, token);
+        return source.error(
+                code,
+                at,
+                "unexpected character " + Values.describe(character) + name(character),
+                quoting != null ? quoting : fix);
     }
 
     /** For one that cannot be seen, or looks like another. */
@@ -107,7 +124,7 @@ final class Tokens {
         return name == null ? "" : " (U+%04X %s)".formatted(c, name.toLowerCase(Locale.ROOT));
     }
 
-    private static int typeOf(String literal) {
+    static int typeOf(String literal) {
         int type = 1;
         while (!("'" + literal + "'").equals(LanguageLexer.VOCABULARY.getLiteralName(type))) {
             type++;

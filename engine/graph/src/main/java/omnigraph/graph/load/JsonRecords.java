@@ -79,7 +79,9 @@ final class JsonRecords implements AutoCloseable {
         } catch (GraphException | JacksonException failure) {
             batch.failAt(
                     line == 0 ? parser.currentLocation().getLineNr() - linesBefore : line,
-                    failure instanceof JacksonException json ? JsonErrors.explain(json) : (GraphException) failure);
+                    failure instanceof JacksonException json
+                            ? JsonErrors.explain(json, line != 0)
+                            : (GraphException) failure);
         }
     }
 
@@ -95,7 +97,8 @@ final class JsonRecords implements AutoCloseable {
 
     private void record(Batch batch, int line) {
         if (parser.currentToken() != JsonToken.START_OBJECT) {
-            throw GraphException.invalidInput("expected a JSON object; JSONL has one per line, and no outer array");
+            throw GraphException.invalidInput(
+                    "expected a JSON object; JSONL has one per line, and no outer array. " + JsonErrors.IF_CSV);
         }
         input.startRecord();
         RowBuilder row = null;
