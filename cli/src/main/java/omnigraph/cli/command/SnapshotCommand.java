@@ -50,7 +50,7 @@ public final class SnapshotCommand extends ReportingCommand {
                         Console.count(dataset.entities(), dataset.type().kind()),
                         dataset.version() == null
                                 ? "no Lance version"
-                                : dataset.path() + " at version " + dataset.version(),
+                                : dataset.path() + " at version " + dataset.unsignedVersion(),
                         dataset.overlayChanges() == 0
                                 ? ""
                                 : ", and " + Console.count(dataset.overlayChanges(), "change") + " in the log");

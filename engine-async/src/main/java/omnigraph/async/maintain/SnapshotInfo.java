@@ -24,7 +24,7 @@ public record SnapshotInfo(String branch, Commit head, List<DatasetInfo> dataset
             json.writeStringField("type_name", dataset.type().name());
             json.writeNumberField("entity_count", dataset.entities());
             json.writeStringField("dataset_path", dataset.path());
-            json.writeObjectField("published_dataset_version", dataset.version());
+            json.writeObjectField("published_dataset_version", dataset.unsignedVersion());
             json.writeNumberField("overlay_changes", dataset.overlayChanges());
             json.writeEndObject();
         }

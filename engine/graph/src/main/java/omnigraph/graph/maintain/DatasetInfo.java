@@ -1,5 +1,7 @@
 package omnigraph.graph.maintain;
 
+import com.google.common.primitives.UnsignedLong;
+import java.math.BigInteger;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Head;
@@ -21,6 +23,11 @@ public record DatasetInfo(
         String path,
         @Nullable Long version,
         long overlayChanges) {
+
+    /** The version as Lance spells it outside Java. */
+    public @Nullable BigInteger unsignedVersion() {
+        return version == null ? null : UnsignedLong.fromLongBits(version).bigIntegerValue();
+    }
 
     public static DatasetInfo of(Head head, EntityType type) {
         Table table = head.table(type, Blocking.ALLOWED);
