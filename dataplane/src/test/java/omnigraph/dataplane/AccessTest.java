@@ -40,7 +40,7 @@ class AccessTest extends ServerFixture {
         as("reader").post("mutate", add("x", 1)).refused(403, "forbidden", "change on the branch 'main'");
         as("drafter")
                 .post("query", with(find("d1"), "\"snapshot\":\"" + headCommit() + "\""))
-                .refused(403, "forbidden", "read on the branch 'main'");
+                .refused(404, "not_found", "commit");
     }
 
     @Test

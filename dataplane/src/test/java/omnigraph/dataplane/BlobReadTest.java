@@ -131,10 +131,12 @@ class BlobReadTest extends BlobFixture {
     void onlyReadersLearnAnythingOfAValue() throws IOException {
         as(null).get(path).refused(401, "unauthorized", "");
         as("stranger").get(path).refused(404, "not_found", "graph not found");
-        for (String denied : new String[] {path, video("nobody"), path + "&snapshot=" + headCommit()}) {
+        for (String denied : new String[] {path, video("nobody")}) {
             Reply reply = as("drafter").get(denied, "If-None-Match: *").refused(403, "forbidden", "read");
             assertThat(reply.headers()).doesNotContainKeys("ETag", "Omnigraph-Snapshot-Id");
         }
+        Reply pinned = as("drafter").get(path + "&snapshot=" + headCommit()).refused(404, "not_found", "commit");
+        assertThat(pinned.headers()).doesNotContainKeys("ETag", "Omnigraph-Snapshot-Id");
     }
 
     @Test

@@ -210,6 +210,11 @@ class ChangeRoutesTest extends ServerFixture {
             Thread.sleep(5);
         }
 
+        assertThat(as("writer", served)
+                        .post("branches", "{\"name\": \"late\", \"from_commit\": \"%s\"}".formatted(replaced))
+                        .refused(410, "branch_start_refusal", replaced)
+                        .at("branch_start_refusal", "reason"))
+                .isEqualTo("not_retained");
         assertThat(cleanup).isNotDone();
         assertThat(client.body(head))
                 .hasSizeGreaterThan(content.length)

@@ -13,6 +13,7 @@ import omnigraph.graph.ReadTarget;
 import omnigraph.graph.Snapshot;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.graph.state.GraphState;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import omnigraph.policy.Gate;
@@ -48,11 +49,31 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
                 yield graph.snapshot(ReadTarget.branch(branch), blocking);
             }
             case Target.Pinned(String commitId) -> {
+                // A call that may block could replay history, which a refusal must not cost.
+                if (blocking == Blocking.ALLOWED) {
+                    checkOnCommit(actor, Action.READ, commitId);
+                }
                 Snapshot snapshot = graph.snapshot(ReadTarget.commit(commitId), blocking);
-                check(Access.of(actor, Action.READ, snapshot.commit().branch()), blocking);
+                checkOrHide(Access.of(actor, Action.READ, snapshot.commit().branch()), commitId, blocking);
                 yield snapshot;
             }
         };
+    }
+
+    /** Judges an action by the branch that wrote the commit. One who may not is not told that it exists. Blocks. */
+    public void checkOnCommit(@Nullable String actor, Action action, String commitId) {
+        graph.commits()
+                .branchOf(commitId)
+                .ifPresent(branch -> checkOrHide(Access.toward(actor, action, branch), commitId, Blocking.ALLOWED));
+    }
+
+    private void checkOrHide(Access access, String commitId, Blocking blocking) {
+        if (gate.cached(access) == null) {
+            blocking.check();
+        }
+        if (!access.isAllowedBy(gate)) {
+            throw GraphState.commitNotFound(commitId);
+        }
     }
 
     /** Authorizes a short read and runs it as {@link #inlineOrOnPool} does. */

@@ -17,7 +17,6 @@ import omnigraph.graph.write.Digest;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
-import omnigraph.policy.Decision;
 
 /** One authorized load. Whatever can refuse it without its data does so before any is received. */
 record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
@@ -85,7 +84,7 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
     private boolean fork(String from) {
         String key = options.idempotencyKey();
         boolean exists = host.graph().branches().exists(options.branch());
-        if (exists && (key == null || host.gate().decide(forking(from)) == Decision.DENY)) {
+        if (exists && (key == null || !forking(from).isAllowedBy(host.gate()))) {
             return false;
         }
         host.check(forking(from), Blocking.ALLOWED);

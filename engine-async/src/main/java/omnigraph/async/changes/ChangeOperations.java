@@ -9,7 +9,6 @@ import omnigraph.async.HostedGraph;
 import omnigraph.graph.changes.Changes;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
-import omnigraph.policy.Decision;
 import org.jspecify.annotations.Nullable;
 
 /** What has changed in a graph that this process has open, as far as the actor may read its branches. */
@@ -87,6 +86,6 @@ public record ChangeOperations(HostedGraph host) {
     private Changes readableBy(@Nullable String actor) {
         return host.graph()
                 .changes()
-                .limitedTo(branch -> host.gate().decide(Access.of(actor, Action.READ, branch)) == Decision.ALLOW);
+                .limitedTo(branch -> Access.of(actor, Action.READ, branch).isAllowedBy(host.gate()));
     }
 }

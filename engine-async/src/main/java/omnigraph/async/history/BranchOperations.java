@@ -16,10 +16,8 @@ import omnigraph.async.wire.Commit;
 import omnigraph.async.wire.CommitsRequest;
 import omnigraph.async.wire.NewBranch;
 import omnigraph.graph.branch.BranchInfo;
-import omnigraph.graph.state.GraphState;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
-import omnigraph.policy.Decision;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, creates and deletes the branches, and the commits off them, of a graph that this process has open. */
@@ -32,27 +30,30 @@ public record BranchOperations(HostedGraph host) {
                     all.stream().map(BranchInfo::name).toList(),
                     detailed
                             ? all.stream()
-                                    .filter(branch -> allows(Access.of(actor, Action.READ, branch.name())))
+                                    .filter(branch -> Access.of(actor, Action.READ, branch.name())
+                                            .isAllowedBy(host.gate()))
                                     .toList()
                             : null);
         });
     }
 
     public Uni<BranchReceipt> create(Sender sender, NewBranch branch) {
-        Uni<String> source = branch.fromCommit()
+        Uni<Access> access = branch.fromCommit()
                 ? host.onReadPool(
                         sender.actor(),
-                        () -> host.graph().commits().get(branch.from()).branch())
-                : Uni.createFrom().item(branch.from());
-        return source.chain(from -> host.write(
-                        new Access(sender.actor(), Action.BRANCH_CREATE, from, branch.name()),
+                        () -> host.graph()
+                                .branches()
+                                .checkMayCreateAt(host.gate(), sender.actor(), branch.name(), branch.from()))
+                : Uni.createFrom().item(new Access(sender.actor(), Action.BRANCH_CREATE, branch.from(), branch.name()));
+        return access.chain(judged -> host.write(
+                        judged,
                         0,
                         () -> Receipts.of(
                                 branch.fromCommit()
                                         ? host.graph()
                                                 .branches()
                                                 .createAt(sender.on(Branches.MAIN), branch.name(), branch.from())
-                                        : host.graph().branches().create(sender.on(from), branch.name()))))
+                                        : host.graph().branches().create(sender.on(branch.from()), branch.name()))))
                 .map(origin -> new BranchReceipt(branch.name(), origin, sender.actor()));
     }
 
@@ -83,7 +84,7 @@ public record BranchOperations(HostedGraph host) {
 
     public Uni<Commit> publish(Sender sender, String id) {
         return host.writeOnPool(sender.actor(), 0, () -> {
-            checkMay(sender, Action.COMMIT_PUBLISH, id);
+            host.checkOnCommit(sender.actor(), Action.COMMIT_PUBLISH, id);
             return Commit.from(host.graph().commits().publish(sender.on(Branches.MAIN), id));
         });
     }
@@ -91,23 +92,8 @@ public record BranchOperations(HostedGraph host) {
     /** Gives the number of commits that went. */
     public Uni<Long> drop(Sender sender, String id) {
         return host.writeOnPool(sender.actor(), 0, () -> {
-            checkMay(sender, Action.COMMIT_DROP, id);
+            host.checkOnCommit(sender.actor(), Action.COMMIT_DROP, id);
             return host.graph().commits().drop(sender.on(Branches.MAIN), id);
         });
-    }
-
-    /** One who may not is not told that the commit exists. */
-    private void checkMay(Sender sender, Action action, String id) {
-        if (!host.graph()
-                .commits()
-                .branchOf(id)
-                .map(branch -> allows(Access.toward(sender.actor(), action, branch)))
-                .orElse(true)) {
-            throw GraphState.commitNotFound(id);
-        }
-    }
-
-    private boolean allows(Access access) {
-        return host.gate().decide(access) == Decision.ALLOW;
     }
 }

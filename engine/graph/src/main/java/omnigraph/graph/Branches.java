@@ -14,13 +14,17 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.merge.MergeBase;
 import omnigraph.graph.merge.MergeOptions;
 import omnigraph.graph.merge.MergeResult;
+import omnigraph.graph.merge.Rights;
 import omnigraph.graph.state.Branch;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Line;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
+import omnigraph.policy.Gate;
+import org.jspecify.annotations.Nullable;
 
 /** A graph's branches. Creating or deleting one makes no commit, and copies nothing. */
 public final class Branches {
@@ -64,14 +68,25 @@ public final class Branches {
         return writes.submit(
                 blocking -> {
                     blocking.check();
-                    return new Access(
-                            options.actor(),
-                            Action.BRANCH_CREATE,
-                            CreateBranch.find(writes.latest(), commitId).branch(),
-                            name);
+                    return checkMayCreateAt(writes.gate(), options.actor(), name, commitId);
                 },
                 options,
                 new CreateBranch(name, commitId, true));
+    }
+
+    /**
+     * For a server with a gate of its own: refuses a {@link #createAt} that the gate forbids, or that would show the
+     * actor the past of a branch that they cannot read. Gives the access that it has allowed.
+     */
+    public Access checkMayCreateAt(Gate gate, @Nullable String actor, String name, String commitId) {
+        Commit start = writes.latest().ledger().commit(commitId);
+        String from = start == null ? name : start.branch();
+        var access = new Access(actor, Action.BRANCH_CREATE, from, name);
+        access.require(gate);
+        if (new Rights(List.of(gate), actor, from, name).wouldDisclose()) {
+            throw GraphState.commitNotFound(commitId);
+        }
+        return access;
     }
 
     /** Deletes the options' branch, and gives the id of its head. Branches that started from it stay. Never blocks. */

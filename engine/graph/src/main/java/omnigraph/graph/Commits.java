@@ -16,7 +16,6 @@ import omnigraph.graph.state.Ledger;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
-import omnigraph.policy.Decision;
 
 /** A graph's history. */
 public final class Commits {
@@ -49,10 +48,7 @@ public final class Commits {
         GraphState state = writes.latest();
         Commit head = state.branch(branch, Blocking.ALLOWED).head();
         Commit from = state.commit(fromCommit);
-        if (from.generation() > head.generation()
-                || !state.ledger()
-                        .ancestorAt(head.position(), from.generation())
-                        .equals(from.position())) {
+        if (!state.ledger().isFirstParentAncestor(from, head)) {
             throw GraphState.commitNotFound(fromCommit);
         }
         return firstParents(state.ledger(), from);
@@ -99,6 +95,6 @@ public final class Commits {
 
     /** One who may not is not told that the commit exists. */
     private boolean allows(WriteOptions options, Action action, Commit commit) {
-        return writes.gate().decide(Access.toward(options.actor(), action, commit.branch())) == Decision.ALLOW;
+        return Access.toward(options.actor(), action, commit.branch()).isAllowedBy(writes.gate());
     }
 }

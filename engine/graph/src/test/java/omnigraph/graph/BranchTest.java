@@ -92,6 +92,7 @@ class BranchTest extends GraphFixture {
     void namesAreListedByTheirBytesAndNoneIsAFolderOfAnother() {
         List.of("\uD83D\uDE00", "\uFF5E", "a/b", "a-b", "Z").forEach(name -> fork("main", name));
         graph.fold();
+        refused(ErrorCode.INVALID_INPUT, "cannot be named", () -> fork("main", ".."));
 
         assertThat(graph.branches().list())
                 .extracting(BranchInfo::name)

@@ -22,11 +22,16 @@ public record Access(
                 : of(actor, action, branch);
     }
 
+    /** Blocks only if the gate's decision is not {@link Gate#cached}. */
+    public boolean isAllowedBy(Gate gate) {
+        Decision known = gate.cached(this);
+        return (known == null ? gate.decide(this) : known) == Decision.ALLOW;
+    }
+
     /** Fails with FORBIDDEN unless the gate allows this. Blocks only if its decision is not {@link Gate#cached}. */
     public void require(Gate gate) {
-        Decision known = gate.cached(this);
-        if ((known == null ? gate.decide(this) : known) == Decision.DENY) {
-            String where = branch == null ? targetBranch : branch;
+        if (!isAllowedBy(gate)) {
+            String where = targetBranch == null ? branch : targetBranch;
             throw new GraphException(
                     ErrorCode.FORBIDDEN,
                     "the policy does not allow %s the action %s on %s"

@@ -13,6 +13,10 @@ public final class BranchNames {
             throw GraphException.invalidInput(
                     "a branch name cannot be empty, start or end with a space, or hold a control character");
         }
+        // Clients resolve these within a URL's path, even when they are escaped.
+        if (name.equals(".") || name.equals("..")) {
+            throw GraphException.invalidInput("a branch cannot be named '.' or '..'");
+        }
         if (name.length() > MAX_CHARS) {
             throw GraphException.invalidInput("a branch name has at most " + MAX_CHARS + " characters");
         }

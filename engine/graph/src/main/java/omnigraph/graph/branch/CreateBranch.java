@@ -70,8 +70,7 @@ public record CreateBranch(String name, String from, boolean fromCommit)
         }
     }
 
-    /** The commit at which a branch is asked to start. */
-    public static Commit find(GraphState state, String id) {
+    private static Commit find(GraphState state, String id) {
         try {
             return state.commit(id);
         } catch (GraphException failure) {

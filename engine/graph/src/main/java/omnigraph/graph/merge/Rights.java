@@ -3,7 +3,6 @@ package omnigraph.graph.merge;
 import java.util.List;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
-import omnigraph.policy.Decision;
 import omnigraph.policy.Gate;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +41,6 @@ public record Rights(List<Gate> gates, @Nullable String actor, String source, St
     }
 
     private boolean allows(Action action, String branch) {
-        return gates.stream().allMatch(gate -> gate.decide(Access.of(actor, action, branch)) == Decision.ALLOW);
+        return gates.stream().allMatch(Access.of(actor, action, branch)::isAllowedBy);
     }
 }

@@ -2,11 +2,11 @@ package omnigraph.graph.write;
 
 import java.util.function.Function;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.state.Ancestry;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
+import omnigraph.graph.state.Line;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ public record OffBranch(Commit.Kind kind, @Nullable String parent) {
         Head head = state.head(branch);
         Head start = parent == null
                 ? head
-                : state.headAt(chainedOn(state, head, parent).position());
+                : state.headAt(chainedOn(state, head.line(), parent).position());
         Head aside = start.on(head.line().aside(kind, start.commit()));
         Write.Attempt<R> attempt = write.apply(aside);
         Proposal proposal = attempt.proposal();
@@ -31,20 +31,19 @@ public record OffBranch(Commit.Kind kind, @Nullable String parent) {
                 : new Write.Attempt<>(proposal.after(new Event.Forked(aside.line())), attempt.result());
     }
 
-    /** Only the branch's own history will do, since the policy has judged the write by that branch. */
-    private static Commit chainedOn(GraphState state, Head head, String id) {
+    /**
+     * The result is read under this branch's rules, so it may follow only what they cover already: the branch's own
+     * commits, and the one at which it started.
+     */
+    private static Commit chainedOn(GraphState state, Line home, String id) {
         Commit commit = state.commit(id);
+        if (!commit.equals(home.fork())
+                && !state.ledger().line(commit.line()).home().equals(home.id())) {
+            throw GraphState.commitNotFound(id);
+        }
         if (commit.kind() == Commit.Kind.UNPUBLISHED) {
             throw GraphException.invalidInput(
                     "an unattached commit cannot follow an unpublished one; publish that first");
-        }
-        boolean isOwn = commit.kind() == Commit.Kind.UNATTACHED
-                ? state.ledger().line(commit.line()).home().equals(head.line().id())
-                : new Ancestry(state.ledger())
-                        .isAncestor(commit.position(), head.commit().position());
-        if (!isOwn) {
-            throw GraphState.commitNotFound(id)
-                    .at("on branch '%s'".formatted(head.line().branch()));
         }
         return commit;
     }
