@@ -1,44 +1,48 @@
 package omnigraph.dataplane;
 
-import io.netty.util.NetUtil;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
-import java.net.InetAddress;
 import java.util.Locale;
+import java.util.Set;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.dataplane.oidc.HostNames;
 
 /**
  * Keeps web pages away from a server in open mode. A page cannot know a token, but it can make its visitor's browser
  * send requests to any address that the visitor can reach.
  */
-record BrowserGuard(boolean boundToLoopback) {
+record BrowserGuard(String boundHost, Set<String> allowedHosts) {
 
-    void check(HttpServerRequest request) {
-        // Images and media send no Origin. "none" is an address that the user typed, and "same-origin" is the player
-        // that a browser then opens for it.
-        String site = request.getHeader("Sec-Fetch-Site");
-        if (request.headers().contains(HttpHeaders.ORIGIN)
-                || (site != null && !site.equals("none") && !site.equals("same-origin"))) {
-            throw new GraphException(
-                    ErrorCode.FORBIDDEN, "a server without tokens refuses requests that come from a web page");
-        }
-        // A page can point its own name at 127.0.0.1, but its requests still carry that name.
-        if (boundToLoopback && request.headers().contains(HttpHeaders.HOST) && !isLoopback(request)) {
+    void check(HttpServerRequest request, boolean fromListedPage) {
+        if (!fromListedPage && isFromPage(request)) {
             throw new GraphException(
                     ErrorCode.FORBIDDEN,
-                    "a server without tokens answers only to the Host localhost or 127.0.0.1; use one, or set tokens");
+                    "a server without tokens refuses requests from a web page that is not listed with --cors-origin");
+        }
+        // A page can point its own name at this server, but its requests still carry that name.
+        HostAndPort authority = request.authority();
+        if (authority == null ? request.headers().contains(HttpHeaders.HOST) : !isOurs(authority.host())) {
+            throw new GraphException(
+                    ErrorCode.FORBIDDEN,
+                    "a server without tokens answers only to localhost, an IP address or a name given with --allowed-host");
         }
     }
 
-    private static boolean isLoopback(HttpServerRequest request) {
-        HostAndPort authority = request.authority();
-        if (authority == null) {
-            return false;
-        }
-        String host = authority.host().toLowerCase(Locale.ROOT);
-        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
-        return literal == null ? host.equals("localhost") : literal.isLoopbackAddress();
+    /**
+     * Images and media send no Origin. "none" is an address that the user typed, and "same-origin" is the player that a
+     * browser then opens for it.
+     */
+    private static boolean isFromPage(HttpServerRequest request) {
+        String site = request.getHeader("Sec-Fetch-Site");
+        return request.headers().contains(HttpHeaders.ORIGIN)
+                || (site != null && !site.equals("none") && !site.equals("same-origin"));
+    }
+
+    private boolean isOurs(String host) {
+        return HostNames.isFixed(host)
+                || host.equalsIgnoreCase(boundHost)
+                || allowedHosts.contains(host.toLowerCase(Locale.ROOT));
     }
 }

@@ -105,7 +105,12 @@ record ChangeRoutes(ChangeOperations operations, MediaType json) {
         FeedQuery resumed = lastEvent == null || lastEvent.isEmpty() ? feed : feed.afterEvent(lastEvent);
         // Else nginx holds events back until they fill a buffer.
         exchange.response().putHeader("X-Accel-Buffering", "no");
-        exchange.stream(EVENT_STREAM, operations.follow(exchange.actor(), resumed, Framing.EVENTS));
+        exchange.stream(
+                EVENT_STREAM,
+                operations
+                        .follow(exchange.actor(), resumed, Framing.EVENTS)
+                        .select()
+                        .first(_ -> exchange.credentialHolds()));
     }
 
     private void baseline(Exchange exchange) {

@@ -18,31 +18,35 @@ import java.util.Set;
 import java.util.TreeMap;
 import omnigraph.async.wire.Json;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.dataplane.oidc.Issuer;
+import omnigraph.dataplane.oidc.JwtVerifier;
 import org.jspecify.annotations.Nullable;
 
-/** The bearer tokens that a server accepts, kept only as hashes. No message ever holds a token. */
+/** What a server accepts: static tokens, kept only as hashes, and an issuer's JWTs. No message ever holds a token. */
 public final class Credentials {
     /** Open mode: nobody is asked who they are. */
-    public static final Credentials NONE = new Credentials(List.of());
+    public static final Credentials NONE = new Credentials(List.of(), null);
 
     private static final String TOKEN = "OMNIGRAPH_SERVER_BEARER_TOKEN";
     private static final String TOKENS_JSON = "OMNIGRAPH_SERVER_BEARER_TOKENS_JSON";
     private static final String TOKENS_FILE = "OMNIGRAPH_SERVER_BEARER_TOKENS_FILE";
     private static final String UNAUTHENTICATED = "OMNIGRAPH_UNAUTHENTICATED";
     private static final String DEFAULT_ACTOR = "default";
-    private static final String RESERVED_PREFIX = "principal:";
 
     @SuppressWarnings("ArrayRecordComponent") // Compared only in constant time.
     private record Token(String actor, byte[] hash) {}
 
     private final List<Token> tokens;
+    private final @Nullable Issuer issuer;
 
-    private Credentials(List<Token> tokens) {
+    private Credentials(List<Token> tokens, @Nullable Issuer issuer) {
         this.tokens = tokens;
+        this.issuer = issuer;
     }
 
-    /** Open mode must be asked for, and applies only if there are no tokens. */
-    public static Credentials fromEnvironment(Map<String, String> environment, boolean unauthenticated) {
+    /** Open mode must be asked for, and applies only if there are no tokens and no issuer. */
+    public static Credentials fromEnvironment(
+            Map<String, String> environment, boolean unauthenticated, @Nullable Issuer issuer) {
         Map<String, String> tokens = new HashMap<>();
         String file = environment.getOrDefault(TOKENS_FILE, "");
         String json = environment.getOrDefault(TOKENS_JSON, "");
@@ -55,6 +59,9 @@ public final class Credentials {
         if (!single.isBlank() && tokens.put(DEFAULT_ACTOR, single) != null) {
             throw GraphException.invalidInput(TOKEN + " is for the actor 'default', who already has a token");
         }
+        if (issuer != null) {
+            return (tokens.isEmpty() ? NONE : tokens(tokens)).with(issuer);
+        }
         String open = environment.getOrDefault(UNAUTHENTICATED, "").strip().toLowerCase(Locale.ROOT);
         return tokens.isEmpty() && (unauthenticated || open.equals("1") || open.equals("true")) ? NONE : tokens(tokens);
     }
@@ -62,7 +69,7 @@ public final class Credentials {
     public static Credentials tokens(Map<String, String> tokenByActor) {
         if (tokenByActor.isEmpty()) {
             throw GraphException.invalidInput(
-                    "no bearer tokens are set. Set %s, %s or %s; or pass --unauthenticated to let anyone who can connect read and write"
+                    "no bearer tokens are set. Set %s, %s or %s; or name an issuer with --oidc-issuer; or pass --unauthenticated to let anyone who can connect read and write"
                             .formatted(TOKEN, TOKENS_JSON, TOKENS_FILE));
         }
         List<Token> tokens = new ArrayList<>();
@@ -76,11 +83,20 @@ public final class Credentials {
             }
             tokens.add(new Token(actor, sha256(token)));
         });
-        return new Credentials(List.copyOf(tokens));
+        return new Credentials(List.copyOf(tokens), null);
+    }
+
+    public Credentials with(Issuer trusted) {
+        return new Credentials(tokens, trusted);
     }
 
     public boolean isOpen() {
-        return tokens.isEmpty();
+        return tokens.isEmpty() && issuer == null;
+    }
+
+    @Nullable
+    Issuer issuer() {
+        return issuer;
     }
 
     List<String> actors() {
@@ -104,9 +120,9 @@ public final class Credentials {
         if (actor.isEmpty() || !actor.strip().equals(actor)) {
             throw GraphException.invalidInput("the actor name '" + actor + "' is blank or has spaces around it");
         }
-        if (actor.startsWith(RESERVED_PREFIX)) {
+        if (actor.startsWith(JwtVerifier.ACTOR_PREFIX)) {
             throw GraphException.invalidInput("the actor '%s' cannot have a token: '%s' is kept for identity providers"
-                    .formatted(actor, RESERVED_PREFIX));
+                    .formatted(actor, JwtVerifier.ACTOR_PREFIX));
         }
         if (token.isEmpty() || token.chars().anyMatch(c -> c < ' ' || c > '~')) {
             throw GraphException.invalidInput("the token of '" + actor + "' must be printable ASCII, and not blank");

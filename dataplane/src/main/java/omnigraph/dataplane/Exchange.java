@@ -28,6 +28,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.dataplane.Connection.State;
+import omnigraph.dataplane.oidc.Identity;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +47,7 @@ final class Exchange {
     private final Connection connection;
     private final ContextInternal loop;
     private final Engine engine;
+    private @Nullable Identity identity;
     private @Nullable String actor;
     private @Nullable BodyReader reader;
     private boolean continued;
@@ -71,8 +73,21 @@ final class Exchange {
         return engine;
     }
 
+    /** May unwind to the {@link Entrance}, which then runs the request again. So nothing before it may have an effect. */
     void authenticate() {
-        actor = connection.authenticator.actorOf(request);
+        if (identity == null) {
+            identifyAs(connection.authenticator.identify(request));
+        }
+    }
+
+    void identifyAs(@Nullable Identity caller) {
+        identity = caller;
+        actor = caller == null ? null : caller.actor();
+    }
+
+    /** Whether the credential would still be accepted, for an answer that has no end of its own. */
+    boolean credentialHolds() {
+        return identity == null || identity.holds();
     }
 
     @Nullable

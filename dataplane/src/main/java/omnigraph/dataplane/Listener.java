@@ -11,6 +11,7 @@ import io.vertx.core.net.SocketAddress;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import omnigraph.admission.Deadline;
 import omnigraph.async.Engine;
 import omnigraph.compiler.error.GraphException;
@@ -30,15 +31,16 @@ final class Listener extends VerticleBase {
 
     private final SocketAddress address;
     private final Consumer<Exchange> pipeline;
-    private final Credentials credentials;
+    private final Supplier<Authenticator> authenticators;
     private final Engine engine;
     private final IdentityHashMap<HttpConnection, Connection> connections = new IdentityHashMap<>();
     private volatile int port;
 
-    Listener(SocketAddress address, Consumer<Exchange> pipeline, Credentials credentials, Engine engine) {
+    Listener(
+            SocketAddress address, Consumer<Exchange> pipeline, Supplier<Authenticator> authenticators, Engine engine) {
         this.address = address;
         this.pipeline = pipeline;
-        this.credentials = credentials;
+        this.authenticators = authenticators;
         this.engine = engine;
     }
 
@@ -76,7 +78,7 @@ final class Listener extends VerticleBase {
     }
 
     private void accept(HttpConnection http) {
-        connections.put(http, new Connection(http, new Authenticator(credentials)));
+        connections.put(http, new Connection(http, authenticators.get()));
         http.closeHandler(_ -> connections.remove(http));
         http.exceptionHandler(failure -> LOG.debug("The connection from {} broke", http.remoteAddress(), failure));
     }

@@ -10,7 +10,6 @@ import omnigraph.async.wire.Problem;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.policy.Gate;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,12 +22,10 @@ final class Pipeline {
 
     private final Map<String, Mounted> graphs = new HashMap<>();
     private final Routes probes;
-    private final @Nullable BrowserGuard guard;
     private volatile boolean draining;
 
-    Pipeline(List<ServedGraph> served, Credentials credentials, Engine engine, boolean boundToLoopback) {
+    Pipeline(List<ServedGraph> served, Credentials credentials, Engine engine) {
         boolean open = credentials.isOpen();
-        guard = open ? new BrowserGuard(boundToLoopback) : null;
         for (ServedGraph graph : served) {
             Gate gate = gateOf(graph, credentials);
             Routes routes = GraphRoutes.of(
@@ -46,9 +43,6 @@ final class Pipeline {
     }
 
     void handle(Exchange exchange) {
-        if (guard != null) {
-            guard.check(exchange.request());
-        }
         String path = String.valueOf(exchange.request().path());
         if (!path.startsWith(GRAPHS)) {
             probes.dispatch(path, exchange);
@@ -88,7 +82,7 @@ final class Pipeline {
                     + "' has a policy, but without bearer tokens there are no actors to apply it to; set tokens");
         }
         Gate gate = graph.policy().gate(graph.id());
-        if (credentials.actors().stream().noneMatch(gate::hasGrant)) {
+        if (credentials.issuer() == null && credentials.actors().stream().noneMatch(gate::hasGrant)) {
             LOG.warn(
                     "The policy of graph '{}' grants nothing to any actor that has a token {},"
                             + " so EVERY request for it is denied, with 404 'graph not found'.",

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements AutoCloseable {
     private final Engine engine;
     private final Pipeline pipeline;
+    private final Entrance entrance;
     private final List<Listener> listeners;
     private final Vertx vertx;
     private @Nullable Boolean stoppedCleanly;
@@ -34,26 +35,28 @@ public final class Server implements AutoCloseable {
                 : SocketAddress.inetSocketAddress(config.port(), host.getHostAddress());
         int cores = Runtime.getRuntime().availableProcessors();
         engine = new Engine(config.limits());
-        pipeline = new Pipeline(config.graphs(), config.credentials(), engine, host.isLoopbackAddress());
-        listeners = Stream.generate(() -> new Listener(address, pipeline::handle, config.credentials(), engine))
-                .limit(cores)
-                .toList();
+        pipeline = new Pipeline(config.graphs(), config.credentials(), engine);
         vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(cores)
                 .setPreferNativeTransport(true)
                 // Else Vert.x makes a cache folder that a killed process leaves behind.
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        entrance = new Entrance(vertx, config, engine, pipeline::handle);
+        listeners = Stream.generate(() -> new Listener(address, entrance::handle, entrance::newAuthenticator, engine))
+                .limit(cores)
+                .toList();
     }
 
     /** Returns once the server is listening. */
     public static Server start(ServerConfig config) {
         var server = new Server(config);
         try {
+            server.entrance.open();
             server.listeners.forEach(listener -> join(server.vertx.deployVerticle(listener)));
             return server;
-        } catch (CompletionException failure) {
+        } catch (RuntimeException failure) {
             server.release();
-            if (failure.getCause() instanceof IOException refusal) {
+            if (failure instanceof CompletionException && failure.getCause() instanceof IOException refusal) {
                 throw GraphException.invalidInput(
                         "cannot listen on %s:%d: %s".formatted(config.host(), config.port(), refusal.getMessage()));
             }
@@ -94,6 +97,7 @@ public final class Server implements AutoCloseable {
     }
 
     private void release() {
+        entrance.close();
         join(vertx.close());
         engine.close();
     }

@@ -84,8 +84,8 @@ class AccessTest extends ServerFixture {
                 .hasMessageContaining("without bearer tokens");
         assertThatThrownBy(() -> TestServer.start(TestServer.TOKENS, Limits.defaults(), guarded, guarded))
                 .hasMessageContaining("two graphs");
-        var taken =
-                new ServerConfig("127.0.0.1", server.port(), TestServer.TOKENS, List.of(guarded), Limits.defaults());
+        var taken = new ServerConfig(
+                "127.0.0.1", server.port(), TestServer.TOKENS, List.of(guarded), Limits.defaults(), Exposure.DEFAULT);
         assertThatThrownBy(() -> Server.start(taken)).hasMessageContaining("cannot listen on 127.0.0.1:");
     }
 

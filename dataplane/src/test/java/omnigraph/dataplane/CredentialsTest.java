@@ -25,7 +25,7 @@ class CredentialsTest {
     void theFileBeatsTheJsonAndTheSingleTokenAddsToIt() throws IOException {
         Path file = tokensFile("\uFEFF{\"filed\": \"t1\"}\r\n", "rw-r--r--");
         var credentials = Credentials.fromEnvironment(
-                Map.of(FILE, file.toString(), JSON, "{\"inline\":\"t2\"}", ONE, "t3\n"), true);
+                Map.of(FILE, file.toString(), JSON, "{\"inline\":\"t2\"}", ONE, "t3\n"), true, null);
         assertThat(credentials.isOpen()).isFalse();
         assertThat(credentials.actorOf("t1")).isEqualTo("filed");
         assertThat(credentials.actorOf("t2")).isNull();
@@ -34,10 +34,11 @@ class CredentialsTest {
 
     @Test
     void openModeMustBeAskedFor() {
-        assertThatThrownBy(() -> Credentials.fromEnvironment(Map.of(ONE, "", "OMNIGRAPH_UNAUTHENTICATED", "0"), false))
+        assertThatThrownBy(() ->
+                        Credentials.fromEnvironment(Map.of(ONE, "", "OMNIGRAPH_UNAUTHENTICATED", "0"), false, null))
                 .hasMessageContaining("--unauthenticated");
-        assertThat(Credentials.fromEnvironment(Map.of(), true).isOpen()).isTrue();
-        assertThat(Credentials.fromEnvironment(Map.of("OMNIGRAPH_UNAUTHENTICATED", "1"), false)
+        assertThat(Credentials.fromEnvironment(Map.of(), true, null).isOpen()).isTrue();
+        assertThat(Credentials.fromEnvironment(Map.of("OMNIGRAPH_UNAUTHENTICATED", "1"), false, null)
                         .isOpen())
                 .isTrue();
     }
@@ -54,7 +55,7 @@ class CredentialsTest {
             {"a": 1}                        | must hold a JSON object
             """)
     void badTokensStopTheStartWithoutBeingShown(String json, String message) {
-        assertThatThrownBy(() -> Credentials.fromEnvironment(Map.of(JSON, json, ONE, "other"), true))
+        assertThatThrownBy(() -> Credentials.fromEnvironment(Map.of(JSON, json, ONE, "other"), true, null))
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("secret");
     }
@@ -62,9 +63,9 @@ class CredentialsTest {
     @Test
     void aFileMustBeRegularAndWritableOnlyByItsOwner() throws IOException {
         Path shared = tokensFile("{\"a\": \"t\"}", "rw-rw-r--");
-        assertThatThrownBy(() -> Credentials.fromEnvironment(Map.of(FILE, shared.toString()), false))
+        assertThatThrownBy(() -> Credentials.fromEnvironment(Map.of(FILE, shared.toString()), false, null))
                 .hasMessageContaining("chmod go-w");
-        assertThatThrownBy(() -> Credentials.fromEnvironment(Map.of(FILE, folder.toString()), false))
+        assertThatThrownBy(() -> Credentials.fromEnvironment(Map.of(FILE, folder.toString()), false, null))
                 .hasMessageContaining("not a regular file");
     }
 

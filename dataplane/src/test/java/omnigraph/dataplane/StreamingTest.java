@@ -83,8 +83,11 @@ class StreamingTest extends ServerFixture {
                     throw GraphException.invalidInput("the source broke");
                 }));
         Consumer<Exchange> route = exchange -> exchange.stream(failing, exchange.response()::write);
-        var listener =
-                new Listener(SocketAddress.inetSocketAddress(0, "127.0.0.1"), route, Credentials.NONE, server.engine());
+        var listener = new Listener(
+                SocketAddress.inetSocketAddress(0, "127.0.0.1"),
+                route,
+                () -> new Authenticator(Credentials.NONE, null),
+                server.engine());
         Vertx vertx = Vertx.vertx();
         closing(() -> vertx.close().await());
         vertx.deployVerticle(listener).await();

@@ -63,7 +63,12 @@ final class TestServer {
     }
 
     static Server start(Credentials credentials, Limits limits, ServedGraph... graphs) {
-        return Server.start(new ServerConfig("127.0.0.1", 0, credentials, List.of(graphs), limits));
+        return Server.start(new ServerConfig("127.0.0.1", 0, credentials, List.of(graphs), limits, Exposure.DEFAULT));
+    }
+
+    static Server start(Graph graph, Credentials credentials, Limits limits, Exposure exposure) {
+        var served = new ServedGraph("bikes", graph, credentials.isOpen() ? null : Policy.parse(POLICY, "policy.yaml"));
+        return Server.start(new ServerConfig("127.0.0.1", 0, credentials, List.of(served), limits, exposure));
     }
 
     /** Records of about 260 bytes each. */

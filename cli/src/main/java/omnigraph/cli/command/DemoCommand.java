@@ -12,6 +12,7 @@ import omnigraph.cli.output.Console;
 import omnigraph.cli.server.Address;
 import omnigraph.cli.server.Service;
 import omnigraph.dataplane.Credentials;
+import omnigraph.dataplane.Exposure;
 import omnigraph.policy.Policy;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,6 +43,7 @@ public final class DemoCommand extends Subcommand {
                         root,
                         address(console),
                         Credentials.tokens(Map.of("default", token)),
+                        Exposure.DEFAULT,
                         policy,
                         UnaryOperator.identity())
                 .run(console, url -> Tour.lines(url, token));

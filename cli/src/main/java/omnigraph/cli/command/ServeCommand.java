@@ -6,7 +6,6 @@ import java.util.List;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.server.Address;
 import omnigraph.cli.server.Service;
-import omnigraph.dataplane.Credentials;
 import omnigraph.policy.Policy;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,7 +17,7 @@ import picocli.CommandLine.Parameters;
         name = "serve",
         description = {
             "Serve a graph over HTTP until SIGTERM or Ctrl-C.",
-            "It needs either bearer tokens and a policy, or --unauthenticated. Tokens come from "
+            "It needs either bearer tokens and a policy, or --unauthenticated. Tokens come from --oidc-issuer, "
                     + "OMNIGRAPH_SERVER_BEARER_TOKEN, OMNIGRAPH_SERVER_BEARER_TOKENS_JSON or "
                     + "OMNIGRAPH_SERVER_BEARER_TOKENS_FILE."
         },
@@ -42,8 +41,8 @@ public final class ServeCommand extends Subcommand {
     @Nullable
     Path policy;
 
-    @Option(names = "--unauthenticated", description = "Let anyone who can connect read and write.")
-    boolean unauthenticated;
+    @Mixin
+    AccessOptions access = new AccessOptions();
 
     @Mixin
     WriteModeOption mode;
@@ -53,11 +52,11 @@ public final class ServeCommand extends Subcommand {
 
     @Override
     int run(Console console) throws IOException, InterruptedException {
-        Credentials credentials = Credentials.fromEnvironment(System.getenv(), unauthenticated);
         return new Service(
                         root,
                         bind,
-                        credentials,
+                        access.credentials(),
+                        access.exposure(),
                         policy == null ? null : Policy.read(policy),
                         options -> bases.applyTo(options.withWriteMode(mode.value)))
                 .run(console, _ -> List.of());

@@ -12,6 +12,7 @@ import omnigraph.admission.Limits;
 import omnigraph.async.GraphSettings;
 import omnigraph.cli.output.Console;
 import omnigraph.dataplane.Credentials;
+import omnigraph.dataplane.Exposure;
 import omnigraph.dataplane.ServedGraph;
 import omnigraph.dataplane.Server;
 import omnigraph.dataplane.ServerConfig;
@@ -25,6 +26,7 @@ public record Service(
         Path root,
         Address address,
         Credentials credentials,
+        Exposure exposure,
         @Nullable Policy policy,
         UnaryOperator<GraphOptions> options) {
     private static final int DRAINED = 0, GRACE_RAN_OUT = 2;
@@ -38,7 +40,12 @@ public record Service(
         Graph graph = Graph.open(root, policy == null ? settings : settings.withGate(policy.gate(id)));
         boolean drained = true;
         try (Server server = Server.start(new ServerConfig(
-                address.host(), address.port(), credentials, List.of(new ServedGraph(id, graph, policy)), limits))) {
+                address.host(),
+                address.port(),
+                credentials,
+                List.of(new ServedGraph(id, graph, policy)),
+                limits,
+                exposure))) {
             Address bound = address.withPort(server.port());
             String url = "http://" + bound + "/graphs/"
                     + URLEncoder.encode(id, UTF_8).replace("+", "%20");

@@ -1,0 +1,98 @@
+package omnigraph.cli.command;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.dataplane.Credentials;
+import omnigraph.dataplane.Exposure;
+import omnigraph.dataplane.oidc.Issuer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Who may reach a server, and how. */
+final class AccessOptions {
+    @Option(names = "--unauthenticated", description = "Let anyone who can connect read and write.")
+    boolean unauthenticated;
+
+    @Option(
+            names = "--oidc-issuer",
+            paramLabel = "URL",
+            defaultValue = "${env:OMNIGRAPH_OIDC_ISSUER}",
+            description = "Accept this issuer's JWTs, each as the actor principal:SUB.")
+    @Nullable
+    String issuer;
+
+    @Option(
+            names = "--oidc-audience",
+            paramLabel = "AUD",
+            defaultValue = "${env:OMNIGRAPH_OIDC_AUDIENCE}",
+            description = "What a JWT's aud must hold.")
+    @Nullable
+    String audience;
+
+    @Option(
+            names = "--oidc-jwks",
+            paramLabel = "URL|FILE",
+            defaultValue = "${env:OMNIGRAPH_OIDC_JWKS}",
+            description = "The issuer's keys. Default: found by OIDC discovery.")
+    @Nullable
+    String keySet;
+
+    @Option(
+            names = "--oidc-resource",
+            paramLabel = "URL",
+            defaultValue = "${env:OMNIGRAPH_OIDC_RESOURCE}",
+            description = "This server's public URL, for OAuth clients. Default: the audience, if it is a URL.")
+    @Nullable
+    String resource;
+
+    @Option(
+            names = "--cors-origin",
+            paramLabel = "ORIGIN",
+            split = ",",
+            defaultValue = "${env:OMNIGRAPH_CORS_ORIGINS}",
+            description = "Let web pages of this origin call the server. May be repeated.")
+    @Nullable
+    List<String> origins;
+
+    @Option(
+            names = "--allowed-host",
+            paramLabel = "NAME",
+            split = ",",
+            defaultValue = "${env:OMNIGRAPH_ALLOWED_HOSTS}",
+            description = "With --unauthenticated, also answer to this name. May be repeated.")
+    @Nullable
+    List<String> hosts;
+
+    Credentials credentials() {
+        return Credentials.fromEnvironment(System.getenv(), unauthenticated, issuer());
+    }
+
+    Exposure exposure() {
+        return new Exposure(given(origins), given(hosts));
+    }
+
+    private @Nullable Issuer issuer() {
+        String url = given(issuer);
+        String aud = given(audience);
+        if (url != null && aud != null) {
+            return new Issuer(url, aud, given(keySet), given(resource));
+        }
+        if (url != null || aud != null || given(keySet) != null || given(resource) != null) {
+            throw GraphException.invalidInput("to accept JWTs, give both --oidc-issuer and --oidc-audience");
+        }
+        return null;
+    }
+
+    /** A variable that is set to nothing is not set. */
+    private static @Nullable String given(@Nullable String value) {
+        return value == null || value.isBlank() ? null : value;
+    }
+
+    private static Set<String> given(@Nullable List<String> values) {
+        return values == null
+                ? Set.of()
+                : values.stream().filter(value -> !value.isBlank()).collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,105 @@
+package omnigraph.dataplane;
+
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.function.Consumer;
+import omnigraph.async.Engine;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.dataplane.oidc.Identity;
+import omnigraph.dataplane.oidc.Issuer;
+import omnigraph.dataplane.oidc.JwtVerifier;
+import org.jspecify.annotations.Nullable;
+
+/** What comes before the {@link Pipeline}: the rules for browsers, and the wait for a new token to be verified. */
+final class Entrance implements AutoCloseable {
+    private final Consumer<Exchange> pipeline;
+    private final Credentials credentials;
+    private final Cors cors;
+    private final @Nullable BrowserGuard guard;
+    private final @Nullable JwtVerifier jwts;
+    private final @Nullable Routes metadata;
+
+    Entrance(Vertx vertx, ServerConfig config, Engine engine, Consumer<Exchange> pipeline) {
+        this.pipeline = pipeline;
+        credentials = config.credentials();
+        cors = new Cors(config.exposure().origins());
+        guard = credentials.isOpen()
+                ? new BrowserGuard(config.host(), config.exposure().hosts())
+                : null;
+        Issuer issuer = credentials.issuer();
+        jwts = issuer == null ? null : new JwtVerifier(vertx, issuer, engine);
+        metadata = issuer == null ? null : new ResourceMetadata(issuer).routes();
+    }
+
+    /** Blocks while the issuer's keys are first fetched. */
+    void open() {
+        if (guard != null && cors.admitsEveryPage()) {
+            throw GraphException.invalidInput(
+                    "without tokens, the origin '*' would let every web page read and write; list each origin");
+        }
+        if (jwts != null) {
+            jwts.start();
+        }
+    }
+
+    Authenticator newAuthenticator() {
+        return new Authenticator(credentials, jwts);
+    }
+
+    void handle(Exchange exchange) {
+        HttpServerRequest request = exchange.request();
+        boolean fromListedPage = cors.admit(request);
+        if (guard != null) {
+            guard.check(request, fromListedPage);
+        }
+        if (cors.answerPreflight(request, fromListedPage)) {
+            return;
+        }
+        String path = String.valueOf(request.path());
+        if (metadata != null && path.startsWith(ResourceMetadata.PATH)) {
+            metadata.dispatch(path, exchange);
+            return;
+        }
+        try {
+            pipeline.accept(exchange);
+        } catch (Authenticator.Unverified unverified) {
+            await(exchange, unverified.verification);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (jwts != null) {
+            jwts.close();
+        }
+    }
+
+    private void await(Exchange exchange, Uni<Identity> verification) {
+        // The body stays unread, as no route has yet asked for it.
+        exchange.request().pause();
+        verification
+                .subscribe()
+                .with(
+                        identity -> exchange.onLoop(() -> proceed(exchange, identity)),
+                        failure -> exchange.onLoop(() -> refuse(exchange, failure)));
+    }
+
+    private void proceed(Exchange exchange, Identity identity) {
+        if (!exchange.response().closed()) {
+            exchange.identifyAs(identity);
+            // Takes effect after this turn of the loop, by when the route has set its handlers or paused again.
+            exchange.request().resume();
+            pipeline.accept(exchange);
+        }
+    }
+
+    private void refuse(Exchange exchange, Throwable failure) {
+        if (failure instanceof GraphException refusal && refusal.code() == ErrorCode.UNAUTHENTICATED) {
+            newAuthenticator().challenge(exchange.request(), true);
+        }
+        exchange.request().resume();
+        exchange.fail(failure);
+    }
+}

@@ -1,0 +1,44 @@
+package omnigraph.dataplane;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import java.util.Locale;
+import java.util.Set;
+import omnigraph.compiler.error.GraphException;
+
+/**
+ * How clients may reach a server.
+ *
+ * @param origins the web pages that may call it
+ * @param hosts the names that it answers to in open mode, besides localhost
+ */
+public record Exposure(Set<String> origins, Set<String> hosts) {
+    public static final Exposure DEFAULT = new Exposure(Set.of(), Set.of());
+
+    private static final String HOST = "[a-z0-9_.-]+";
+    private static final String ORIGIN = "[a-z][a-z0-9+.-]*://(" + HOST + "|\\[[0-9a-f:.]+])(:\\d{1,5})?";
+
+    public Exposure {
+        origins = origins.stream().map(Exposure::origin).collect(toUnmodifiableSet());
+        hosts = hosts.stream().map(Exposure::host).collect(toUnmodifiableSet());
+    }
+
+    /** As a browser would send it. */
+    private static String origin(String text) {
+        String origin = text.strip().toLowerCase(Locale.ROOT).replaceFirst("/$", "");
+        if (!origin.equals(Cors.ANY) && !origin.matches(ORIGIN)) {
+            throw GraphException.invalidInput("'" + text
+                    + "' is not an origin, which is a scheme and a host with no path, as in https://app.example.com");
+        }
+        return origin.replaceFirst("^(http://.*):80$", "$1").replaceFirst("^(https://.*):443$", "$1");
+    }
+
+    private static String host(String text) {
+        String host = text.strip().toLowerCase(Locale.ROOT);
+        if (!host.matches(HOST)) {
+            throw GraphException.invalidInput(
+                    "'" + text + "' is not a host's name without a port, as in graphs.internal");
+        }
+        return host;
+    }
+}
