@@ -55,7 +55,7 @@ public final class BlobContent {
         return new Range(store.open(value), offset, offset + Math.min(length, size() - offset));
     }
 
-    private static final class Range extends InputStream {
+    private static final class Range extends BulkInput {
         private final BlobReader reader;
         private final long end;
         private long position;
@@ -64,12 +64,6 @@ public final class BlobContent {
             this.reader = reader;
             this.position = start;
             this.end = end;
-        }
-
-        @Override
-        public int read() {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
         }
 
         @Override

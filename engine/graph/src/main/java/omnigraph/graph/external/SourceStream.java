@@ -11,9 +11,10 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Setting;
+import omnigraph.graph.blob.BulkInput;
 
 /** Holds a source to its limit, and blames its failures on it instead of on whoever is reading. */
-final class SourceStream extends InputStream {
+final class SourceStream extends BulkInput {
     private final Location source;
     private final InputStream bytes;
     private final long maxBytes;
@@ -47,12 +48,6 @@ final class SourceStream extends InputStream {
                 ErrorCode.EXTERNAL_SOURCE_FAILED,
                 "cannot read %s: %s".formatted(source, reason),
                 new ErrorDetail.ExternalSource(source.toString(), reason));
-    }
-
-    @Override
-    public int read() {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
     }
 
     @Override

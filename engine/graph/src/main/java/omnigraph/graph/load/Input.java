@@ -6,10 +6,11 @@ import java.io.InputStream;
 import java.util.Arrays;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.blob.BulkInput;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of a load, without a byte order mark: in chunks of whole records, or as a stream. */
-final class Input extends InputStream {
+final class Input extends BulkInput {
     /** Large enough that handing a chunk to a thread costs nothing, and small enough to stay in a core's cache. */
     static final int CHUNK_BYTES = 256 << 10;
 
@@ -106,12 +107,6 @@ final class Input extends InputStream {
         System.arraycopy(buffer, start, target, offset, count);
         start += count;
         return count;
-    }
-
-    @Override
-    public int read() {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     private boolean startsWith(byte[] prefix) {

@@ -58,10 +58,7 @@ record BaseOrder(Ledger ledger) {
             } else if (fork != null) {
                 open.add(new Reached(fork.position(), next.distanceTo(fork.generation())));
             }
-            for (Ledger.Junction merge : ledger.merges(at.line(), lastWithout(base, at))) {
-                if (merge.generation() > at.generation()) {
-                    break;
-                }
+            for (Ledger.Junction merge : ledger.merges(lastWithout(base, at), at)) {
                 open.add(new Reached(merge.merged(), next.distanceTo(merge.generation()) + 1));
             }
         }

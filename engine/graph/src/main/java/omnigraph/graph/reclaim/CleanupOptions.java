@@ -62,10 +62,6 @@ public record CleanupOptions(
         return new CleanupOptions(keep, olderThan, grace, maxWait, idleHandle, confirm, name);
     }
 
-    public CleanupOptions onIdleHandle() {
-        return new CleanupOptions(keep, olderThan, grace, maxWait, true, confirm, actor);
-    }
-
     public CleanupOptions confirmed() {
         return new CleanupOptions(keep, olderThan, grace, maxWait, idleHandle, true, actor);
     }

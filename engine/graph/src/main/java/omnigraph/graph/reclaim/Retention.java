@@ -94,10 +94,7 @@ final class Retention {
     private void addTips(Run run) {
         tips.add(run.start());
         tips.add(run.end());
-        for (Ledger.Junction merge : ledger.merges(run.line(), run.first())) {
-            if (merge.generation() > run.last()) {
-                break;
-            }
+        for (Ledger.Junction merge : ledger.merges(run.first(), run.end())) {
             tips.add(new Position(run.line(), merge.generation()));
         }
     }

@@ -104,10 +104,7 @@ final class Skeleton {
         if (seen == 0 && fork != null) {
             open.push(fork.position());
         }
-        for (Ledger.Junction merge : ledger.merges(at.line(), seen)) {
-            if (merge.generation() > at.generation()) {
-                break;
-            }
+        for (Ledger.Junction merge : ledger.merges(seen, at)) {
             joint(new Position(at.line(), merge.generation())).follows(joint(merge.merged()));
             open.push(merge.merged());
         }

@@ -70,10 +70,7 @@ public record Ancestry(Ledger ledger) {
         if (seen == 0 && fork != null) {
             open.push(fork.position());
         }
-        for (Ledger.Junction merge : ledger.merges(at.line(), seen)) {
-            if (merge.generation() > at.generation()) {
-                break;
-            }
+        for (Ledger.Junction merge : ledger.merges(seen, at)) {
             open.push(merge.merged());
         }
     }

@@ -2,6 +2,7 @@ package omnigraph.graph.state;
 
 import com.github.f4b6a3.ulid.Ulid;
 import com.google.common.collect.Range;
+import com.google.common.collect.Streams;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
@@ -154,9 +155,12 @@ public final class Ledger {
         return Math.toIntExact(Objects.requireNonNullElse(records.get(NEXT_SCHEMA_ID, "", Blocking.ALLOWED), 0L));
     }
 
-    /** The line's merges after this generation, oldest first. */
-    public Iterable<Junction> merges(String line, long afterGeneration) {
-        return records.scan(MERGES, group(line), digits(afterGeneration + 1));
+    /** The merges of a line after this generation and up to this place, oldest first. Read as they are reached. */
+    public Iterable<Junction> merges(long afterGeneration, Position last) {
+        Iterable<Junction> later = records.scan(MERGES, group(last.line()), digits(afterGeneration + 1));
+        return () -> Streams.stream(later)
+                .takeWhile(merge -> merge.generation() <= last.generation())
+                .iterator();
     }
 
     /** The newest generation of the other line that this line's own merges, up to this place, have brought in. */
