@@ -28,6 +28,8 @@ public final class Hop {
     /** How many different nodes each node reaches through all the files, where that is not plain from its spans. */
     private @Nullable NodeNotes knownNeighbours;
 
+    private RecentEnds.@Nullable Marks recentEnds;
+
     // The open node: where it is stored, its span in each file, and its live edges in the overlay.
     private int nodeFile;
     private int nodeOffset;
@@ -65,7 +67,7 @@ public final class Hop {
     public void open(int node) {
         nodeFile = near.table().fileOf(node);
         nodeOffset = node - near.table().starts[nodeFile];
-        recent = table.overlay.size() == 0 ? IntList.of() : overlayEdges(near.key(Property.ID, node));
+        recent = mayHaveRecent(node) ? overlayEdges(near.key(Property.ID, node)) : IntList.of();
         int places = recent.size();
         int total = recent.size();
         boolean parallel = false;
@@ -190,6 +192,16 @@ public final class Hop {
             knownNeighbours = new NodeNotes(near, nodes -> DataFiles.neighbourCounts(nodes, table.files, forward));
         }
         return knownNeighbours;
+    }
+
+    private boolean mayHaveRecent(int node) {
+        if (table.overlay.size() == 0) {
+            return false;
+        }
+        if (recentEnds == null) {
+            recentEnds = table.overlay.ends(forward).of(table, near);
+        }
+        return recentEnds == null || nodeFile == near.table().files.length || recentEnds.has(node);
     }
 
     private IntList overlayEdges(Key id) {

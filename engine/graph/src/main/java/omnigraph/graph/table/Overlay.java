@@ -23,7 +23,13 @@ final class Overlay {
     /** The first is the index of ids. */
     private final List<Index> indexes;
 
-    private Overlay(EntityType type, Vector<Change> changes, List<Index> indexes) {
+    private final RecentEnds sources;
+    private final RecentEnds targets;
+
+    private Overlay(
+            EntityType type, Vector<Change> changes, List<Index> indexes, RecentEnds sources, RecentEnds targets) {
+        this.sources = sources;
+        this.targets = targets;
         this.type = type;
         this.changes = changes;
         this.indexes = indexes;
@@ -36,7 +42,7 @@ final class Overlay {
                 .distinct()
                 .map(columns -> Index.empty(type, columns))
                 .toList();
-        return new Overlay(type, Vector.empty(), indexes);
+        return new Overlay(type, Vector.empty(), indexes, new RecentEnds(true), new RecentEnds(false));
     }
 
     private static boolean hasKeys(Property column) {
@@ -53,6 +59,11 @@ final class Overlay {
 
     Change change(int offset) {
         return changes.get(offset);
+    }
+
+    /** Of use only for an edge type. */
+    RecentEnds ends(boolean forward) {
+        return forward ? sources : targets;
     }
 
     /** The offset of the newest change to this id, which may be a delete, or {@link #ABSENT}. */
@@ -88,7 +99,7 @@ final class Overlay {
         for (Index index : indexes) {
             updated.add(index.with(change, size(), isDead));
         }
-        return new Overlay(type, changes.append(change), updated);
+        return new Overlay(type, changes.append(change), updated, sources.forSuccessor(), targets.forSuccessor());
     }
 
     private static final class Posting {

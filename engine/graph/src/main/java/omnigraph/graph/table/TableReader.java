@@ -4,6 +4,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.Pin;
@@ -215,6 +216,16 @@ public final class TableReader {
             }
         }
         return Table.NO_ROW;
+    }
+
+    /** Visits the row of each file that has this id, live or not. */
+    void forEachInFiles(Key id, IntConsumer action) {
+        for (int file = 0; file < table.files.length; file++) {
+            int offset = offsetOf(id, file);
+            if (offset != Table.NO_ROW) {
+                action.accept(table.starts[file] + offset);
+            }
+        }
     }
 
     private int offsetOf(Key id, int file) {
