@@ -13,6 +13,11 @@ public record Caching(CharSequence control, boolean perCredential) {
     public static final Caching AT_COMMIT =
             new Caching(AsciiString.cached("private, max-age=31536000, immutable"), true);
 
+    /** A CDN may keep the bytes, but must ask before each use, so that the signature and the policy are checked. */
+    public static Caching signed(long secondsLeft) {
+        return new Caching("max-age=" + Math.max(0, secondsLeft) + ", s-maxage=0, must-revalidate", false);
+    }
+
     void describe(MultiMap headers) {
         headers.set(HttpHeaderNames.CACHE_CONTROL, control);
         if (perCredential) {

@@ -41,6 +41,10 @@ final class Authenticator {
         this.jwts = jwts;
     }
 
+    UrlSigner signer() {
+        return credentials.signer();
+    }
+
     /** Null in open mode. */
     @Nullable
     Identity identify(HttpServerRequest request) {

@@ -32,6 +32,7 @@ final class BlobRoutes {
 
     static Routes addTo(Routes routes, HostedGraph host) {
         var blob = new BlobRoutes(new BlobOperations(host));
+        new SignedBlobRoutes(blob.blobs).addTo(routes);
         return routes.add(GET, PATH, blob::read)
                 .add(HEAD, PATH, blob::read)
                 .add(PUT, PATH, blob::put)
@@ -77,7 +78,7 @@ final class BlobRoutes {
                 selector(given), given.get("branch"), BlobResponse.header(exchange.request(), HttpHeaders.IF_MATCH));
     }
 
-    private static BlobSelector selector(Map<String, String> given) {
+    static BlobSelector selector(Map<String, String> given) {
         return new BlobSelector(
                 required(given, "entity"), required(given, "type"), required(given, "id"), required(given, "property"));
     }

@@ -9,6 +9,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermission;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,10 +23,10 @@ import omnigraph.dataplane.oidc.Issuer;
 import omnigraph.dataplane.oidc.JwtVerifier;
 import org.jspecify.annotations.Nullable;
 
-/** What a server accepts: static tokens, kept only as hashes, and an issuer's JWTs. No message ever holds a token. */
+/** What a server accepts: static tokens, kept only as hashes, JWTs and signed URLs. No message ever holds a token. */
 public final class Credentials {
     /** Open mode: nobody is asked who they are. */
-    public static final Credentials NONE = new Credentials(List.of(), null);
+    public static final Credentials NONE = new Credentials(List.of(), null, UrlSigner.NONE);
 
     private static final String TOKEN = "OMNIGRAPH_SERVER_BEARER_TOKEN";
     private static final String TOKENS_JSON = "OMNIGRAPH_SERVER_BEARER_TOKENS_JSON";
@@ -38,14 +39,22 @@ public final class Credentials {
 
     private final List<Token> tokens;
     private final @Nullable Issuer issuer;
+    private final UrlSigner signer;
 
-    private Credentials(List<Token> tokens, @Nullable Issuer issuer) {
+    private Credentials(List<Token> tokens, @Nullable Issuer issuer, UrlSigner signer) {
         this.tokens = tokens;
         this.issuer = issuer;
+        this.signer = signer;
     }
 
     /** Open mode must be asked for, and applies only if there are no tokens and no issuer. */
     public static Credentials fromEnvironment(
+            Map<String, String> environment, boolean unauthenticated, @Nullable Issuer issuer) {
+        return bearers(environment, unauthenticated, issuer)
+                .with(UrlSigner.of(environment.getOrDefault(UrlSigner.KEYS, ""), InstantSource.system()));
+    }
+
+    private static Credentials bearers(
             Map<String, String> environment, boolean unauthenticated, @Nullable Issuer issuer) {
         Map<String, String> tokens = new HashMap<>();
         String file = environment.getOrDefault(TOKENS_FILE, "");
@@ -83,11 +92,19 @@ public final class Credentials {
             }
             tokens.add(new Token(actor, sha256(token)));
         });
-        return new Credentials(List.copyOf(tokens), null);
+        return new Credentials(List.copyOf(tokens), null, UrlSigner.NONE);
     }
 
     public Credentials with(Issuer trusted) {
-        return new Credentials(tokens, trusted);
+        return new Credentials(tokens, trusted, signer);
+    }
+
+    Credentials with(UrlSigner urls) {
+        return new Credentials(tokens, issuer, urls);
+    }
+
+    UrlSigner signer() {
+        return signer;
     }
 
     public boolean isOpen() {

@@ -16,6 +16,7 @@ import io.vertx.core.internal.buffer.BufferInternal;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import omnigraph.admission.Limit;
@@ -49,6 +50,7 @@ final class Exchange {
     private final Engine engine;
     private @Nullable Identity identity;
     private @Nullable String actor;
+    private @Nullable BlobGrant grant;
     private @Nullable BodyReader reader;
     private boolean continued;
     private boolean lingering;
@@ -75,9 +77,21 @@ final class Exchange {
 
     /** May unwind to the {@link Entrance}, which then runs the request again. So nothing before it may have an effect. */
     void authenticate() {
-        if (identity == null) {
+        if (UrlSigner.covers(String.valueOf(request.path()))) {
+            grant = signer().verify(this);
+            actor = grant.actor();
+        } else if (identity == null) {
             identifyAs(connection.authenticator.identify(request));
         }
+    }
+
+    UrlSigner signer() {
+        return connection.authenticator.signer();
+    }
+
+    /** Only for the request of a signed URL. */
+    BlobGrant grant() {
+        return Objects.requireNonNull(grant);
     }
 
     void identifyAs(@Nullable Identity caller) {

@@ -70,6 +70,7 @@ class ExternalBlobRouteTest extends ServerFixture {
                 .doesNotContainKey("ETag");
         assertThat(as("drafter").get(CELL).refused(403, "forbidden", "read").headers())
                 .doesNotContainKey("Location");
+        client.post(CELL.replace("blob?", "blob/sign?"), "").refused(400, "bad_request", "only a reference");
         client.sendHead("DELETE", CELL, "If-Match: \"x\"").reply().refused(412, "precondition_failed", "");
         client.sendHead("DELETE", CELL, "If-Match: *").reply().ok();
         assertThat(asked).hasValue(0);

@@ -18,8 +18,11 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Values;
+import omnigraph.graph.ReadTarget;
+import omnigraph.graph.Snapshot;
 import omnigraph.graph.blob.BlobCell;
 import omnigraph.graph.blob.BlobSelector;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.reclaim.Lease;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
@@ -44,17 +47,30 @@ public final class BlobOperations {
 
     /** NOT_FOUND for a null cell. */
     public Uni<OpenBlob> open(@Nullable String actor, Target target, BlobSelector selector) {
-        return host.read(actor, target, (snapshot, blocking) -> {
-            BlobCell cell = snapshot.blob(selector, blocking);
-            BlobValue value = cell.value();
-            if (value == null) {
-                throw new GraphException(
-                        ErrorCode.NOT_FOUND,
-                        "the %s of %s %s is null"
-                                .formatted(selector.property(), selector.type(), Values.describe(selector.id())));
-            }
-            return new OpenBlob(host, actor, snapshot.commit().id(), value, cell.etag());
+        return host.read(actor, target, (snapshot, blocking) -> open(actor, snapshot, selector, blocking));
+    }
+
+    /**
+     * The same at a commit that the caller knows to have been the branch's head. It is read under that branch's rules,
+     * as it was then, whichever branch wrote it.
+     */
+    public Uni<OpenBlob> openFormerHead(@Nullable String actor, String branch, String commitId, BlobSelector selector) {
+        return host.inlineOrOnPool(actor, blocking -> {
+            host.check(Access.of(actor, Action.READ, branch), blocking);
+            return open(actor, host.graph().snapshot(ReadTarget.commit(commitId), blocking), selector, blocking);
         });
+    }
+
+    private OpenBlob open(@Nullable String actor, Snapshot snapshot, BlobSelector selector, Blocking blocking) {
+        BlobCell cell = snapshot.blob(selector, blocking);
+        BlobValue value = cell.value();
+        if (value == null) {
+            throw new GraphException(
+                    ErrorCode.NOT_FOUND,
+                    "the %s of %s %s is null"
+                            .formatted(selector.property(), selector.type(), Values.describe(selector.id())));
+        }
+        return new OpenBlob(host, actor, snapshot.commit().id(), value, cell.etag());
     }
 
     /** Whatever can refuse the upload without its bytes does so before they are subscribed to. */
