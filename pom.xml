@@ -23,6 +23,7 @@
     <module>engine/storage</module>
     <module>engine/policy</module>
     <module>engine/graph</module>
+    <module>engine/cluster</module>
     <module>admission</module>
     <module>engine-async</module>
     <module>blob-stream</module>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>omnigraph</groupId>
-      <artifactId>omnigraph-graph</artifactId>
+      <artifactId>omnigraph-cluster</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import omnigraph.cli.command.BranchCommand;
 import omnigraph.cli.command.ChangesCommand;
 import omnigraph.cli.command.CleanupCommand;
+import omnigraph.cli.command.ClusterCommand;
 import omnigraph.cli.command.CommitCommand;
 import omnigraph.cli.command.DemoCommand;
 import omnigraph.cli.command.DiffCommand;
@@ -50,6 +51,7 @@ import picocli.CommandLine.ScopeType;
             ChangesCommand.class,
             LintCommand.class,
             SchemaCommand.class,
+            ClusterCommand.class,
             SnapshotCommand.class,
             OptimizeCommand.class,
             CleanupCommand.class,

@@ -38,8 +38,9 @@ class ArchitectureTest {
         STORAGE(COMPILER),
         POLICY(COMPILER),
         GRAPH(PLANNER, STORAGE, POLICY),
+        CLUSTER(GRAPH),
         ADMISSION(COMPILER),
-        ASYNC(GRAPH, ADMISSION),
+        ASYNC(CLUSTER, ADMISSION),
         STREAM(ASYNC),
         DATAPLANE(STREAM),
         CLI(DATAPLANE);
@@ -87,7 +88,7 @@ class ArchitectureTest {
 
     @Test
     void theEngineIsPlainBlockingCode() {
-        forbid(Part.GRAPH.reach(), "io.vertx..", "io.netty..", "io.smallrye.mutiny..");
+        forbid(Part.CLUSTER.reach(), "io.vertx..", "io.netty..", "io.smallrye.mutiny..");
     }
 
     @Test

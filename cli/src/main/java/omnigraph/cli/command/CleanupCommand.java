@@ -61,7 +61,7 @@ public final class CleanupCommand extends ReportingCommand {
                     "How much longer to wait for that work, before its files are left to the next cleanup. Default: 10m.")
     Duration maxWait = CleanupOptions.DEFAULT_MAX_WAIT;
 
-    @Option(names = "--as", paramLabel = "ACTOR", description = "Accepted for scripts. A cleanup makes no commit.")
+    @Option(names = "--as", paramLabel = "ACTOR", description = "Whom the policy of a cluster's graph judges.")
     @Nullable
     String actor;
 

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import omnigraph.cli.output.Console;
+import omnigraph.cluster.Cluster;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
@@ -31,6 +32,12 @@ public final class InitCommand extends ReportingCommand {
     @Override
     int run(Console console) throws IOException {
         String source = compiling(InputFiles.source(schema)).text();
+        Path cluster = Cluster.enclosing(root);
+        if (cluster != null) {
+            throw GraphException.invalidInput(
+                    "%s is inside the cluster at %s; add the graph to cluster.yaml and run `omnigraph cluster apply`"
+                            .formatted(root, cluster));
+        }
         if (!force && Files.isDirectory(root) && !Graph.exists(root) && !isUnused(root)) {
             throw GraphException.invalidInput(root + " is not empty; name a new folder, or pass --force");
         }

@@ -7,6 +7,7 @@ import omnigraph.async.wire.Wire;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.Printable;
 import omnigraph.graph.maintain.RepairResult;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -26,11 +27,15 @@ public final class RepairCommand extends ReportingCommand {
     @Option(names = "--confirm", description = "Also rebuild the derived files that are missing or wrong.")
     boolean confirm;
 
+    @Option(names = "--as", paramLabel = "ACTOR", description = "Whom the policy of a cluster's graph judges.")
+    @Nullable
+    String actor;
+
     @Override
     int run(Console console) throws IOException {
         try (var session = target.open(console)) {
             RepairResult result = new MaintenanceOperations(session.host())
-                    .repair(null, confirm)
+                    .repair(actor, confirm)
                     .await()
                     .indefinitely();
             console.result(report(result), describe(result));

@@ -9,6 +9,7 @@ import omnigraph.async.HostedGraph;
 import omnigraph.async.LocalOperations;
 import omnigraph.async.Operations;
 import omnigraph.cli.output.Console;
+import omnigraph.cluster.Cluster;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Gate;
@@ -54,7 +55,7 @@ final class TargetOption {
     Session open(Console console, UnaryOperator<GraphOptions> options) {
         console.note("target: " + root);
         Limits limits = Limits.fromEnvironment(System.getenv());
-        Graph graph = Graph.open(root, options.apply(GraphSettings.from(limits)));
+        Graph graph = Cluster.openGraph(root, options.apply(GraphSettings.from(limits)));
         return new Session(new Engine(limits), graph);
     }
 }

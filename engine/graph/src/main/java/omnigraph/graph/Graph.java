@@ -121,7 +121,7 @@ public final class Graph implements AutoCloseable {
         });
         writes = new Writes(
                 options.gate(),
-                new Guard(coordinator, checkpoints.receipts(), options.keyRetention(), mayWrite),
+                new Guard(coordinator, checkpoints.receipts(), options.keyRetention(), mayWrite, options.release()),
                 coordinator,
                 queue,
                 leases);
@@ -198,10 +198,12 @@ public final class Graph implements AutoCloseable {
         HeldHead held = switch (target) {
             case ReadTarget.BranchHead(String branch) -> {
                 GraphState state = coordinator.fresh(blocking);
+                state.checkRelease(options.release(), blocking);
                 yield new HeldHead(state.head(branch, blocking), state, coordinator, leases);
             }
             case ReadTarget.AtCommit(String id) -> {
                 GraphState earlier = coordinator.current();
+                earlier.checkRelease(options.release(), blocking);
                 yield new HeldHead(coordinator.headAt(id, blocking), earlier, coordinator, leases);
             }
         };
@@ -223,6 +225,11 @@ public final class Graph implements AutoCloseable {
 
     public Maintenance maintenance() {
         return new Maintenance(writes, cleanup, blobs);
+    }
+
+    /** For a cluster, which authorizes its deployments itself. */
+    public Releases releases() {
+        return new Releases(writes);
     }
 
     public Changes changes() {
@@ -273,8 +280,12 @@ public final class Graph implements AutoCloseable {
     public SchemaResult applySchema(WriteOptions options, String source, DataLoss dataLoss) {
         SchemaChange change = new SchemaChange(options, source, dataLoss);
         return writes.run(options, Action.SCHEMA_APPLY, change, commit -> {
-            change.attempt(coordinator.fresh(Blocking.ALLOWED));
-            return commit.apply(change);
+            Write<SchemaResult> outsideDeployments = state -> {
+                state.checkSchemaMayChange(options.branch());
+                return change.attempt(state);
+            };
+            outsideDeployments.attempt(coordinator.fresh(Blocking.ALLOWED));
+            return commit.apply(outsideDeployments);
         });
     }
 

@@ -9,6 +9,7 @@ import omnigraph.graph.external.ExternalBlobs;
 import omnigraph.graph.write.WriteLimits;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.policy.Gate;
+import org.jspecify.annotations.Nullable;
 
 /** What is fixed when a graph is opened. Immutable: each {@code with} method returns a copy. */
 public final class GraphOptions implements Cloneable {
@@ -21,6 +22,7 @@ public final class GraphOptions implements Cloneable {
     private int maxRebaseAttempts = 3;
     private Duration keyRetention = Duration.ofHours(24);
     private Gate gate = Gate.OPEN;
+    private @Nullable String release;
     private long cacheBytes = Runtime.getRuntime().maxMemory() / 3;
     private long overlayBytes = 4L << 20;
     private long checkpointBytes = 4L << 20;
@@ -68,6 +70,11 @@ public final class GraphOptions implements Cloneable {
     /** The policy that every write must pass. Reads are not checked. */
     public GraphOptions withGate(Gate policy) {
         return with(copy -> copy.gate = policy);
+    }
+
+    /** Makes the handle refuse reads and writes once a deployment has replaced this release. See {@link Releases}. */
+    public GraphOptions withRelease(String digest) {
+        return with(copy -> copy.release = digest);
     }
 
     /** The budget for decoded columns, indexes and adjacency. */
@@ -142,6 +149,10 @@ public final class GraphOptions implements Cloneable {
 
     public Duration keyRetention() {
         return keyRetention;
+    }
+
+    public @Nullable String release() {
+        return release;
     }
 
     public Gate gate() {

@@ -19,9 +19,9 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** A YAML node that knows its place. Scalars stay as typed, so an actor named {@code no} or {@code 007} is just that. */
-record YamlValue(Node node, String origin, String path) {
+public record YamlValue(Node node, String origin, String path) {
 
-    static YamlValue parse(String text, String origin) {
+    public static YamlValue parse(String text, String origin) {
         Node root;
         try {
             root = new Yaml().compose(new StringReader(text));
@@ -36,7 +36,7 @@ record YamlValue(Node node, String origin, String path) {
         return new YamlValue(root, origin, "");
     }
 
-    String text() {
+    public String text() {
         if (!(node instanceof ScalarNode scalar)
                 || isNull()
                 || scalar.getValue().isBlank()) {
@@ -46,7 +46,7 @@ record YamlValue(Node node, String origin, String path) {
     }
 
     /** A key with nothing after it is an empty list. */
-    List<YamlValue> items() {
+    public List<YamlValue> items() {
         if (isNull()) {
             return List.of();
         }
@@ -60,22 +60,21 @@ record YamlValue(Node node, String origin, String path) {
     }
 
     /** A mapping whose keys the user chooses. */
-    Map<String, YamlValue> entries() {
+    public Map<String, YamlValue> entries() {
         return entries(null);
     }
 
     /** A mapping with no keys but these. */
-    Fields fields(String... keys) {
+    public Fields fields(String... keys) {
         return new Fields(this, entries(List.of(keys)));
     }
 
-    record Fields(YamlValue owner, Map<String, YamlValue> values) {
-        @Nullable
-        YamlValue optional(String key) {
+    public record Fields(YamlValue owner, Map<String, YamlValue> values) {
+        public @Nullable YamlValue optional(String key) {
             return values.get(key);
         }
 
-        YamlValue required(String key) {
+        public YamlValue required(String key) {
             YamlValue value = values.get(key);
             if (value == null) {
                 throw owner.error("the key '" + key + "' is missing");
@@ -84,9 +83,21 @@ record YamlValue(Node node, String origin, String path) {
         }
     }
 
-    GraphException error(String problem) {
-        return GraphException.invalidInput(
-                place(origin, node.getStartMark()) + ": " + (path.isEmpty() ? "" : path + ": ") + problem);
+    public boolean isList() {
+        return node instanceof SequenceNode;
+    }
+
+    public boolean isMapping() {
+        return node instanceof MappingNode;
+    }
+
+    /** The file, line, column and keys. */
+    public String place() {
+        return place(origin, node.getStartMark()) + (path.isEmpty() ? "" : ": " + path);
+    }
+
+    public GraphException error(String problem) {
+        return GraphException.invalidInput(place() + ": " + problem);
     }
 
     private Map<String, YamlValue> entries(@Nullable List<String> known) {

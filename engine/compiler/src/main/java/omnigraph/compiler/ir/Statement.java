@@ -6,6 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The one thing that a request does. */
 public sealed interface Statement {
+    /** For a statement that was declared as a query. */
+    default Query query() {
+        return switch (this) {
+            case Run(var plain) -> plain;
+            case Explain(var read) -> read;
+            case Stage(var mutation) -> mutation;
+            case Branchless branchless -> branchless.mutation();
+            case Show _, LoadCsv _, History _ -> throw new IllegalStateException("not a query: " + this);
+        };
+    }
 
     record Run(Query query) implements Statement {}
 

@@ -67,14 +67,7 @@ public final class Linter {
     }
 
     private void summarize(QueryDecl declaration, Statement statement) {
-        Query query = switch (statement) {
-            case Statement.Run(var plain) -> plain;
-            case Statement.Explain(var read) -> read;
-            case Statement.Stage(var mutation) -> mutation;
-            case Statement.Branchless branchless -> branchless.mutation();
-            case Statement.Show _, Statement.LoadCsv _, Statement.History _ ->
-                throw new IllegalStateException("not a query: " + statement);
-        };
+        Query query = statement.query();
         summaries.add(Summaries.of(statements.catalog(), declaration, query));
         for (Query.Write write :
                 query instanceof Query.Mutation mutation ? mutation.writes() : List.<Query.Write>of()) {

@@ -199,6 +199,9 @@ public final class Merge implements Repeatable<MergeResult> {
     private Prepared prepare(GraphState state, Parents parents, Head target) {
         Heads heads = parents.heads(state, target);
         Schemas schemas = Schemas.of(heads, shop.isRevert());
+        if (schemas.fromSource()) {
+            state.checkSchemaMayChange(options.branch());
+        }
         if (schemas.fromSource() && how.effect() != Effect.DRY_RUN) {
             shop.rights().requireSchemaApply();
         }

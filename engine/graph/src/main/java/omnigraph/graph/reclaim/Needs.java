@@ -116,6 +116,7 @@ public final class Needs {
                     Event.Checkpointed _,
                     Event.Reclaimed _,
                     Event.Expired _,
+                    Event.Deployed _,
                     Receipt _ -> {}
         }
     }

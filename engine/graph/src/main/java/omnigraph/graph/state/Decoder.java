@@ -50,6 +50,7 @@ final class Decoder {
             case Tags.FOLDED -> new Event.Folded(anchor());
             case Tags.RECEIPT -> receipt();
             case Tags.RECLAIMED -> new Event.Reclaimed(checkpoint());
+            case Tags.DEPLOYED -> new Event.Deployed(text());
             case Tags.EXPIRED -> new Event.Expired(number());
             case Tags.CHECKPOINTED -> new Event.Checkpointed(checkpoint());
             default -> throw new IOException("unknown kind of event");

@@ -73,6 +73,10 @@ public final class Encoder {
                 out.writeByte(Tags.RECLAIMED);
                 checkpoint(checkpoint);
             }
+            case Event.Deployed(String release) -> {
+                out.writeByte(Tags.DEPLOYED);
+                text(release);
+            }
             case Event.Expired(long epoch) -> {
                 out.writeByte(Tags.EXPIRED);
                 number(epoch);

@@ -23,6 +23,7 @@ public sealed interface Event
                 Event.Checkpointed,
                 Event.Reclaimed,
                 Event.Expired,
+                Event.Deployed,
                 Receipt {
 
     /**
@@ -70,6 +71,9 @@ public sealed interface Event
 
     /** Closes the epochs before this one: nothing that was staged in them can be published any more. */
     record Expired(long epoch) implements Event {}
+
+    /** From now on the graph is a cluster's, and serves the schema, queries and policy that this digest names. */
+    record Deployed(String release) implements Event {}
 
     /** A second parent. {@code gained} has, by line, the newest generation of the ancestors that only it brings. */
     record Merge(Position parent, Map<String, Long> gained) {}

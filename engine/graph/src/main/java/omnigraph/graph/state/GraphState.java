@@ -108,6 +108,21 @@ public final class GraphState {
         return branch;
     }
 
+    /** For a handle that was opened for one release of a cluster's graph, whose policy and queries it goes with. */
+    public void checkRelease(@Nullable String release, Blocking blocking) {
+        if (release != null && !release.equals(ledger.release(blocking))) {
+            throw new GraphException(ErrorCode.UNAVAILABLE, "a deployment has just changed the graph; try again");
+        }
+    }
+
+    /** Fails for the {@code main} of a cluster's graph. */
+    public void checkSchemaMayChange(String branch) {
+        if (branch.equals(Commit.MAIN) && ledger.release(Blocking.ALLOWED) != null) {
+            throw GraphException.invalidInput(
+                    "this graph belongs to a cluster, so only a deployment changes the schema of main; edit its .pg file and run `omnigraph cluster apply`");
+        }
+    }
+
     public static GraphException branchNotFound(String name) {
         return new GraphException(ErrorCode.NOT_FOUND, "branch '%s' not found".formatted(name));
     }
@@ -255,6 +270,7 @@ public final class GraphState {
                 // No head is carried over, since it may hold its commit in files that the ledger no longer names.
                 return new GraphState(pruned, ledger.restored(pruned), new Heads(heads.files())).replacing(this);
             }
+            case Event.Deployed deployed -> next.ledger = ledger.with(deployed, entry);
             case Event.Expired(long epoch) -> next.epochs = epochs.closedBefore(epoch);
         }
         next.writes++;

@@ -44,6 +44,8 @@ public final class Ledger {
 
     private static final Kind<Long> NEXT_SCHEMA_ID = new Kind<>("n", Encoder::number, Decoder::number, true);
 
+    private static final Kind<String> RELEASE = new Kind<>("d", Encoder::text, Decoder::text, true);
+
     private final Records records;
 
     /** A merge commit's generation on its line, and the parent that it merged. */
@@ -155,6 +157,11 @@ public final class Ledger {
         return Math.toIntExact(Objects.requireNonNullElse(records.get(NEXT_SCHEMA_ID, "", Blocking.ALLOWED), 0L));
     }
 
+    /** The digest that the last deployment named. Null if the graph is not a cluster's. */
+    public @Nullable String release(Blocking blocking) {
+        return records.get(RELEASE, "", blocking);
+    }
+
     /** The merges of a line after this generation and up to this place, oldest first. Read as they are reached. */
     public Iterable<Junction> merges(long afterGeneration, Position last) {
         Iterable<Junction> later = records.scan(MERGES, group(last.line()), digits(afterGeneration + 1));
@@ -204,6 +211,10 @@ public final class Ledger {
         Commit commit = anchor.commit();
         return new Ledger(records.put(ANCHORS, ascending(commit.position()), anchor, sequence)
                 .put(ANCHORED, group(commit.line()) + descending(commit.generation()), commit.generation(), sequence));
+    }
+
+    Ledger with(Event.Deployed deployed, long sequence) {
+        return new Ledger(records.put(RELEASE, "", deployed.release(), sequence));
     }
 
     Ledger withoutBranch(String name, long sequence) {

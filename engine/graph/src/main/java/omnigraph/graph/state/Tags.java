@@ -12,6 +12,7 @@ final class Tags {
     static final byte DROPPED = 7;
     static final byte RECLAIMED = 8;
     static final byte EXPIRED = 9;
+    static final byte DEPLOYED = 10;
 
     // Commits
     static final byte PUBLISHED = 1;

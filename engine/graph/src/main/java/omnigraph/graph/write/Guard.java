@@ -25,9 +25,16 @@ public final class Guard {
     private final Receipts receipts;
     private final Duration keyRetention;
     private final BooleanSupplier mayWrite;
+    private final @Nullable String release;
 
     /** {@code mayWrite} is false while another handle is the single writer. */
-    public Guard(Coordinator coordinator, Receipts receipts, Duration keyRetention, BooleanSupplier mayWrite) {
+    public Guard(
+            Coordinator coordinator,
+            Receipts receipts,
+            Duration keyRetention,
+            BooleanSupplier mayWrite,
+            @Nullable String release) {
+        this.release = release;
         this.coordinator = coordinator;
         this.receipts = receipts;
         this.keyRetention = keyRetention;
@@ -68,6 +75,7 @@ public final class Guard {
 
     public void checkTerms(GraphState state, WriteOptions options) {
         checkNotFencedOut();
+        state.checkRelease(release, Blocking.ALLOWED);
         checkHead(state, options);
     }
 
@@ -110,6 +118,9 @@ public final class Guard {
 
     private boolean looksTheSame(GraphState earlier, GraphState later, WriteOptions options) {
         return earlier.removals() == later.removals()
+                && Objects.equals(
+                        earlier.ledger().release(Blocking.ALLOWED),
+                        later.ledger().release(Blocking.ALLOWED))
                 && Objects.equals(
                         earlier.ledger().branch(options.branch(), Blocking.ALLOWED),
                         later.ledger().branch(options.branch(), Blocking.ALLOWED))

@@ -1,0 +1,26 @@
+package omnigraph.cluster;
+
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import omnigraph.compiler.catalog.Catalog;
+import omnigraph.compiler.error.GraphException;
+
+/** The queries of one graph, by name. One that cannot be read or compiled is {@code broken}, with the reason. */
+public record StoredQueries(SortedMap<String, StoredQuery> usable, SortedMap<String, String> broken) {
+    public static final StoredQueries NONE =
+            new StoredQueries(Collections.emptySortedMap(), Collections.emptySortedMap());
+
+    static StoredQueries of(Release release, Catalog catalog, ClusterStore store) {
+        var compiler = new StoredQuery.Compiler(catalog, store::source);
+        var queries = new StoredQueries(new TreeMap<>(), new TreeMap<>());
+        release.queries().forEach((name, digest) -> {
+            try {
+                queries.usable.put(name, compiler.compile(name, digest));
+            } catch (GraphException e) {
+                queries.broken.put(name, e.getMessage());
+            }
+        });
+        return queries;
+    }
+}
