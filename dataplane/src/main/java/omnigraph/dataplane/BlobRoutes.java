@@ -75,7 +75,10 @@ final class BlobRoutes {
     private static BlobRequest writeRequest(Exchange exchange) {
         Map<String, String> given = exchange.parameters("entity", "type", "id", "property", "branch");
         return BlobRequest.of(
-                selector(given), given.get("branch"), BlobResponse.header(exchange.request(), HttpHeaders.IF_MATCH));
+                selector(given),
+                given.get("branch"),
+                BlobResponse.header(exchange.request(), HttpHeaders.IF_MATCH),
+                BlobResponse.header(exchange.request(), HttpHeaders.IF_NONE_MATCH));
     }
 
     static BlobSelector selector(Map<String, String> given) {

@@ -120,6 +120,21 @@ class BlobWriteTest extends BlobFixture {
     }
 
     @Test
+    void ifNoneMatchWritesOnlyToANullCell() throws IOException {
+        String empty = video(newFilm());
+        Client late =
+                as("other").sendHead("PUT", empty, "If-None-Match: *", "Content-Length: 4", "Expect: 100-continue");
+        assertThat(late.head().status()).isEqualTo(100);
+
+        put(empty, "first", "If-None-Match: *").ok();
+
+        late.send("late").reply().refused(412, "precondition_failed", "has a value already");
+        put(empty, "x", "If-None-Match: \"x\"").refused(400, "bad_request", "must be *");
+        put(empty, "x", "If-None-Match: *", "If-Match: *").refused(400, "bad_request", "cannot go with");
+        assertThat(as("reader").get(empty).ok().body()).isEqualTo("first");
+    }
+
+    @Test
     void anUnrelatedCommitDoesNotFailIfMatch() throws IOException {
         Client slow = invited(server, "Content-Length: 4", "If-Match: " + etag());
         put(cell(film, "poster"), "reissue").ok();

@@ -4,47 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import omnigraph.compiler.error.ErrorCode;
-import omnigraph.graph.external.AllowedBases;
 import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(120)
-class CsvStatementTest extends GraphFixture {
+class CsvStatementTest extends SourceFixture {
     private static final String SCHEMA =
             "node Dock { code: String @key  slots: I32? }  edge Near: Dock -> Dock { metres: F64? }";
     private static final String DOCKS = "match { $d: Dock } return { $d.code, $d.slots }";
     private static final String APPEND = "into node:Dock mode append header";
-
-    @TempDir
-    Path sources;
-
-    private HttpServer server;
-
-    @AfterEach
-    void stopServer() {
-        if (server != null) {
-            server.stop(0);
-        }
-    }
 
     @Test
     void loadsNodesAndEdgesInEachMode() throws IOException {
@@ -169,12 +150,6 @@ class CsvStatementTest extends GraphFixture {
         assertThat(rows(DOCKS)).containsExactly("/a", "/b", "csv");
     }
 
-    private String serve(HttpHandler handler) throws IOException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", handler);
-        server.start();
-        return "http://127.0.0.1:" + server.getAddress().getPort();
-    }
-
     private MutationResult run(QueryRequest request) {
         return graph.mutate(WriteOptions.DEFAULT, request);
     }
@@ -189,9 +164,5 @@ class CsvStatementTest extends GraphFixture {
 
     private static QueryRequest statement(String uri, String rest) {
         return QueryRequest.of("load csv \"" + uri + "\" " + rest);
-    }
-
-    private static GraphOptions allowing(String base) {
-        return GraphOptions.defaults().withAllowedBases(AllowedBases.of(List.of(base)));
     }
 }

@@ -5,25 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
-import omnigraph.graph.external.AllowedBases;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.merge.MergeOptions;
 import omnigraph.graph.reclaim.CleanupOptions;
@@ -31,29 +25,14 @@ import omnigraph.graph.write.MutationResult;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class ExternalBlobTest extends GraphFixture {
+class ExternalBlobTest extends SourceFixture {
     private static final String SCHEMA = "node Doc { name: String @key  note: String?  body: Blob? }";
-
-    @TempDir
-    Path sources;
-
-    private final List<String> requests = new CopyOnWriteArrayList<>();
-    private HttpServer server;
-
-    @AfterEach
-    void stopServer() {
-        if (server != null) {
-            server.stop(0);
-        }
-    }
 
     @Test
     void everyWriteRefusesWhatIsNotAllowedWithoutAskingForIt() throws IOException {
@@ -261,15 +240,6 @@ class ExternalBlobTest extends GraphFixture {
         return out.toString(UTF_8);
     }
 
-    private String serve(HttpHandler handler) throws IOException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", exchange -> {
-            requests.add(exchange.getRequestMethod() + " " + exchange.getRequestURI());
-            handler.handle(exchange);
-        });
-        server.start();
-        return "http://127.0.0.1:" + server.getAddress().getPort();
-    }
-
     private static void echoPath(HttpExchange exchange) throws IOException {
         boolean head = exchange.getRequestMethod().equals("HEAD");
         exchange.sendResponseHeaders(200, head ? -1 : 0);
@@ -277,9 +247,5 @@ class ExternalBlobTest extends GraphFixture {
             exchange.getResponseBody().write(exchange.getRequestURI().getPath().getBytes(UTF_8));
         }
         exchange.close();
-    }
-
-    private static GraphOptions allowing(String... bases) {
-        return GraphOptions.defaults().withAllowedBases(AllowedBases.of(List.of(bases)));
     }
 }

@@ -47,7 +47,7 @@ public record BlobWrite(
     @Override
     public void describe(Digest content) {
         content.add("blob").add(List.of(selector.kind(), selector.type(), selector.id(), selector.property()));
-        content.add(condition.needsValue()).add(condition.etags());
+        content.add(condition.needsValue()).add(condition.needsNull()).add(condition.etags());
         if (value != null) {
             content.add(value.sha256()).add(value.mediaType());
         }
