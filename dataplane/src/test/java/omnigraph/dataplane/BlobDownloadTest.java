@@ -78,7 +78,7 @@ class BlobDownloadTest extends BlobFixture {
             stalled.getLast().sendHead("GET", path).head().ok();
         }
         assertThat(as("reader", narrow).get(unopened).body()).isEqualTo("needs the worker");
-        await(() -> graph.blobs().leases() == stalled.size());
+        await(() -> graph.hosting().blobs().leases() == stalled.size());
 
         for (Client client : stalled) {
             client.close();
@@ -122,7 +122,7 @@ class BlobDownloadTest extends BlobFixture {
         Reply head = client.sendHead("GET", path).head().ok();
 
         put(path, "newer").ok();
-        graph.blobs().close();
+        graph.hosting().blobs().close();
         assertThat(as("reader").get(path).body()).isEqualTo("newer");
         assertSame(client.body(head), large);
     }

@@ -75,7 +75,8 @@ abstract class BlobFixture extends ServerFixture {
     }
 
     void awaitRelease(Server at) throws InterruptedException {
-        await(() -> graph.blobs().leases() == 0 && at.engine().admission().inFlight() == 0);
+        await(() ->
+                graph.hosting().blobs().leases() == 0 && at.engine().admission().inFlight() == 0);
     }
 
     /** A new film, whose video is null and whose poster is "poster". */

@@ -32,7 +32,7 @@ class BlobReadTest extends BlobFixture {
     void getAndHeadDescribeTheValueAlike() throws IOException {
         Reply head = client.sendHead("HEAD", path, "Range: bytes=50-", "If-Range: " + etag)
                 .head();
-        assertThat(graph.blobs().openIfCached(descriptor(film)))
+        assertThat(graph.hosting().blobs().openIfCached(descriptor(film)))
                 .as("HEAD opens nothing")
                 .isNull();
         Reply get = client.get(path).ok();

@@ -40,7 +40,8 @@ class MaintenanceRoutesTest extends ServerFixture {
                 (Map<?, ?>) ((List<?>) as("reader").get("snapshot").ok().at("datasets")).getFirst();
         assertThat(docks.get("entity_count")).isEqualTo(TestServer.DOCKS);
         assertThat(docks.get("overlay_changes")).isEqualTo(0);
-        assertThat(graph.scratch()
+        assertThat(graph.hosting()
+                        .scratch()
                         .resolveSibling("%s/_versions/d%s.manifest"
                                 .formatted(docks.get("dataset_path"), docks.get("published_dataset_version"))))
                 .exists();

@@ -108,7 +108,7 @@ class StreamingTest extends ServerFixture {
         }
         assertThat(client.sendChunk("").reply().ok().at("total_entities")).isEqualTo(10_000);
         assertThat(client.post("query", find("part9-999")).ok().at("row_count")).isEqualTo(1);
-        assertThat(graph.scratch()).isEmptyDirectory();
+        assertThat(graph.hosting().scratch()).isEmptyDirectory();
     }
 
     @Test

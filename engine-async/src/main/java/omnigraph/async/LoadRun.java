@@ -44,7 +44,8 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
                 .chain(() -> Chunks.drain(
                         remote.bytes(),
                         io,
-                        new Spool(host.graph().scratch(), host.engine().limits())))
+                        new Spool(
+                                host.graph().hosting().scratch(), host.engine().limits())))
                 .chain(spooled -> Tasks.run(loaders(), () -> {
                     try (spooled) {
                         return load(spooled);
@@ -57,7 +58,7 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
             host.check(forking(request.from()), Blocking.ALLOWED);
             checkFormat(request.from());
         } else {
-            host.graph().checkWritable(options, request.format());
+            host.graph().hosting().checkWritable(options, request.format());
         }
     }
 

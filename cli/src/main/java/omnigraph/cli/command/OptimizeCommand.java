@@ -33,6 +33,13 @@ public final class OptimizeCommand extends ReportingCommand {
     @Nullable
     String actor;
 
+    // OmniGraph bounds how long its optimize holds up writes, and then resumes. Ours holds up none, and does every
+    // table.
+    @Option(
+            names = {"--max-gate-hold", "--start-at"},
+            hidden = true)
+    List<String> pacing = new ArrayList<>();
+
     @Option(names = "--operation", paramLabel = "ULID", description = "Running it again with this id changes nothing.")
     @Nullable
     String id;

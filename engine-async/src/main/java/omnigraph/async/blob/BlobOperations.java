@@ -98,10 +98,11 @@ public final class BlobOperations {
 
     private Uni<BlobChange> upload(Sender sender, BlobRequest request, Content content) {
         Executor io = engine.io().shareOf(sender.actor());
-        BlobUpload upload = host.graph().blobs().newUpload();
+        BlobUpload upload = host.graph().hosting().blobs().newUpload();
         return onPool(
                         io,
                         () -> host.graph()
+                                .hosting()
                                 .checkWritable(
                                         sender.on(request.branch()),
                                         request.selector(),
@@ -109,7 +110,7 @@ public final class BlobOperations {
                                         request.condition()))
                 .chain(() -> {
                     var sink = new UploadSink(upload, content.mediaType(), engine.limits());
-                    Lease lease = host.graph().lease();
+                    Lease lease = host.graph().hosting().lease();
                     return Chunks.drain(content.bytes(), io, sink)
                             .chain(value -> commit(sender, request, value, lease, () -> io.execute(upload::discard)))
                             .eventually(lease::close);
@@ -119,8 +120,9 @@ public final class BlobOperations {
     private Uni<BlobChange> commit(
             Sender sender, BlobRequest request, BlobValue.@Nullable Managed value, Lease lease, Runnable discard) {
         var options = sender.on(request.branch());
-        return Receipts.of(
-                        host.graph().setBlob(options, request.selector(), value, request.condition(), lease, discard))
+        return Receipts.of(host.graph()
+                        .hosting()
+                        .setBlob(options, request.selector(), value, request.condition(), lease, discard))
                 .map(receipt -> new BlobChange(
                         request.selector(),
                         request.branch(),

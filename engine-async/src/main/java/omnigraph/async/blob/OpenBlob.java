@@ -49,7 +49,7 @@ public final class OpenBlob implements AutoCloseable {
     /** Takes a place among the downloads, or throws. Call it once, before reading, with the size of the buffer. */
     public void admit(long bufferBytes) {
         permit = host.engine().admission().downloads().admit(actor, bufferBytes);
-        reader = host.graph().blobs().openIfCached((BlobValue.Managed) value);
+        reader = host.graph().hosting().blobs().openIfCached((BlobValue.Managed) value);
     }
 
     /** A view of bytes that are all in memory, valid until {@link #close}, or else null. */
@@ -61,7 +61,7 @@ public final class OpenBlob implements AutoCloseable {
     public Uni<ByteBuffer> read(long offset, ByteBuffer target) {
         return Tasks.run(host.engine().io().shareOf(actor), () -> {
             if (reader == null) {
-                reader = host.graph().blobs().open((BlobValue.Managed) value);
+                reader = host.graph().hosting().blobs().open((BlobValue.Managed) value);
             }
             reader.read(offset, target);
             return target;

@@ -23,7 +23,7 @@ final class PagedRun implements Chunks.Source<Chunk> {
     PagedRun(Graph graph, Pages pages, ChangeQuery.Blobs blobs, Permit permit) {
         this.graph = graph;
         this.pages = pages;
-        this.pieces = new JsonPieces(graph.blobs());
+        this.pieces = new JsonPieces(graph.hosting().blobs());
         this.json = new ChangeJson(pieces, blobs);
         this.permit = permit;
     }
@@ -40,7 +40,7 @@ final class PagedRun implements Chunks.Source<Chunk> {
     @Override
     public Chunk next() throws IOException {
         if (pieces.isDrained()) {
-            lease = graph.lease();
+            lease = graph.hosting().lease();
             morePages = pages.writeNext(json);
             pieces.flush();
             permit.resize(pieces.memoryBytes());

@@ -53,6 +53,6 @@ public record MergeOperations(HostedGraph host) {
     }
 
     private Merges merges() {
-        return host.graph().mergesBehind(host.gate());
+        return host.graph().hosting().mergesBehind(host.gate());
     }
 }

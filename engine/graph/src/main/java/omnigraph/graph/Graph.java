@@ -8,7 +8,6 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.schema.CompiledSchema;
 import omnigraph.compiler.schema.SchemaCompiler;
-import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
@@ -32,9 +31,7 @@ import omnigraph.graph.write.TransactionResult;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Action;
-import omnigraph.policy.Gate;
 import omnigraph.storage.Storage;
-import omnigraph.storage.blob.BlobStore;
 import omnigraph.storage.log.CommitLog;
 import org.jspecify.annotations.Nullable;
 
@@ -135,13 +132,12 @@ public final class Graph implements AutoCloseable {
         return new Commits(parts.writes, parts.merges);
     }
 
-    /** For a server with a gate of its own. Only a merge can tell all that it needs, so it asks that gate too. */
-    public Merges mergesBehind(Gate door) {
-        return parts.merges.behind(door);
-    }
-
     public Maintenance maintenance() {
         return new Maintenance(parts.writes, parts.cleanup, parts.blobs);
+    }
+
+    public Hosting hosting() {
+        return new Hosting(parts);
     }
 
     /** For a cluster, which authorizes its deployments itself. */
@@ -217,39 +213,9 @@ public final class Graph implements AutoCloseable {
     }
 
     public BlobReceipt clearBlob(WriteOptions options, BlobSelector cell, BlobCondition condition) {
-        return setBlob(options, cell, null, condition, Lease.NONE, () -> {}).await();
-    }
-
-    /** For a server, before it receives a load: fails if the policy, the branch, the options or the format are sure to refuse it. */
-    public void checkWritable(WriteOptions options, LoadFormat format) {
-        parts.writes.checkAhead(options, head -> format.checkAgainst(head.catalog()));
-    }
-
-    /** The same before it receives a Blob. */
-    public void checkWritable(
-            WriteOptions options, BlobSelector cell, @Nullable String mediaType, BlobCondition condition) {
-        parts.blobWrites.checkAhead(options, cell, mediaType, condition);
-    }
-
-    /** For a server, which uploads and reads the bytes of Blobs piece by piece. */
-    public BlobStore blobs() {
-        return parts.blobs;
-    }
-
-    /**
-     * Points a cell at bytes that {@link #blobs()} has stored, or clears it. Never blocks.
-     *
-     * @param lease one that was taken before the first byte was stored
-     * @param discard run, on any thread, if the write's turn shows that the bytes are not needed
-     */
-    public Submission<BlobReceipt> setBlob(
-            WriteOptions options,
-            BlobSelector cell,
-            BlobValue.@Nullable Managed value,
-            BlobCondition condition,
-            Lease lease,
-            Runnable discard) {
-        return parts.blobWrites.set(options, cell, value, condition, lease, discard);
+        return hosting()
+                .setBlob(options, cell, null, condition, Lease.NONE, () -> {})
+                .await();
     }
 
     /** Moves every overlay into Lance and saves a checkpoint. Both also happen by themselves. */
@@ -257,21 +223,8 @@ public final class Graph implements AutoCloseable {
         parts.upkeep.runAll();
     }
 
-    /**
-     * Keeps every cleanup from deleting what is read or staged from now on, until it is closed. Never blocks, so a writer
-     * calls {@link #checkWritable} first, by which this handle learns of the cleanups that are over.
-     */
-    public Lease lease() {
-        return parts.leases.take(parts.coordinator.current());
-    }
-
     public GraphOptions options() {
         return parts.options;
-    }
-
-    /** A folder on the graph's disk for temporary files, which may not exist yet. */
-    public Path scratch() {
-        return parts.storage.scratch();
     }
 
     /** Finishes the writes that were submitted and the upkeep that is under way. */

@@ -138,7 +138,7 @@ class BlobCellTest extends GraphFixture {
         assertThat(read(content.range(bytes.length - 2, Long.MAX_VALUE))).hasSize(2);
         assertThat(read(content.range(bytes.length, 1))).isEmpty();
         refused(ErrorCode.RANGE_NOT_SATISFIABLE, "has 1048576 bytes", () -> content.range(bytes.length + 1L, 1));
-        assertThat(graph.blobs().leases()).isZero();
+        assertThat(graph.hosting().blobs().leases()).isZero();
     }
 
     @Test
@@ -162,7 +162,8 @@ class BlobCellTest extends GraphFixture {
     }
 
     private BlobReceipt set(String name, BlobValue.Managed value, BlobCondition condition) {
-        return graph.setBlob(WriteOptions.DEFAULT, selector(name), value, condition, Lease.NONE, () -> {})
+        return graph.hosting()
+                .setBlob(WriteOptions.DEFAULT, selector(name), value, condition, Lease.NONE, () -> {})
                 .await();
     }
 
@@ -185,7 +186,7 @@ class BlobCellTest extends GraphFixture {
     private byte[] bytes(BlobCell cell) {
         var managed = (BlobValue.Managed) cell.value();
         byte[] bytes = new byte[(int) managed.length()];
-        graph.blobs().read(managed, 0, ByteBuffer.wrap(bytes));
+        graph.hosting().blobs().read(managed, 0, ByteBuffer.wrap(bytes));
         return bytes;
     }
 }

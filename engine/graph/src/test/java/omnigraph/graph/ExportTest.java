@@ -140,8 +140,8 @@ class ExportTest extends GraphFixture {
         expected.subMap("07", "08").clear();
 
         var out = new ByteArrayOutputStream();
-        try (var export =
-                new Export(graph.snapshot().head(), List.of(), graph.blobs(), elsewhere, sliceBytes, Lease.NONE)) {
+        try (var export = new Export(
+                graph.snapshot().head(), List.of(), graph.hosting().blobs(), elsewhere, sliceBytes, Lease.NONE)) {
             while (!export.isDone()) {
                 out.write(export.next());
             }

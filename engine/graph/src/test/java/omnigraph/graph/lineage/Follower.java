@@ -107,7 +107,7 @@ final class Follower {
         Map<String, String> values = new HashMap<>();
         for (var property : image.properties().entrySet()) {
             if (property.getValue() instanceof BlobValue.Managed blob) {
-                try (InputStream bytes = new BlobContent(graph.blobs(), blob, "").stream()) {
+                try (InputStream bytes = new BlobContent(graph.hosting().blobs(), blob, "").stream()) {
                     values.put(property.getKey(), new String(bytes.readAllBytes(), UTF_8));
                 }
             } else if (property.getValue() != null) {

@@ -37,7 +37,7 @@ class UnknownOutcomeTest {
     @Test
     void aRepeatThatIsCheckedAheadIsLetThrough() {
         assertRepeatSucceeds(graph -> {
-            graph.checkWritable(KEYED, Model.fileOf("a"), null, BlobCondition.ALWAYS);
+            graph.hosting().checkWritable(KEYED, Model.fileOf("a"), null, BlobCondition.ALWAYS);
             return graph.mutate(KEYED, LINK).commit();
         });
     }

@@ -1,0 +1,73 @@
+package omnigraph.graph;
+
+import java.nio.file.Path;
+import omnigraph.compiler.type.BlobValue;
+import omnigraph.graph.blob.BlobCondition;
+import omnigraph.graph.blob.BlobReceipt;
+import omnigraph.graph.blob.BlobSelector;
+import omnigraph.graph.load.LoadFormat;
+import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.write.Submission;
+import omnigraph.graph.write.WriteOptions;
+import omnigraph.policy.Gate;
+import omnigraph.storage.blob.BlobStore;
+import org.jspecify.annotations.Nullable;
+
+/** What a server needs of a graph beyond the embedded API, since it moves bodies in pieces and may not block. */
+public final class Hosting {
+    private final Assembly parts;
+
+    Hosting(Assembly parts) {
+        this.parts = parts;
+    }
+
+    /** Before a load is received: fails if the policy, the branch, the options or the format are sure to refuse it. */
+    public void checkWritable(WriteOptions options, LoadFormat format) {
+        parts.writes.checkAhead(options, head -> format.checkAgainst(head.catalog()));
+    }
+
+    /** The same before a Blob is. */
+    public void checkWritable(
+            WriteOptions options, BlobSelector cell, @Nullable String mediaType, BlobCondition condition) {
+        parts.blobWrites.checkAhead(options, cell, mediaType, condition);
+    }
+
+    /** To upload and read the bytes of Blobs piece by piece. */
+    public BlobStore blobs() {
+        return parts.blobs;
+    }
+
+    /**
+     * Points a cell at bytes that {@link #blobs()} has stored, or clears it. Never blocks.
+     *
+     * @param lease one that was taken before the first byte was stored
+     * @param discard run, on any thread, if the write's turn shows that the bytes are not needed
+     */
+    public Submission<BlobReceipt> setBlob(
+            WriteOptions options,
+            BlobSelector cell,
+            BlobValue.@Nullable Managed value,
+            BlobCondition condition,
+            Lease lease,
+            Runnable discard) {
+        return parts.blobWrites.set(options, cell, value, condition, lease, discard);
+    }
+
+    /**
+     * Keeps every cleanup from deleting what is read or staged from now on, until it is closed. Never blocks, so a writer
+     * calls {@link #checkWritable} first, by which this handle learns of the cleanups that are over.
+     */
+    public Lease lease() {
+        return parts.leases.take(parts.coordinator.current());
+    }
+
+    /** A folder on the graph's disk for temporary files, which may not exist yet. */
+    public Path scratch() {
+        return parts.storage.scratch();
+    }
+
+    /** For a door with a gate of its own. Only a merge can tell all that it needs, so it asks that gate too. */
+    public Merges mergesBehind(Gate door) {
+        return parts.merges.behind(door);
+    }
+}
