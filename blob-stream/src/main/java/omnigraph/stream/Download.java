@@ -10,10 +10,13 @@ import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.buffer.BufferInternal;
 import io.vertx.core.internal.http.HttpServerRequestInternal;
+import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.core.net.impl.VertxConnection;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a range, one chunk at a time: the next is fetched when the socket has taken the last. Bytes that are in memory
- * go to the socket on the event loop, with no copy of ours. Others are read by a worker into a pooled buffer.
+ * go to the socket on the event loop, with no copy of ours unless TLS needs one. Others are read by a worker into a pooled buffer.
  */
 final class Download {
     /** Costs no memory, so it bounds only the length of one turn on the event loop. */
@@ -60,7 +63,10 @@ final class Download {
         blob.admit(chunkLength(COLD_CHUNK_BYTES));
         if (end - position > 2 * KERNEL_UNSENT_BYTES) {
             // Any transport but epoll ignores it.
-            connection().channel().config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES);
+            ((ConnectionBase) request.connection())
+                    .channel()
+                    .config()
+                    .setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES);
         }
         next();
         return done.future();
@@ -68,9 +74,12 @@ final class Download {
 
     private void next() {
         try {
-            Resident resident = blob.resident(position, chunkLength(RESIDENT_CHUNK_BYTES));
+            Resident resident =
+                    blob.resident(position, chunkLength(request.isSSL() ? COLD_CHUNK_BYTES : RESIDENT_CHUNK_BYTES));
             if (resident == null) {
                 fetch(chunkLength(COLD_CHUNK_BYTES));
+            } else if (request.isSSL()) {
+                copy(resident);
             } else if (resident.bytes().remaining() <= COPIED_MAX_BYTES) {
                 send(Unpooled.wrappedBuffer(resident.bytes()));
             } else {
@@ -85,8 +94,28 @@ final class Download {
         return (int) Math.min(most, end - position);
     }
 
+    /** TLS cannot use {@code sendfile}, and a cipher that read a mapping would fault if the file had been cut. */
+    private void copy(Resident resident) {
+        int length = resident.bytes().remaining();
+        ByteBuf chunk = allocate(length);
+        try {
+            if (resident.file().read(chunk.nioBuffer(), resident.position()) == length) {
+                send(chunk);
+                return;
+            }
+        } catch (IOException _) {
+            // The worker's read will say what is wrong.
+        }
+        chunk.release();
+        fetch(length);
+    }
+
+    private static ByteBuf allocate(int length) {
+        return ByteBufAllocator.DEFAULT.directBuffer(length, length).writerIndex(length);
+    }
+
     private void fetch(int length) {
-        ByteBuf chunk = ByteBufAllocator.DEFAULT.directBuffer(length, length).writerIndex(length);
+        ByteBuf chunk = allocate(length);
         blob.read(position, chunk.nioBuffer())
                 .subscribe()
                 .with(
@@ -144,7 +173,10 @@ final class Download {
 
     private void proceed(@Nullable Throwable writeFailure) {
         if (writeFailure != null) {
-            request.connection().close();
+            // Under HTTP/2 other requests share the connection, and this one's stream is already gone.
+            if (request.version() != HttpVersion.HTTP_2) {
+                request.connection().close();
+            }
             done.complete();
         } else if (position == end) {
             done.complete();

@@ -3,9 +3,9 @@ package omnigraph.dataplane;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
-import omnigraph.admission.Limit;
 import omnigraph.admission.Limits;
 import org.jspecify.annotations.Nullable;
 
@@ -13,10 +13,8 @@ import org.jspecify.annotations.Nullable;
  * One client's socket, and how long it has kept us waiting. Requests do nothing to keep that clock: a sweep looks once
  * a second, and counts the looks at which nothing had moved.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // The close handlers report a close.
 final class Connection {
-    /** How long a refused client may go on sending, so that it reads the refusal and not a reset. */
-    private static final int LINGER_SECONDS = 5;
-
     enum State {
         IDLE,
         /** A JSON body must arrive whole within its deadline. */
@@ -31,21 +29,31 @@ final class Connection {
     final Authenticator authenticator;
 
     private final ChannelHandlerContext socket;
+    private final Stall stall = new Stall();
+
+    /** Under HTTP/2 these stand in for {@link #exchange}. */
+    private final @Nullable Http2Streams streams;
+
     private @Nullable Exchange exchange;
     private long requests;
-
-    private State lastState = State.IDLE;
-    private long lastProgress;
-    private long stillSeconds;
 
     Connection(HttpConnection http, Authenticator authenticator) {
         this.socket = ((ConnectionBase) http).channelHandlerContext();
         this.authenticator = authenticator;
+        streams = socket.handler() instanceof Http2ConnectionHandler codec ? new Http2Streams(socket, codec) : null;
     }
 
     void begin(Exchange next) {
-        exchange = next;
+        if (streams == null) {
+            exchange = next;
+        } else {
+            streams.begin(next);
+        }
         requests++;
+    }
+
+    boolean isShared() {
+        return streams != null;
     }
 
     boolean isBusy() {
@@ -54,22 +62,25 @@ final class Connection {
     }
 
     void sweep(Limits limits) {
+        if (streams != null) {
+            streams.sweep(limits);
+        }
         State state = state();
-        long progress = 31 * progress(state) + requests;
-        stillSeconds = state == lastState && progress == lastProgress ? stillSeconds + 1 : 0;
-        lastState = state;
-        lastProgress = progress;
-        switch (state) {
-            case WORKING -> {}
-            case BUFFERING -> timeOutAfter(limits, Limit.BODY_TIMEOUT_SECONDS);
-            case RECEIVING -> timeOutAfter(limits, Limit.STREAM_IDLE_SECONDS);
-            case SENDING -> {
-                if (stillSeconds >= limits.get(Limit.STREAM_IDLE_SECONDS)) {
-                    abort();
-                }
+        if (stall.isOverdue(state, 31 * progress(state) + requests, exchange, limits)) {
+            if (state == State.SENDING) {
+                abort();
+            } else {
+                closeNow();
             }
-            case IDLE -> closeAfter(limits.get(Limit.KEEP_ALIVE_SECONDS));
-            case LINGERING -> closeAfter(LINGER_SECONDS);
+        }
+    }
+
+    /** Cuts off one response, and with it the connection unless others share that. */
+    void abort(Exchange broken) {
+        if (streams == null) {
+            abort();
+        } else {
+            streams.abort(broken);
         }
     }
 
@@ -77,31 +88,25 @@ final class Connection {
     void abort() {
         if (socket.channel().isOpen()) {
             socket.channel().config().setOption(ChannelOption.SO_LINGER, 0);
-            closeNow();
+            // Below TLS, whose own close would tell the client that all had been sent.
+            socket.pipeline().firstContext().close();
         }
     }
 
     /** Vert.x's own close first waits for queued writes, which a stalled client never takes. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The close handlers report it.
     void closeNow() {
+        if (streams != null && socket.channel().isActive()) {
+            streams.goAway();
+        }
         socket.close();
-    }
-
-    private void closeAfter(long seconds) {
-        if (stillSeconds >= seconds) {
-            closeNow();
-        }
-    }
-
-    private void timeOutAfter(Limits limits, Limit seconds) {
-        if (exchange != null && stillSeconds >= limits.get(seconds)) {
-            exchange.timeOut(seconds);
-        }
     }
 
     private State state() {
         if (unsent() != null) {
             return State.SENDING;
+        }
+        if (streams != null) {
+            return streams.isBusy() ? State.WORKING : State.IDLE;
         }
         return exchange == null ? State.IDLE : exchange.state();
     }

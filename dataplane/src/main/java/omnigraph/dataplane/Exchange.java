@@ -109,6 +109,11 @@ final class Exchange {
         return actor;
     }
 
+    @Nullable
+    String clientId() {
+        return identity == null ? null : identity.clientId();
+    }
+
     String graphId() {
         return Routes.decode(graphPath().substring(Pipeline.GRAPHS.length()));
     }
@@ -162,13 +167,13 @@ final class Exchange {
         return given;
     }
 
-    /** The length of the body, or -1 if it is sent in chunks. */
+    /** The length of the body, or -1 if only its end will tell. */
     long declaredLength() {
         String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         if (length != null) {
             return Long.parseLong(length);
         }
-        return request.headers().contains(HttpHeaders.TRANSFER_ENCODING) ? -1 : 0;
+        return connection.isShared() || request.headers().contains(HttpHeaders.TRANSFER_ENCODING) ? -1 : 0;
     }
 
     /** Collects the body of a route that has no query parameters. Call it before the route's handler returns. */
@@ -247,7 +252,7 @@ final class Exchange {
         });
     }
 
-    /** Sends the error body, or resets the connection if part of another answer has already gone. */
+    /** Sends the error body, or cuts the response off if part of another answer has already gone. */
     void fail(Throwable failure) {
         Problem problem = Problem.of(failure);
         if (problem.isInternal()) {
@@ -268,8 +273,13 @@ final class Exchange {
 
     /** Sends the error body as it is, and disposes of whatever is left of the request. */
     void refuse(Problem problem) {
-        lingering = !request.isEnded() && (problem.code() == ErrorCode.TIMED_OUT || !isWorthDiscarding());
-        if (lingering) {
+        lingering = !connection.isShared()
+                && !request.isEnded()
+                && (problem.code() == ErrorCode.TIMED_OUT || !isWorthDiscarding());
+        if (connection.isShared()) {
+            // HTTP/2 forbids it, and can drop one request's body without closing.
+            response().headers().remove(HttpHeaders.CONNECTION);
+        } else if (lingering) {
             response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
         }
         describe(problem);
@@ -282,7 +292,7 @@ final class Exchange {
     }
 
     void abort() {
-        connection.abort();
+        connection.abort(this);
     }
 
     /** Runs now if this is the event loop, else soon. What it throws becomes the error response. */

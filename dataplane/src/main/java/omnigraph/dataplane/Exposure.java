@@ -5,15 +5,18 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import java.util.Locale;
 import java.util.Set;
 import omnigraph.compiler.error.GraphException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How clients may reach a server.
  *
  * @param origins the web pages that may call it
  * @param hosts the names that it answers to in open mode, besides localhost
+ * @param tls null for plain HTTP
  */
-public record Exposure(Set<String> origins, Set<String> hosts) {
-    public static final Exposure DEFAULT = new Exposure(Set.of(), Set.of());
+public record Exposure(
+        Set<String> origins, Set<String> hosts, @Nullable Tls tls) {
+    public static final Exposure DEFAULT = new Exposure(Set.of(), Set.of(), null);
 
     private static final String HOST = "[a-z0-9_.-]+";
     private static final String ORIGIN = "[a-z][a-z0-9+.-]*://(" + HOST + "|\\[[0-9a-f:.]+])(:\\d{1,5})?";
@@ -21,6 +24,10 @@ public record Exposure(Set<String> origins, Set<String> hosts) {
     public Exposure {
         origins = origins.stream().map(Exposure::origin).collect(toUnmodifiableSet());
         hosts = hosts.stream().map(Exposure::host).collect(toUnmodifiableSet());
+    }
+
+    public String scheme() {
+        return tls == null ? "http" : "https";
     }
 
     /** As a browser would send it. */

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import omnigraph.admission.Deadline;
 import omnigraph.async.Engine;
 import omnigraph.compiler.error.GraphException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +35,7 @@ final class Listener extends VerticleBase {
     private final Supplier<Authenticator> authenticators;
     private final Engine engine;
     private final IdentityHashMap<HttpConnection, Connection> connections = new IdentityHashMap<>();
+    private @Nullable Tls tls;
     private volatile int port;
 
     Listener(
@@ -44,10 +46,17 @@ final class Listener extends VerticleBase {
         this.engine = engine;
     }
 
+    /** Call it before deploying. Null is for plain HTTP. */
+    Listener securedBy(@Nullable Tls files) {
+        tls = files;
+        return this;
+    }
+
     @Override
     public Future<?> start() {
         vertx.setPeriodic(SWEEP_MILLIS, _ -> open().forEach(connection -> connection.sweep(engine.limits())));
-        return vertx.createHttpServer(options())
+        return vertx.createHttpServer(tls == null ? options() : secure(options(), tls))
+                .exceptionHandler(failure -> LOG.debug("A handshake failed", failure))
                 .connectionHandler(this::accept)
                 .requestHandler(request -> serve(request, pipeline))
                 .invalidRequestHandler(request -> serve(request, Listener::refuseMalformed))
@@ -118,5 +127,10 @@ final class Listener extends VerticleBase {
                 .setMaxHeaderSize(HEAD_MAX_BYTES)
                 .setMaxChunkSize(BODY_PIECE_BYTES)
                 .setAcceptBacklog(ACCEPT_BACKLOG);
+    }
+
+    private HttpServerOptions secure(HttpServerOptions options, Tls files) {
+        options.getInitialSettings().setMaxHeaderListSize(HEAD_MAX_BYTES);
+        return options.setSsl(true).setUseAlpn(true).setKeyCertOptions(files.load(vertx));
     }
 }

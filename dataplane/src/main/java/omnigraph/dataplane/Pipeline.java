@@ -4,6 +4,7 @@ import io.vertx.core.http.HttpHeaders;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import omnigraph.async.Engine;
 import omnigraph.async.HostedGraph;
 import omnigraph.async.wire.Problem;
@@ -40,6 +41,14 @@ final class Pipeline {
     /** From now on only probes are answered. */
     void drain() {
         draining = true;
+    }
+
+    List<Routes.Route> routes() {
+        return Stream.concat(
+                        probes.list(""),
+                        graphs.entrySet().stream()
+                                .flatMap(graph -> graph.getValue().routes().list(GRAPHS + graph.getKey())))
+                .toList();
     }
 
     void handle(Exchange exchange) {

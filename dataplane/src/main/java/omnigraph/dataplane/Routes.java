@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class Routes {
     private final Map<String, Map<HttpMethod, Consumer<Exchange>>> byPath = new HashMap<>();
     private final List<Template> templates = new ArrayList<>();
+
+    /** {@code {}} in a path stands for any one segment. */
+    record Route(HttpMethod method, String path) {}
 
     private record Template(HttpMethod method, String before, String after, BiConsumer<Exchange, String> handler) {
         @Nullable
@@ -41,6 +45,16 @@ final class Routes {
     Routes add(HttpMethod method, String before, String after, BiConsumer<Exchange, String> handler) {
         templates.add(new Template(method, before, after, handler));
         return this;
+    }
+
+    /** Every route, with {@code prefix} before its path. */
+    Stream<Route> list(String prefix) {
+        return Stream.concat(
+                byPath.entrySet().stream()
+                        .flatMap(path -> path.getValue().keySet().stream()
+                                .map(method -> new Route(method, prefix + path.getKey()))),
+                templates.stream()
+                        .map(template -> new Route(template.method, prefix + template.before + "{}" + template.after)));
     }
 
     void dispatch(String path, Exchange exchange) {

@@ -42,7 +42,8 @@ public final class Server implements AutoCloseable {
                 // Else Vert.x makes a cache folder that a killed process leaves behind.
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         entrance = new Entrance(vertx, config, engine, pipeline::handle);
-        listeners = Stream.generate(() -> new Listener(address, entrance::handle, entrance::newAuthenticator, engine))
+        listeners = Stream.generate(() -> new Listener(address, entrance::handle, entrance::newAuthenticator, engine)
+                        .securedBy(config.exposure().tls()))
                 .limit(cores)
                 .toList();
     }
@@ -90,6 +91,10 @@ public final class Server implements AutoCloseable {
     @Override
     public void close() {
         shutdown();
+    }
+
+    List<Routes.Route> routes() {
+        return pipeline.routes();
     }
 
     Engine engine() {

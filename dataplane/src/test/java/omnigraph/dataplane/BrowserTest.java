@@ -18,7 +18,8 @@ class BrowserTest extends ServerFixture {
     private static final String APP = "Origin: https://app.example";
     private static final String OTHER = "Origin: https://app.example.org";
     private static final String ALLOW_ORIGIN = "Access-Control-Allow-Origin";
-    private static final Exposure LISTED = new Exposure(Set.of("HTTPS://App.example:443/"), Set.of("Graphs.internal"));
+    private static final Exposure LISTED =
+            new Exposure(Set.of("HTTPS://App.example:443/"), Set.of("Graphs.internal"), null);
 
     @Test
     void corsIsOffUnlessOriginsAreListed() throws IOException {
@@ -53,7 +54,7 @@ class BrowserTest extends ServerFixture {
 
     @Test
     void everyOriginMayBeListedOnlyWithTokens() throws IOException {
-        var any = new Exposure(Set.of("*"), Set.of());
+        var any = new Exposure(Set.of("*"), Set.of(), null);
         assertThat(as("reader", serve(TestServer.TOKENS, any))
                         .get("schema", OTHER)
                         .headers())
@@ -75,7 +76,7 @@ class BrowserTest extends ServerFixture {
     @ParameterizedTest
     @ValueSource(strings = {"app.example", "null", "https://app.example/page", "https://*.example"})
     void whatIsNoOriginIsRefused(String text) {
-        assertThatThrownBy(() -> new Exposure(Set.of(text), Set.of())).hasMessageContaining("not an origin");
+        assertThatThrownBy(() -> new Exposure(Set.of(text), Set.of(), null)).hasMessageContaining("not an origin");
     }
 
     private Server serve(Credentials credentials, Exposure exposure) {

@@ -1,11 +1,13 @@
 package omnigraph.cli.command;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.dataplane.Credentials;
 import omnigraph.dataplane.Exposure;
+import omnigraph.dataplane.Tls;
 import omnigraph.dataplane.oidc.Issuer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -65,12 +67,37 @@ final class AccessOptions {
     @Nullable
     List<String> hosts;
 
+    @Option(
+            names = "--tls-cert",
+            paramLabel = "FILE",
+            defaultValue = "${env:OMNIGRAPH_TLS_CERT}",
+            description = "Serve HTTPS, with HTTP/2, using this PEM certificate chain.")
+    @Nullable
+    String certificate;
+
+    @Option(
+            names = "--tls-key",
+            paramLabel = "FILE",
+            defaultValue = "${env:OMNIGRAPH_TLS_KEY}",
+            description = "The certificate's PEM private key.")
+    @Nullable
+    String key;
+
     Credentials credentials() {
         return Credentials.fromEnvironment(System.getenv(), unauthenticated, issuer());
     }
 
     Exposure exposure() {
-        return new Exposure(given(origins), given(hosts));
+        return new Exposure(given(origins), given(hosts), tls());
+    }
+
+    private @Nullable Tls tls() {
+        String chain = given(certificate);
+        String secret = given(key);
+        if ((chain == null) != (secret == null)) {
+            throw GraphException.invalidInput("to serve HTTPS, give both --tls-cert and --tls-key");
+        }
+        return chain == null || secret == null ? null : new Tls(Path.of(chain), Path.of(secret));
     }
 
     private @Nullable Issuer issuer() {

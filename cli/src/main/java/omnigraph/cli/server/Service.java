@@ -47,7 +47,7 @@ public record Service(
                 limits,
                 exposure))) {
             Address bound = address.withPort(server.port());
-            String url = "http://" + bound + "/graphs/"
+            String url = exposure.scheme() + "://" + bound + "/graphs/"
                     + URLEncoder.encode(id, UTF_8).replace("+", "%20");
             console.note("serving " + root + " at " + url);
             console.print("OMNIGRAPH_LISTEN_ADDR=" + bound);
