@@ -19,6 +19,7 @@ import omnigraph.cli.command.LintCommand;
 import omnigraph.cli.command.LoadCommand;
 import omnigraph.cli.command.MutateCommand;
 import omnigraph.cli.command.OptimizeCommand;
+import omnigraph.cli.command.PolicyCommand;
 import omnigraph.cli.command.QueryCommand;
 import omnigraph.cli.command.RepairCommand;
 import omnigraph.cli.command.SchemaCommand;
@@ -52,6 +53,7 @@ import picocli.CommandLine.ScopeType;
             LintCommand.class,
             SchemaCommand.class,
             ClusterCommand.class,
+            PolicyCommand.class,
             SnapshotCommand.class,
             OptimizeCommand.class,
             CleanupCommand.class,

@@ -35,6 +35,7 @@ final class GraphRoutes {
         LoadRoutes.addTo(routes, graph.operations, json);
         MaintenanceRoutes.addTo(routes, host, json);
         BranchRoutes.addTo(routes, host, json);
+        AccessRoutes.addTo(routes, host);
         MergeRoutes.addTo(routes, host, json);
         ChangeRoutes.addTo(routes, host, json);
         return BlobRoutes.addTo(routes, host);

@@ -4,6 +4,8 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import java.net.URI;
+import java.util.List;
+import omnigraph.async.wire.Wire;
 import omnigraph.dataplane.oidc.Issuer;
 
 /** The public document of RFC 9728, from which a client learns where to get a token for this server. */
@@ -29,10 +31,8 @@ record ResourceMetadata(Issuer issuer) {
         exchange.response().headers().remove(Contract.HEADER);
         exchange.json(json -> {
             json.writeStringField("resource", resource(exchange.request()));
-            json.writeFieldName("authorization_servers");
-            json.writeArray(new String[] {issuer.url()}, 0, 1);
-            json.writeFieldName("bearer_methods_supported");
-            json.writeArray(new String[] {"header"}, 0, 1);
+            Wire.writeTexts(json, "authorization_servers", List.of(issuer.url()));
+            Wire.writeTexts(json, "bearer_methods_supported", List.of("header"));
         });
     }
 

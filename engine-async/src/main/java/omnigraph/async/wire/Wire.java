@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that travels as a JSON object. */
@@ -41,5 +42,10 @@ public interface Wire {
         if (text != null) {
             json.writeStringField(key, text);
         }
+    }
+
+    static void writeTexts(JsonGenerator json, String key, List<String> texts) throws IOException {
+        json.writeFieldName(key);
+        json.writeArray(texts.toArray(String[]::new), 0, texts.size());
     }
 }

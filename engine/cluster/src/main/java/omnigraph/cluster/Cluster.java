@@ -234,6 +234,11 @@ public final class Cluster {
         return List.copyOf(ledger().graphs().keySet());
     }
 
+    /** The applied policy that is bound to {@code cluster}, if any. */
+    public @Nullable Policy ownPolicy() {
+        return store.policy(ledger().clusterPolicy());
+    }
+
     /** The one that is applied, if any. */
     public @Nullable Policy policyOf(String graphId) {
         return store.policy(releaseOf(graphId).policy());

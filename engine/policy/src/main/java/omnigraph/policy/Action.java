@@ -57,4 +57,8 @@ public enum Action {
     public String word() {
         return name().toLowerCase(Locale.ROOT);
     }
+
+    public boolean isAboutGraphs() {
+        return resource == Resource.GRAPH;
+    }
 }

@@ -6,6 +6,7 @@ import com.cedarpolicy.AuthorizationEngine;
 import com.cedarpolicy.BasicAuthorizationEngine;
 import com.cedarpolicy.model.AuthorizationRequest;
 import com.cedarpolicy.model.AuthorizationResponse;
+import com.cedarpolicy.model.AuthorizationSuccessResponse;
 import com.cedarpolicy.model.entity.Entity;
 import com.cedarpolicy.model.exception.AuthException;
 import com.cedarpolicy.model.exception.CacheException;
@@ -43,7 +44,7 @@ final class CedarRules {
         Set<Policy> policies = new HashSet<>();
         for (Rule rule : rules) {
             for (Action action : rule.actions()) {
-                policies.add(new Policy(permit(rule, action), rule.id() + "/" + action.word()));
+                policies.add(new Policy(permit(rule, action), permitId(rule, action)));
             }
         }
         permits = new PolicySet(policies);
@@ -54,7 +55,17 @@ final class CedarRules {
         }
     }
 
+    static String permitId(Rule rule, Action action) {
+        return rule.id() + "/" + action.word();
+    }
+
     Decision decide(String actor, Set<String> groups, Action action, Standing branch, Standing target) {
+        return ask(actor, groups, action, branch, target).isAllowed() ? Decision.ALLOW : Decision.DENY;
+    }
+
+    /** The answer's reasons are the ids of the permits that apply. */
+    AuthorizationSuccessResponse ask(
+            String actor, Set<String> groups, Action action, Standing branch, Standing target) {
         Map<String, Value> context = new HashMap<>();
         describe(context, Side.BRANCH, branch);
         describe(context, Side.TARGET_BRANCH, target);
@@ -67,9 +78,8 @@ final class CedarRules {
         } catch (AuthException e) {
             throw new GraphException(ErrorCode.INTERNAL, "Cedar could not decide", e);
         }
-        return response.success
-                .map(answer -> answer.isAllowed() ? Decision.ALLOW : Decision.DENY)
-                .orElseThrow(() -> new GraphException(ErrorCode.INTERNAL, "Cedar could not decide: " + response));
+        return response.success.orElseThrow(
+                () -> new GraphException(ErrorCode.INTERNAL, "Cedar could not decide: " + response));
     }
 
     /** Names enter the text only through {@code toCedarExpr}, which has Cedar quote them. */

@@ -1,7 +1,14 @@
 package omnigraph.policy;
 
+import java.util.Locale;
+
 /** A gate's answer. */
 public enum Decision {
     ALLOW,
-    DENY
+    DENY;
+
+    /** As a tests file spells it. */
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

@@ -4,10 +4,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import omnigraph.compiler.error.GraphException;
 
 /** A policy file that has passed every check. */
@@ -17,6 +21,7 @@ public final class Policy {
     final Map<String, Set<String>> groups;
     final Set<String> protectedBranches;
     final List<Rule> rules;
+    private final Map<String, CedarRules> compiled = new ConcurrentHashMap<>();
     private final Map<String, Gate> gates = new ConcurrentHashMap<>();
 
     Policy(Map<String, Set<String>> groups, Set<String> protectedBranches, List<Rule> rules) {
@@ -47,6 +52,48 @@ public final class Policy {
 
     /** Compiles the rules for one graph, once, so that a server and its engine share decisions. The first call in a process loads Cedar. */
     public Gate gate(String graphId) {
-        return gates.computeIfAbsent(graphId, id -> new PolicyGate(this, new CedarRules(rules, id)));
+        return gates.computeIfAbsent(graphId, id -> new PolicyGate(this, cedar(id)));
+    }
+
+    public int ruleCount() {
+        return rules.size();
+    }
+
+    public long actorCount() {
+        return groups.values().stream().flatMap(Set::stream).distinct().count();
+    }
+
+    /** Asks Cedar what a gate would ask it. The answer is the same for any graph. */
+    public Explanation explain(Access access) {
+        String actor = Objects.requireNonNull(access.actor());
+        Set<String> own = groups.keySet().stream()
+                .filter(group -> groups.getOrDefault(group, Set.of()).contains(actor))
+                .collect(Collectors.toCollection(TreeSet::new));
+        Set<String> permits = cedar("any")
+                .ask(
+                        actor,
+                        own,
+                        access.action(),
+                        Standing.of(access.branch(), protectedBranches),
+                        Standing.of(access.targetBranch(), protectedBranches))
+                .getReason();
+        List<String> permitting = new ArrayList<>();
+        List<Explanation.Miss> outOfScope = new ArrayList<>();
+        Action.Side side = access.action().scopedBy;
+        for (Rule rule : rules) {
+            if (permits.contains(CedarRules.permitId(rule, access.action()))) {
+                permitting.add(rule.id());
+            } else if (side != null
+                    && own.contains(rule.group())
+                    && rule.actions().contains(access.action())) {
+                outOfScope.add(
+                        new Explanation.Miss(rule.id(), side.scopeKey() + ": " + PolicyParser.word(rule.scope())));
+            }
+        }
+        return new Explanation(List.copyOf(own), permitting, outOfScope);
+    }
+
+    private CedarRules cedar(String graphId) {
+        return compiled.computeIfAbsent(graphId, id -> new CedarRules(rules, id));
     }
 }

@@ -24,14 +24,18 @@ final class PolicyParser {
     static Policy parse(YamlValue root) {
         // Published configurations label a policy with "kind", which decides nothing.
         Fields file = root.fields("version", "kind", "groups", "protected_branches", "rules");
-        YamlValue version = file.required("version");
-        if (!version.text().equals("1")) {
-            throw version.error("the only version is 1");
-        }
+        checkVersion(file);
         Map<String, Set<String>> groups = groups(file.optional("groups"));
         YamlValue branches = file.optional("protected_branches");
         return new Policy(
                 groups, branches == null ? Set.of() : names(branches), rules(file.optional("rules"), groups.keySet()));
+    }
+
+    static void checkVersion(Fields file) {
+        YamlValue version = file.required("version");
+        if (!version.text().equals("1")) {
+            throw version.error("the only version is 1");
+        }
     }
 
     private static Map<String, Set<String>> groups(@Nullable YamlValue value) {
@@ -111,7 +115,7 @@ final class PolicyParser {
         return list.items().stream().map(YamlValue::text).collect(toUnmodifiableSet());
     }
 
-    private static <E extends Enum<E>> E oneOf(YamlValue value, E[] choices, String what) {
+    static <E extends Enum<E>> E oneOf(YamlValue value, E[] choices, String what) {
         for (E choice : choices) {
             if (word(choice).equals(value.text())) {
                 return choice;
@@ -121,7 +125,7 @@ final class PolicyParser {
         throw value.error("unknown %s '%s'; expected one of %s".formatted(what, value.text(), expected));
     }
 
-    private static String word(Enum<?> constant) {
+    static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -13,6 +13,6 @@ record Rule(String id, String group, Set<Action> actions, Scope scope) {
     }
 
     boolean isAboutGraphs() {
-        return actions.stream().allMatch(action -> action.resource == Action.Resource.GRAPH);
+        return actions.stream().allMatch(Action::isAboutGraphs);
     }
 }
