@@ -1,0 +1,189 @@
+package omnigraph.dataplane;
+
+import static omnigraph.dataplane.TestIssuer.FIRST;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import io.vertx.core.http.HttpMethod;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import omnigraph.admission.Limits;
+import omnigraph.dataplane.Client.Reply;
+import omnigraph.dataplane.Routes.Route;
+import omnigraph.dataplane.TestIssuer.Signer;
+import omnigraph.graph.Graph;
+import omnigraph.graph.GraphOptions;
+import omnigraph.policy.Action;
+import omnigraph.policy.Policy;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Made from the server's own list of routes, so a new route is covered, and is public only by being named here. */
+@Timeout(120)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class EveryRouteTest {
+    private static final String GRAPH = "/graphs/bikes";
+    private static final Set<String> PUBLIC = Set.of("/healthz", "/readyz", "/openapi.json");
+
+    /** These take any actor, and only tell it what it has. */
+    private static final Set<String> ABOUT_THE_CALLER = Set.of(GRAPH + "/access", "/graphs/discovery");
+
+    /** The bystander has a grant, so it gets past the graph's 404 to each route's own check. No route needs `admin`. */
+    private static final String POLICY = """
+            version: 1
+            groups: {owners: ["principal:owner"], bystanders: ["principal:bystander"]}
+            rules:
+              - {id: nothing, allow: {actors: {group: bystanders}, actions: [admin]}}
+              - {id: all, allow: {actors: {group: owners}, actions: [%s]}}
+            """.formatted(Stream.of(Action.values())
+            .filter(Action::isAboutGraphs)
+            .map(Action::word)
+            .collect(Collectors.joining(", ")));
+
+    private static final String ULID = "01ARZ3NDEKTSV4RRFFQ69G5FAV";
+    private static final String CELL = "?entity=node&type=Dock&id=a&property=photo";
+    private static final String RECORD = "{\"type\":\"Dock\",\"data\":{\"code\":\"b\"}}";
+    private static final String WRITE = "{\"query\": \"query q() { insert Dock { code: \\\"c\\\" } }\"}";
+
+    /** What makes a request well formed: a query string, or else a body. Other routes get none and {@code {}}. */
+    private static final Map<String, String> INPUTS = Map.ofEntries(
+            Map.entry("/query", "{\"query\": \"query q() { match { $d: Dock } return { $d.code } }\"}"),
+            Map.entry("/mutate", WRITE),
+            Map.entry("/transaction", "{\"mutations\": [" + WRITE + "]}"),
+            Map.entry("/load", "{\"data\": \"" + RECORD.replace("\"", "\\\"") + "\"}"),
+            Map.entry("/load/ndjson", RECORD),
+            Map.entry("/load/csv", "?type=Dock"),
+            Map.entry("/branches", "{\"name\": \"new\"}"),
+            Map.entry("/branches/merge", "{\"source\": \"side\"}"),
+            Map.entry("/branches/merge-base", "?source=side"),
+            Map.entry("/branches/diff", "?source=side"),
+            Map.entry("/diff", "?from=main&to=side"),
+            Map.entry("/blob", CELL),
+            Map.entry("/blob/sign", CELL),
+            Map.entry("/operations/optimize", "{\"operation_id\": \"" + ULID + "\"}"));
+
+    private Path folder;
+    private TestIssuer issuer;
+    private Graph graph;
+    private Server server;
+    private String commit;
+
+    @BeforeAll
+    void serve(@TempDir Path temporary) throws IOException {
+        folder = temporary;
+        issuer = new TestIssuer();
+        graph = Graph.create(
+                folder.resolve("bikes.omni"), "node Dock { code: String @key  photo: Blob? }", GraphOptions.defaults());
+        server = TestServer.start(
+                Credentials.fromEnvironment(
+                        Map.of("OMNIGRAPH_SERVER_URL_SIGNING_KEYS", "k".repeat(32)), false, issuer.settings()),
+                Limits.defaults(),
+                new ServedGraph("bikes", graph, Policy.parse(POLICY, "policy.yaml")));
+        try (var owner = new Client(server.port(), issuer.token("owner"))) {
+            commit = (String)
+                    owner.post("load/ndjson", "{\"type\":\"Dock\",\"data\":{\"code\":\"a\",\"photo\":\"base64:AA==\"}}")
+                            .ok()
+                            .at("commit", "graph_commit_id");
+            owner.post("branches", "{\"name\": \"side\"}").ok();
+            owner.post("mutate", TestServer.with(WRITE, "\"branch\": \"side\"")).ok();
+        }
+    }
+
+    @AfterAll
+    void stop() {
+        server.close();
+        graph.close();
+        issuer.close();
+    }
+
+    @TestFactory
+    Stream<DynamicTest> refusesWhoeverDoesNotBelongAndChangesNothing() {
+        List<Route> routes = server.routes().stream()
+                .filter(route -> !PUBLIC.contains(route.path()))
+                .toList();
+        assertThat(routes)
+                .contains(
+                        new Route(HttpMethod.POST, GRAPH + "/mutate"),
+                        new Route(HttpMethod.DELETE, GRAPH + "/branches/{}"));
+        var forger = Signer.generate(FIRST.id(), FIRST.algorithm());
+        return routes.stream()
+                .map(route -> dynamicTest(route.method() + " " + route.path(), () -> {
+                    Map<Path, Integer> before = files();
+                    assertUnauthenticated(route, null);
+                    assertUnauthenticated(route, "not-a-token");
+                    assertUnauthenticated(
+                            route, FIRST.sign(issuer.claims("owner").put("exp", TestIssuer.inSeconds(-1))));
+                    assertUnauthenticated(route, forger.sign(issuer.claims("owner")));
+                    assertUnauthenticated(
+                            route, FIRST.sign(issuer.claims("owner").put("aud", "elsewhere")));
+                    assertUngranted(route, "stranger");
+                    assertUngranted(route, "bystander");
+                    assertThat(files()).isEqualTo(before);
+                }));
+    }
+
+    private void assertUnauthenticated(Route route, String token) throws IOException {
+        Reply reply = call(route, token);
+        assertThat(reply.status()).as("%s with %s", route, token).isEqualTo(401);
+        assertThat(reply.headers()).as("%s", route).containsKey("WWW-Authenticate");
+    }
+
+    private void assertUngranted(Route route, String subject) throws IOException {
+        Reply reply = call(route, issuer.token(subject));
+        List<Integer> expected;
+        if (UrlSigner.covers(route.path())) {
+            // Its credential is its signature, and no token stands in for that.
+            expected = List.of(401);
+        } else if (route.path().startsWith(GRAPH + "/") && subject.equals("stranger")) {
+            expected = List.of(404);
+        } else {
+            expected = ABOUT_THE_CALLER.contains(route.path()) ? List.of(200) : List.of(403, 404);
+        }
+        assertThat(reply.status())
+                .as("%s for the %s (a 400 asks for an entry in INPUTS): %s", route, subject, reply.body())
+                .isIn(expected);
+    }
+
+    private Reply call(Route route, String token) throws IOException {
+        String input = INPUTS.getOrDefault(route.path().replace(GRAPH, "").replace(Contract.CONDITIONAL, ""), "{}");
+        String segment =
+                route.path().contains("/commits/") ? commit : route.path().contains("/branches/") ? "side" : ULID;
+        String path = route.path().replace("{}", segment) + (input.startsWith("?") ? input : "");
+        String body =
+                Set.of(HttpMethod.POST, HttpMethod.PUT).contains(route.method()) && !input.startsWith("?") ? input : "";
+        List<String> headers = new ArrayList<>(List.of("Content-Length: " + body.length()));
+        if (route.path().endsWith(Contract.CONDITIONAL)) {
+            headers.add("Omnigraph-If-Graph-Commit: " + commit);
+        }
+        try (var client = new Client(server.port(), token)) {
+            client.sendHead(route.method().name(), path, headers.toArray(String[]::new))
+                    .send(body);
+            return route.method().equals(HttpMethod.HEAD) ? client.head() : client.reply();
+        }
+    }
+
+    /** A hash of each. */
+    private Map<Path, Integer> files() throws IOException {
+        Map<Path, Integer> hashes = new HashMap<>();
+        try (Stream<Path> all = Files.walk(folder)) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                hashes.put(file, Arrays.hashCode(Files.readAllBytes(file)));
+            }
+        }
+        return hashes;
+    }
+}
