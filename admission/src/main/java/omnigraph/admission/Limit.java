@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum Limit {
     JSON_BODY_MAX_BYTES(1L << 20),
     LOAD_BODY_MAX_BYTES(32L << 20),
+    DEPLOYMENT_BODY_MAX_BYTES(16L << 20),
     LOAD_SOURCE_MAX_BYTES(64L << 30),
     BLOB_MAX_BYTES(64L << 30),
     LOAD_RECORD_MAX_BYTES(64L << 20),

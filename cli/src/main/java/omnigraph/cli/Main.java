@@ -20,6 +20,7 @@ import omnigraph.cli.command.LoadCommand;
 import omnigraph.cli.command.MutateCommand;
 import omnigraph.cli.command.OptimizeCommand;
 import omnigraph.cli.command.PolicyCommand;
+import omnigraph.cli.command.QueriesCommand;
 import omnigraph.cli.command.QueryCommand;
 import omnigraph.cli.command.RepairCommand;
 import omnigraph.cli.command.SchemaCommand;
@@ -54,6 +55,7 @@ import picocli.CommandLine.ScopeType;
             SchemaCommand.class,
             ClusterCommand.class,
             PolicyCommand.class,
+            QueriesCommand.class,
             SnapshotCommand.class,
             OptimizeCommand.class,
             CleanupCommand.class,

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -40,5 +43,24 @@ class ClusterCommandsTest {
         assertThat(cli.run("mutate", "--target", graph, "-e", add).err())
                 .contains("does not allow a caller without an actor");
         cli.run("mutate", "--target", graph, "-e", add, "--as", "default").ok();
+    }
+
+    @Test
+    void servesTheExampleWithItsStoredQueries() throws IOException, InterruptedException {
+        var cli = new Omnigraph(folder).env("OMNIGRAPH_SERVER_BEARER_TOKEN", "dummy");
+        cli.run("cluster", "apply", "--config", EXAMPLE, "--target", "fleet").ok();
+        assertThat(cli.run("queries", "list", "--target", "fleet", "--graph", "routes")
+                        .ok())
+                .contains("late_stops($minutes: I32)");
+        assertThat(cli.run("queries", "validate", "--target", "fleet").ok()).contains("2 usable, 0 broken");
+        try (var server = cli.serve("--cluster", "fleet");
+                var http = HttpClient.newHttpClient()) {
+            var request = HttpRequest.newBuilder(server.url("/graphs/routes/queries/late_stops"))
+                    .header("Authorization", "Bearer dummy")
+                    .POST(HttpRequest.BodyPublishers.ofString("{\"params\": {\"minutes\": 5}}"))
+                    .build();
+            assertThat(http.send(request, HttpResponse.BodyHandlers.ofString()).body())
+                    .contains("\"row_count\":0");
+        }
     }
 }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import omnigraph.admission.Deadline;
 import omnigraph.admission.Limit;
 import omnigraph.async.Engine;
+import omnigraph.cluster.Fleet;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public final class Server implements AutoCloseable {
     private final Vertx vertx;
     private @Nullable Boolean stoppedCleanly;
 
-    private Server(ServerConfig config) {
+    private Server(ServerConfig config, @Nullable Fleet fleet) {
         config.graphs()
                 .forEach(served -> served.graph().options().allowedBases().checkServable());
         InetAddress host = resolve(config.host());
@@ -35,7 +36,7 @@ public final class Server implements AutoCloseable {
                 : SocketAddress.inetSocketAddress(config.port(), host.getHostAddress());
         int cores = Runtime.getRuntime().availableProcessors();
         engine = new Engine(config.limits());
-        pipeline = new Pipeline(config.graphs(), config.credentials(), engine);
+        pipeline = new Pipeline(config.graphs(), fleet, config.credentials(), engine);
         vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(cores)
                 .setPreferNativeTransport(true)
@@ -50,7 +51,12 @@ public final class Server implements AutoCloseable {
 
     /** Returns once the server is listening. */
     public static Server start(ServerConfig config) {
-        var server = new Server(config);
+        return start(config, null);
+    }
+
+    /** With a fleet, it serves that cluster's graphs in place of the configuration's. Its owner closes it after the server. */
+    public static Server start(ServerConfig config, @Nullable Fleet fleet) {
+        var server = new Server(config, fleet);
         try {
             server.entrance.open();
             server.listeners.forEach(listener -> join(server.vertx.deployVerticle(listener)));

@@ -6,6 +6,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import omnigraph.admission.Limits;
 import omnigraph.cli.demo.DemoGraph;
 import omnigraph.cli.demo.Tour;
 import omnigraph.cli.output.Console;
@@ -40,13 +41,12 @@ public final class DemoCommand extends Subcommand {
         String token = newToken();
         Policy policy = Policy.parse(DemoGraph.text(DemoGraph.POLICY), DemoGraph.POLICY);
         return new Service(
-                        root,
                         address(console),
                         Credentials.tokens(Map.of("default", token)),
                         Exposure.DEFAULT,
-                        policy,
+                        Limits.fromEnvironment(System.getenv()),
                         UnaryOperator.identity())
-                .run(console, url -> Tour.lines(url, token));
+                .serveGraph(root, policy, console, url -> Tour.lines(url, token));
     }
 
     private Address address(Console console) {

@@ -7,10 +7,12 @@ import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import omnigraph.admission.Limits;
 import omnigraph.async.GraphSettings;
 import omnigraph.cli.output.Console;
+import omnigraph.cluster.Fleet;
 import omnigraph.dataplane.Credentials;
 import omnigraph.dataplane.Exposure;
 import omnigraph.dataplane.ServedGraph;
@@ -21,39 +23,65 @@ import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
-/** One graph, served under the name of its folder without {@code .omni}. */
+/** A server's process: it opens a graph or a cluster, serves until a signal, and returns the exit code. */
 public record Service(
-        Path root,
         Address address,
         Credentials credentials,
         Exposure exposure,
-        @Nullable Policy policy,
+        Limits limits,
         UnaryOperator<GraphOptions> options) {
     private static final int DRAINED = 0, GRACE_RAN_OUT = 2;
 
-    /** Serves until a signal, and returns the exit code. {@code greeting} makes lines to print from the graph's URL. */
-    public int run(Console console, Function<String, List<String>> greeting) throws IOException, InterruptedException {
+    /** Under the name of its folder without {@code .omni}. {@code greeting} makes lines to print from the graph's URL. */
+    public int serveGraph(Path root, @Nullable Policy policy, Console console, Function<String, List<String>> greeting)
+            throws IOException, InterruptedException {
         var stop = new StopSignal();
-        Limits limits = Limits.fromEnvironment(System.getenv());
         String id = String.valueOf(root.normalize().getFileName()).replaceFirst("\\.omni$", "");
         GraphOptions settings = options.apply(GraphSettings.from(limits));
         Graph graph = Graph.open(root, policy == null ? settings : settings.withGate(policy.gate(id)));
+        return serve(
+                () -> Server.start(config(List.of(new ServedGraph(id, graph, policy)))),
+                graph::close,
+                stop,
+                console,
+                origin -> {
+                    String url =
+                            origin + "/graphs/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
+                    console.note("serving " + root + " at " + url);
+                    return greeting.apply(url);
+                });
+    }
+
+    public int serveCluster(Path root, Fleet.Terms terms, Console console) throws IOException, InterruptedException {
+        var stop = new StopSignal();
+        Fleet fleet = Fleet.open(root, options.apply(GraphSettings.from(limits)), terms);
+        return serve(() -> Server.start(config(List.of()), fleet), fleet::close, stop, console, origin -> {
+            console.note("serving %s of %s at %s/graphs/ID"
+                    .formatted(Console.count(fleet.serving().graphs().size(), "graph"), root, origin));
+            return List.of();
+        });
+    }
+
+    private ServerConfig config(List<ServedGraph> graphs) {
+        return new ServerConfig(address.host(), address.port(), credentials, graphs, limits, exposure);
+    }
+
+    private int serve(
+            Supplier<Server> start,
+            Runnable closeGraphs,
+            StopSignal stop,
+            Console console,
+            Function<String, List<String>> greeting)
+            throws IOException, InterruptedException {
         boolean drained = true;
-        try (Server server = Server.start(new ServerConfig(
-                address.host(),
-                address.port(),
-                credentials,
-                List.of(new ServedGraph(id, graph, policy)),
-                limits,
-                exposure))) {
+        try (Server server = start.get()) {
             Address bound = address.withPort(server.port());
-            String url = exposure.scheme() + "://" + bound + "/graphs/"
-                    + URLEncoder.encode(id, UTF_8).replace("+", "%20");
-            console.note("serving " + root + " at " + url);
+            List<String> lines = greeting.apply(exposure.scheme() + "://" + bound);
             console.print("OMNIGRAPH_LISTEN_ADDR=" + bound);
-            for (String line : greeting.apply(url)) {
+            for (String line : lines) {
                 console.print(line);
             }
+
             stop.await();
             console.note("stopping once the running requests are done");
             drained = server.shutdown();
@@ -61,7 +89,7 @@ public record Service(
         } finally {
             // Closing would wait for the writes that outlasted the grace. Exiting under them is as safe as a crash.
             if (drained) {
-                graph.close();
+                closeGraphs.run();
             }
         }
     }

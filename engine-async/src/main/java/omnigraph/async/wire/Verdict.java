@@ -39,6 +39,7 @@ record Verdict(int status, String code, String action, int exitCode) {
             case RANGE_NOT_SATISFIABLE -> new Verdict(416, "range_not_satisfiable", "fix", FAILED);
             case EXTERNAL_SOURCE_FAILED -> new Verdict(424, "external_blob_source", "refresh", FAILED);
             case OVERLOADED -> new Verdict(429, "too_many_requests", "retry", TRY_AGAIN);
+            case GRAPH_BLOCKED -> new Verdict(503, "graph_unavailable", "retry", TRY_AGAIN);
             case UNAVAILABLE, CANCELLED -> new Verdict(503, "service_unavailable", "retry", TRY_AGAIN);
             case UNSUPPORTED_FORMAT, CORRUPT, STORAGE_FAILED, INTERNAL ->
                 new Verdict(500, "internal", "refresh", FAILED);

@@ -1,6 +1,7 @@
 package omnigraph.cluster;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import omnigraph.compiler.catalog.Catalog;
@@ -22,5 +23,14 @@ public record StoredQueries(SortedMap<String, StoredQuery> usable, SortedMap<Str
             }
         });
         return queries;
+    }
+
+    public List<Finding> findings(String graphId) {
+        return broken.entrySet().stream()
+                .map(query -> {
+                    String address = Deployment.QUERY + graphId + "." + query.getKey();
+                    return Finding.error(Checker.BAD_QUERY, address, address + ": " + query.getValue());
+                })
+                .toList();
     }
 }

@@ -54,6 +54,8 @@ public enum ErrorCode {
     CANCELLED,
     OVERLOADED,
     UNAVAILABLE,
+    /** A graph of a cluster could not be opened, and is quarantined. */
+    GRAPH_BLOCKED,
     /** Stored by a release that this one cannot read. */
     UNSUPPORTED_FORMAT,
     /** Stored data fails its checksum or is missing. */

@@ -44,6 +44,7 @@ public final class Upkeep implements AutoCloseable {
     private final Set<String> dueBranches = ConcurrentHashMap.newKeySet();
 
     private volatile boolean hasWritten;
+    private volatile boolean abandoned;
 
     public Upkeep(
             Coordinator coordinator,
@@ -92,10 +93,15 @@ public final class Upkeep implements AutoCloseable {
         checkpoint();
     }
 
+    /** Makes {@link #close} start nothing new. */
+    public void abandon() {
+        abandoned = true;
+    }
+
     /** Finishes what is under way, so that a process that lives for one write still does its share. */
     @Override
     public void close() {
-        if (hasWritten) {
+        if (hasWritten && !abandoned) {
             worker.execute(this::leaveLittle);
         }
         worker.close();
