@@ -4,6 +4,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
+import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
 import omnigraph.admission.Limits;
@@ -41,6 +42,10 @@ final class Connection {
         this.socket = ((ConnectionBase) http).channelHandlerContext();
         this.authenticator = authenticator;
         streams = socket.handler() instanceof Http2ConnectionHandler codec ? new Http2Streams(socket, codec) : null;
+        IdleStateHandler interim = socket.pipeline().get(IdleStateHandler.class);
+        if (interim != null) {
+            socket.pipeline().remove(interim);
+        }
     }
 
     void begin(Exchange next) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import omnigraph.admission.Deadline;
+import omnigraph.admission.Limit;
 import omnigraph.async.Engine;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
@@ -131,6 +132,8 @@ final class Listener extends VerticleBase {
 
     private HttpServerOptions secure(HttpServerOptions options, Tls files) {
         options.getInitialSettings().setMaxHeaderListSize(HEAD_MAX_BYTES);
+        // Vert.x shows us an HTTP/2 connection only after its preface. This times it until Connection takes over.
+        options.setWriteIdleTimeout((int) engine.limits().get(Limit.KEEP_ALIVE_SECONDS));
         return options.setSsl(true).setUseAlpn(true).setKeyCertOptions(files.load(vertx));
     }
 }

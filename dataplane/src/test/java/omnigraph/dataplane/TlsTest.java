@@ -10,6 +10,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.net.InetAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpClient.Version;
@@ -28,6 +29,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.SubmissionPublisher;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Limits;
 import omnigraph.policy.Policy;
@@ -37,13 +40,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Long bodies over TLS, by both protocols. Under HTTP/2 all the requests of a test share one connection. */
 class TlsTest extends BlobFixture {
     private static final String WINDOW = "jdk.httpclient.windowsize";
 
     /** More than the buffers between a server and a client that does not read. */
-    private final String large = noise(10 << 20);
+    private final String large = noise(8 << 20);
 
     private TestCertificate certificate;
     private String largeVideo;
@@ -198,6 +202,26 @@ class TlsTest extends BlobFixture {
         assertThatThrownBy(abandoned::join).hasMessageContaining("gives up");
         await(() -> caller.at.engine().admission().uploads().inFlight() == 0);
         assertThat(headCommit()).isEqualTo(before);
+        assertHearsOfANewFilm(feed);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"http/1.1", "h2"})
+    void aClientThatOnlyShakesHandsIsDroppedButAQuietFeedIsNot(String protocol) throws Exception {
+        Caller caller = caller(
+                protocol.equals("h2") ? Version.HTTP_2 : Version.HTTP_1_1,
+                Limits.defaults().with(Limit.KEEP_ALIVE_SECONDS, 1));
+        BufferedReader feed = caller.follow();
+        var silent = closing((SSLSocket) certificate
+                .trust()
+                .getSocketFactory()
+                .createSocket(InetAddress.getLoopbackAddress(), caller.at.port()));
+        SSLParameters parameters = silent.getSSLParameters();
+        parameters.setApplicationProtocols(new String[] {protocol});
+        silent.setSSLParameters(parameters);
+        silent.setSoTimeout(30_000);
+        silent.getInputStream().readAllBytes();
+        assertThat(silent.getApplicationProtocol()).isEqualTo(protocol);
         assertHearsOfANewFilm(feed);
     }
 
