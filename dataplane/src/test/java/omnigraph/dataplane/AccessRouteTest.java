@@ -31,11 +31,11 @@ class AccessRouteTest extends ServerFixture {
         var policy = Policy.parse(TestServer.POLICY.replace("zoë", "'principal:ada'"), "policy.yaml");
         Server at = closing(TestServer.start(
                 Credentials.NONE.with(issuer.settings()), Limits.defaults(), new ServedGraph("bikes", graph, policy)));
-        Reply reply = as(TestIssuer.FIRST.sign(issuer.claims("ada").put("azp", "console")), at)
-                .get("access")
-                .ok();
+        String token = TestIssuer.FIRST.sign(issuer.claims("ada").put("azp", "console"));
+        Reply reply = as(token, at).get("access").ok();
         assertThat(reply.at("actor_id")).isEqualTo("principal:ada");
         assertThat(reply.at("client_id")).isEqualTo("console");
+        assertThat(as(token, at).get("/graphs/discovery").at("client_id")).isEqualTo("console");
     }
 
     private List<String> actions(String actor, String query) throws IOException {

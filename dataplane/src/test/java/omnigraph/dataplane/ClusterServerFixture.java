@@ -88,6 +88,10 @@ abstract class ClusterServerFixture {
     }
 
     void apply() {
+        apply(folder);
+    }
+
+    static void apply(Path folder) {
         assertThat(Cluster.at(folder)
                         .apply(Config.read(folder, null), new Cluster.Order(null, null, DataLoss.ALLOWED))
                         .ok())

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +18,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import omnigraph.admission.Limits;
+import omnigraph.cluster.Fleet;
 import omnigraph.dataplane.Client.Reply;
 import omnigraph.dataplane.Routes.Route;
 import omnigraph.dataplane.TestIssuer.Signer;
-import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Action;
-import omnigraph.policy.Policy;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -78,7 +78,7 @@ class EveryRouteTest {
 
     private Path folder;
     private TestIssuer issuer;
-    private Graph graph;
+    private Fleet fleet;
     private Server server;
     private String commit;
 
@@ -86,13 +86,26 @@ class EveryRouteTest {
     void serve(@TempDir Path temporary) throws IOException {
         folder = temporary;
         issuer = new TestIssuer();
-        graph = Graph.create(
-                folder.resolve("bikes.omni"), "node Dock { code: String @key  photo: Blob? }", GraphOptions.defaults());
-        server = TestServer.start(
-                Credentials.fromEnvironment(
-                        Map.of("OMNIGRAPH_SERVER_URL_SIGNING_KEYS", "k".repeat(32)), false, issuer.settings()),
-                Limits.defaults(),
-                new ServedGraph("bikes", graph, Policy.parse(POLICY, "policy.yaml")));
+        Files.writeString(folder.resolve("bikes.pg"), "node Dock { code: String @key  photo: Blob? }");
+        Files.writeString(folder.resolve("bikes.gq"), "query stored() { insert Dock { code: \"s\" } }");
+        Files.writeString(folder.resolve("bikes.yaml"), POLICY);
+        Files.writeString(folder.resolve("ops.yaml"), """
+        version: 1
+        groups: {owners: ["principal:owner"]}
+        rules:
+          - {id: list, allow: {actors: {group: owners}, actions: [graph_list]}}
+          - {id: deploy, allow: {actors: {group: owners}, actions: [config_manage]}}
+        """);
+        Files.writeString(folder.resolve("cluster.yaml"), """
+        version: 1
+        graphs: {bikes: {schema: bikes.pg, queries: [bikes.gq]}}
+        policies: {data: {file: bikes.yaml, applies_to: [bikes]}, ops: {file: ops.yaml, applies_to: [cluster]}}
+        """);
+        ClusterServerFixture.apply(folder);
+        fleet = Fleet.open(folder, GraphOptions.defaults(), ClusterServerFixture.LENIENT);
+        var credentials = Credentials.fromEnvironment(Map.of(UrlSigner.KEYS, "k".repeat(32)), false, issuer.settings());
+        server = Server.start(
+                new ServerConfig("127.0.0.1", 0, credentials, List.of(), Limits.defaults(), Exposure.DEFAULT), fleet);
         try (var owner = new Client(server.port(), issuer.token("owner"))) {
             commit = (String)
                     owner.post("load/ndjson", "{\"type\":\"Dock\",\"data\":{\"code\":\"a\",\"photo\":\"base64:AA==\"}}")
@@ -106,7 +119,7 @@ class EveryRouteTest {
     @AfterAll
     void stop() {
         server.close();
-        graph.close();
+        fleet.close();
         issuer.close();
     }
 
@@ -117,10 +130,10 @@ class EveryRouteTest {
                 .toList();
         assertThat(routes)
                 .contains(
-                        new Route(HttpMethod.POST, GRAPH + "/mutate"),
+                        new Route(HttpMethod.POST, "/cluster/deployments"),
                         new Route(HttpMethod.DELETE, GRAPH + "/branches/{}"));
         var forger = Signer.generate(FIRST.id(), FIRST.algorithm());
-        return routes.stream()
+        Stream<DynamicTest> refusals = routes.stream()
                 .map(route -> dynamicTest(route.method() + " " + route.path(), () -> {
                     Map<Path, Integer> before = files();
                     assertUnauthenticated(route, null);
@@ -134,6 +147,19 @@ class EveryRouteTest {
                     assertUngranted(route, "bystander");
                     assertThat(files()).isEqualTo(before);
                 }));
+        return Stream.concat(refusals, Stream.of(dynamicTest("the owner gets through", () -> assertGranted(routes))));
+    }
+
+    /** Shows that the refusals were for the caller, and not for a thing that is missing. It writes, so it comes last. */
+    private void assertGranted(List<Route> routes) throws IOException {
+        for (Route route : routes.stream()
+                .sorted(Comparator.comparing(each -> each.method().equals(HttpMethod.DELETE)))
+                .toList()) {
+            if (!UrlSigner.covers(route.path())) {
+                Reply reply = call(route, issuer.token("owner"));
+                assertThat(reply.status()).as("%s: %s", route, reply.body()).isNotIn(401, 403, 404);
+            }
+        }
     }
 
     private void assertUnauthenticated(Route route, String token) throws IOException {
@@ -160,8 +186,9 @@ class EveryRouteTest {
 
     private Reply call(Route route, String token) throws IOException {
         String input = INPUTS.getOrDefault(route.path().replace(GRAPH, "").replace(Contract.CONDITIONAL, ""), "{}");
-        String segment =
-                route.path().contains("/commits/") ? commit : route.path().contains("/branches/") ? "side" : ULID;
+        String segment = route.path().contains("/commits/")
+                ? commit
+                : route.path().contains("/branches/") ? "side" : route.path().contains("/queries/") ? "stored" : ULID;
         String path = route.path().replace("{}", segment) + (input.startsWith("?") ? input : "");
         String body =
                 Set.of(HttpMethod.POST, HttpMethod.PUT).contains(route.method()) && !input.startsWith("?") ? input : "";
