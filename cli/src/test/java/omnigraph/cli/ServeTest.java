@@ -15,6 +15,8 @@ import omnigraph.cli.Omnigraph.Server;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ServeTest {
     @TempDir
@@ -33,6 +35,20 @@ class ServeTest {
         assertThat(result.exitCode()).isEqualTo(1);
         assertThat(result.out()).isEmpty();
         assertThat(result.err()).contains("OMNIGRAPH_SERVER_BEARER_TOKEN", "--unauthenticated");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--oidc-issuer, http://127.0.0.1:1, --oidc-audience",
+        "--tls-cert, chain.pem, --tls-key",
+        "--cors-origin, *, every web page"
+    })
+    void anUnsafeOrHalfGivenOptionNeverFallsBackToOpenMode(String option, String value, String advice)
+            throws Exception {
+        Result result =
+                omnigraph.run("serve", "tags.omni", "--unauthenticated", "--bind", "127.0.0.1:0", option, value);
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.err()).contains(advice);
     }
 
     @Test
