@@ -9,6 +9,7 @@ import omnigraph.compiler.schema.SchemaCompiler;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.PinnedVersions;
+import omnigraph.graph.ReadTarget;
 import omnigraph.graph.disk.Disk;
 import omnigraph.graph.disk.Mount;
 import omnigraph.graph.write.WriteMode;
@@ -88,7 +89,11 @@ final class Instance implements AutoCloseable {
 
     /** The engine never reads a manifest, so only plain Lance can tell whether one was lost. */
     void openTablesWithLance() {
-        PinnedVersions.of(graph.snapshot()).forEach((type, version) -> {
+        graph.branches().list().forEach(branch -> openTablesWithLance(branch.name()));
+    }
+
+    private void openTablesWithLance(String branch) {
+        PinnedVersions.of(graph.snapshot(ReadTarget.branch(branch))).forEach((type, version) -> {
             Path table = root.resolve("tables/" + type);
             Path manifest = table.resolve("_versions/d" + Long.toUnsignedString(version.version()) + ".manifest");
             // Lance may abort the process if it is given a torn file.

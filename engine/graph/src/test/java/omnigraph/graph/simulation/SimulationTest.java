@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import omnigraph.graph.disk.Disk;
 import omnigraph.graph.disk.Synced;
+import omnigraph.graph.write.WriteMode;
+import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dsimulation.seeds=N} runs N seeds, from {@code -Dsimulation.seed} on. */
 class SimulationTest {
@@ -38,6 +42,27 @@ class SimulationTest {
         assertThat(trace).anyMatch(line -> line.contains("-> commit"));
         if (Boolean.getBoolean("simulation.trace")) {
             trace.forEach(System.out::println);
+        }
+    }
+
+    /** Writing a data file syncs the folders above it, and an empty table has none. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    void versionsOfEmptyTablesSurviveAPowerLoss(int seed) {
+        Disk disk = new Disk(folder);
+        Ledger ledger = new Ledger();
+        try (Instance writer = new Instance(disk, WriteMode.QUEUED, ledger.transcript).create()) {
+            assertThat(writer.graph()
+                            .maintenance()
+                            .optimize(WriteOptions.DEFAULT)
+                            .commit())
+                    .isNotNull();
+            disk.cutPower();
+        }
+        disk.restorePower(new Random(seed * 0x9E3779B97F4A7C15L));
+
+        try (Instance reader = new Instance(disk, WriteMode.QUEUED, ledger.transcript).open()) {
+            reader.openTablesWithLance();
         }
     }
 

@@ -147,7 +147,10 @@ final class LocalTableStore implements TableStore {
             fragments.add(deletions.fragment(id, part, before));
         }
         Path table = root.resolve(TableStore.path(type));
-        long version = Lance.call("commit to", table, () -> new Manifests(table).commit(type, fragments));
+        long version = Lance.call("commit to", table, () -> {
+            folders.createParent(table.resolve(Manifests.VERSIONS));
+            return new Manifests(table).commit(type, fragments);
+        });
         return new TableVersion(version, fragments);
     }
 

@@ -32,7 +32,7 @@ import org.lance.operation.Overwrite;
 final class Manifests {
     static final long ANCHOR = 1;
 
-    private static final String VERSIONS = "_versions/";
+    static final String VERSIONS = "_versions/";
     private static final String TRANSACTIONS = "_transactions/";
 
     /** Lance names linear versions by counting down from the largest unsigned number. */
@@ -64,7 +64,6 @@ final class Manifests {
                 sync(key);
             }
             Folders.sync(table);
-            Folders.syncParent(table);
             return version;
         }
     }
