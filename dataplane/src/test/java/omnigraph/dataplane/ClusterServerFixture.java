@@ -43,7 +43,7 @@ abstract class ClusterServerFixture {
     version: 1
     groups: {owners: [owner], users: [owner, user], lookers: [looker]}
     rules:
-      - {id: use, allow: {actors: {group: users}, actions: [read, change, invoke_query]}}
+      - {id: use, allow: {actors: {group: users}, actions: [read, export, change, invoke_query]}}
       - {id: look, allow: {actors: {group: lookers}, actions: [read]}}
       - {id: own, allow: {actors: {group: owners}, actions: [schema_apply]}}
     """;

@@ -118,8 +118,7 @@ class ClusterServingTest extends ClusterServerFixture {
                 .contains("\"degraded\"", "\"ready_graph_count\":1", "\"blocked_graph_count\":1");
 
         Files.move(folder.resolve("aside"), folder.resolve("graphs/west.omni"));
-        write("west.pg", SCHEMA + "\n");
-        apply();
+
         while (as("user").get("/graphs/west/schema").status() != 200) {
             Thread.sleep(20);
         }

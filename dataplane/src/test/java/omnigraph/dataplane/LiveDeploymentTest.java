@@ -150,10 +150,7 @@ class LiveDeploymentTest extends ClusterServerFixture {
     @Test
     void aGraphThatIsDeletedUnderAServerCanBeCreatedAnew() throws IOException {
         applyAndServe();
-        String load = IntStream.range(0, 5_000)
-                .mapToObj(i -> "{\"type\":\"Stop\",\"data\":{\"name\":\"%0100d\"}}\n".formatted(i))
-                .collect(Collectors.joining());
-        as("user").post("/graphs/west/load/ndjson", load).ok();
+        as("user").post("/graphs/west/load/ndjson", stops(5_000)).ok();
         write("cluster.yaml", YAML.replaceAll("  west.*\n", ""));
         apply();
         as("owner").get(DEPLOYMENTS).ok();
@@ -169,6 +166,24 @@ class LiveDeploymentTest extends ClusterServerFixture {
                         .ok()
                         .body())
                 .contains("\"row_count\":0");
+    }
+
+    @Test
+    void anExportThatHadBegunGoesOnToItsEnd() throws IOException {
+        applyAndServe();
+        as("user").post("/graphs/east/load/ndjson", stops(100_000)).ok();
+        Client export = as("user").sendPost("/graphs/east/export", "{}");
+        Client.Reply head = export.head();
+        write("east.gq", QUERIES + "\n");
+        apply();
+        as("owner").get(DEPLOYMENTS).ok();
+        assertThat(export.body(head).lines().count()).isEqualTo(100_000);
+    }
+
+    private static String stops(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> "{\"type\":\"Stop\",\"data\":{\"name\":\"%0100d\"}}\n".formatted(i))
+                .collect(Collectors.joining());
     }
 
     private static Callable<Set<Integer>> statuses(AtomicBoolean done, Callable<Client.Reply> request) {

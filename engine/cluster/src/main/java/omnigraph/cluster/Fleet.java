@@ -2,6 +2,7 @@ package omnigraph.cluster;
 
 import com.google.common.collect.Sets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class Fleet implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
     private static final int POLL_MILLIS = 100;
+    private static final Duration RETRY_BLOCKED = Duration.ofSeconds(5);
 
     /**
      * What the server insists on.
@@ -58,6 +60,7 @@ public final class Fleet implements AutoCloseable {
     private Ledger ledger;
     private Consumer<Serving> listener = _ -> {};
     private boolean closed;
+    private long lastRetryNanos = System.nanoTime();
     private @Nullable String lastComplaint;
     private volatile Serving serving = new Serving(0, -1, Gate.CLOSED, new TreeMap<>());
 
@@ -127,7 +130,11 @@ public final class Fleet implements AutoCloseable {
             members.keySet().retainAll(next.graphs().keySet());
         }
         boolean deployed = newest.resultRevision() != before.resultRevision();
-        members.values().removeIf(member -> member instanceof Ready ready ? isOutdated(ready.graph()) : deployed);
+        boolean retry = deployed || System.nanoTime() - lastRetryNanos > RETRY_BLOCKED.toNanos();
+        if (retry) {
+            lastRetryNanos = System.nanoTime();
+        }
+        members.values().removeIf(member -> member instanceof Ready ready ? isOutdated(ready.graph()) : retry);
         if (newest.revision() == before.revision()
                 && members.size() == before.graphs().size()) {
             return before;
@@ -170,7 +177,12 @@ public final class Fleet implements AutoCloseable {
     private Member openGraph(String id, String release, GraphOptions shared) {
         Member member = Opening.of(stored, id, release, shared, terms);
         switch (member) {
-            case Blocked blocked -> LOG.error("Graph '{}' is blocked: {}", id, blocked.reason());
+            case Blocked blocked -> {
+                if (!(serving.graphs().get(id) instanceof Blocked earlier
+                        && earlier.reason().equals(blocked.reason()))) {
+                    LOG.error("Graph '{}' is blocked: {}", id, blocked.reason());
+                }
+            }
             case Ready ready ->
                 ready.queries()
                         .broken()

@@ -15,6 +15,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
+import omnigraph.graph.changes.ChangeFilter;
 import omnigraph.graph.maintain.DatasetInfo;
 import omnigraph.graph.merge.MergeOptions;
 import omnigraph.graph.reclaim.CleanupOptions;
@@ -214,6 +215,9 @@ class ApplyTest extends ClusterFixture {
             apply();
             assertThatThrownBy(() -> addStop(east, "maya")).hasMessageContaining("a deployment has just changed");
             assertThatThrownBy(east::snapshot).hasMessageContaining("a deployment has just changed");
+            assertThatThrownBy(() -> east.branches().list()).hasMessageContaining("a deployment has just changed");
+            assertThatThrownBy(() -> east.changes().baseline("main", ChangeFilter.ALL))
+                    .hasMessageContaining("a deployment has just changed");
         }
     }
 

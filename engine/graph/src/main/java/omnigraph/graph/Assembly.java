@@ -78,7 +78,8 @@ final class Assembly implements AutoCloseable {
                 options.checkpointBytes(),
                 threads("upkeep"));
         watch = new CommitWatch(coordinator, threads("watch"));
-        changes = new Changes(new Changes.Sources(coordinator, leases, watch, blobs, storage.scratch()));
+        changes = new Changes(
+                new Changes.Sources(coordinator, leases, watch, blobs, storage.scratch(), options.release()));
         queue.onCommit((state, events) -> {
             watch.committed();
             upkeep.consider(state, events);

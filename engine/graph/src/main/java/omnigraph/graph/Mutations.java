@@ -107,7 +107,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
     TransactionResult validate(WriteOptions options, List<QueryRequest> requests, @Nullable Begun begun) {
         MutationBatch batch = MutationBatch.of(requests);
         writes.authorize(options, Action.CHANGE, Blocking.ALLOWED);
-        GraphState state = writes.coordinator().fresh(Blocking.ALLOWED);
+        GraphState state = writes.latest();
         writes.guard().checkTerms(state, options);
         Head head = begun != null && isOptimistic() ? begun.base.head() : state.head(options.branch());
         if (begun != null) {

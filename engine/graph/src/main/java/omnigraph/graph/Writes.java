@@ -25,7 +25,9 @@ import omnigraph.policy.Gate;
 record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue, Leases leases) {
 
     GraphState latest() {
-        return coordinator.fresh(Blocking.ALLOWED);
+        GraphState state = coordinator.fresh(Blocking.ALLOWED);
+        guard.checkRelease(state);
+        return state;
     }
 
     void authorize(WriteOptions options, Action action, Blocking blocking) {

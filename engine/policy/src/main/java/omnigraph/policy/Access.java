@@ -1,5 +1,6 @@
 package omnigraph.policy;
 
+import java.util.Locale;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,9 @@ public record Access(
                             .formatted(
                                     actor == null ? "a caller without an actor" : "'" + actor + "'",
                                     action.word(),
-                                    where == null ? "this graph" : "the branch '" + where + "'"));
+                                    where == null
+                                            ? "this " + action.resource.name().toLowerCase(Locale.ROOT)
+                                            : "the branch '" + where + "'"));
         }
     }
 }

@@ -12,6 +12,7 @@ import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.state.Head;
 import omnigraph.storage.blob.BlobStore;
+import org.jspecify.annotations.Nullable;
 
 /** A graph's diffs and change feed. Each call sees every commit that was acknowledged before it. */
 public final class Changes {
@@ -19,7 +20,13 @@ public final class Changes {
     private final Suspects suspects;
     private final Predicate<String> mayRead;
 
-    public record Sources(Coordinator coordinator, Leases leases, CommitWatch watch, BlobStore blobs, Path scratch) {}
+    public record Sources(
+            Coordinator coordinator,
+            Leases leases,
+            CommitWatch watch,
+            BlobStore blobs,
+            Path scratch,
+            @Nullable String release) {}
 
     public Changes(Sources sources) {
         this(sources, new Suspects(), _ -> true);
@@ -93,6 +100,7 @@ public final class Changes {
 
     private <T> T read(Function<GraphState, T> work) {
         GraphState state = sources.coordinator.fresh(Blocking.ALLOWED);
+        state.checkRelease(sources.release, Blocking.ALLOWED);
         try (Lease _ = sources.leases.take(state)) {
             return work.apply(state);
         }

@@ -75,8 +75,12 @@ public final class Guard {
 
     public void checkTerms(GraphState state, WriteOptions options) {
         checkNotFencedOut();
-        state.checkRelease(release, Blocking.ALLOWED);
+        checkRelease(state);
         checkHead(state, options);
+    }
+
+    public void checkRelease(GraphState state) {
+        state.checkRelease(release, Blocking.ALLOWED);
     }
 
     public static void checkHead(GraphState state, WriteOptions options) {
