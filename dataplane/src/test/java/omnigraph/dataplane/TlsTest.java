@@ -210,7 +210,7 @@ class TlsTest extends BlobFixture {
     void aClientThatOnlyShakesHandsIsDroppedButAQuietFeedIsNot(String protocol) throws Exception {
         Caller caller = caller(
                 protocol.equals("h2") ? Version.HTTP_2 : Version.HTTP_1_1,
-                Limits.defaults().with(Limit.KEEP_ALIVE_SECONDS, 1));
+                Limits.defaults().with(Limit.KEEP_ALIVE_SECONDS, 2));
         BufferedReader feed = caller.follow();
         var silent = closing((SSLSocket) certificate
                 .trust()
