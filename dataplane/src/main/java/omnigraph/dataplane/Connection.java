@@ -7,6 +7,8 @@ import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
+import java.time.Duration;
+import omnigraph.admission.Deadline;
 import omnigraph.admission.Limits;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ final class Connection {
     private final @Nullable Http2Streams streams;
 
     private @Nullable Exchange exchange;
+    private @Nullable Deadline leaveBy;
     private long requests;
 
     Connection(HttpConnection http, Authenticator authenticator) {
@@ -80,6 +83,21 @@ final class Connection {
         }
     }
 
+    /**
+     * An HTTP/2 client acknowledges data as it reads. If we had closed by then, the kernel would answer with a reset,
+     * and the client would lose the end of its download. So it gets some time to close first.
+     */
+    void askToLeave() {
+        if (streams != null && leaveBy == null) {
+            leaveBy = Deadline.after(Duration.ofSeconds(Stall.LINGER_SECONDS));
+            streams.goAway();
+        }
+    }
+
+    boolean isLeaving() {
+        return leaveBy != null && !leaveBy.hasPassed();
+    }
+
     /** Cuts off one response, and with it the connection unless others share that. */
     void abort(Exchange broken) {
         if (streams == null) {
@@ -100,7 +118,7 @@ final class Connection {
 
     /** Vert.x's own close first waits for queued writes, which a stalled client never takes. */
     void closeNow() {
-        if (streams != null && socket.channel().isActive()) {
+        if (streams != null && leaveBy == null && socket.channel().isActive()) {
             streams.goAway();
         }
         socket.close();

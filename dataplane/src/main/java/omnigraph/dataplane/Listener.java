@@ -78,7 +78,10 @@ final class Listener extends VerticleBase {
 
     private void hangUp(Deadline deadline, Promise<Boolean> finished) {
         boolean quiet = connections.values().stream().noneMatch(Connection::isBusy);
-        if (quiet || deadline.hasPassed()) {
+        if (quiet) {
+            open().forEach(Connection::askToLeave);
+        }
+        if ((quiet && open().stream().noneMatch(Connection::isLeaving)) || deadline.hasPassed()) {
             open().stream().filter(Connection::isBusy).forEach(Connection::abort);
             open().forEach(Connection::closeNow);
             finished.complete(quiet);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts the looks, one a second, at which a connection or a stream had not moved. */
 final class Stall {
     /** How long a refused client may go on sending, so that it reads the refusal and not a reset. */
-    private static final int LINGER_SECONDS = 5;
+    static final int LINGER_SECONDS = 5;
 
     private State lastState = State.IDLE;
     private long lastProgress;

@@ -242,6 +242,7 @@ class TlsTest extends BlobFixture {
                                 .ok()
                                 .body()))
                 .isTrue();
+        caller.http.shutdownNow();
         assertThat(stopped.join()).isTrue();
     }
 
