@@ -147,7 +147,7 @@ public final class Fleet implements AutoCloseable {
                 newest.revision(), newest.resultRevision(), deployed ? clusterGate() : before.gate(), members);
         listener.accept(serving);
         Sets.difference(before.graphs().entrySet(), members.entrySet())
-                .forEach(replaced -> retire(replaced.getValue(), Graph::abandon));
+                .forEach(replaced -> retire(replaced.getValue()));
         return serving;
     }
 
@@ -158,7 +158,7 @@ public final class Fleet implements AutoCloseable {
         follower.close();
         synchronized (this) {
             closed = true;
-            serving.graphs().values().forEach(member -> retire(member, Graph::close));
+            serving.graphs().values().forEach(Fleet::retire);
         }
     }
 
@@ -227,10 +227,10 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
-    private static void retire(Member member, Consumer<Graph> close) {
+    private static void retire(Member member) {
         if (member instanceof Ready ready) {
             try {
-                close.accept(ready.graph());
+                ready.graph().close();
             } catch (GraphException e) {
                 LOG.warn("A graph did not close cleanly: {}", e.getMessage());
             }

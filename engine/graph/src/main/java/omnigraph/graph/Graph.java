@@ -233,12 +233,6 @@ public final class Graph implements AutoCloseable {
         parts.close();
     }
 
-    /** As {@link #close}, but starts no last upkeep: for a handle that another replaces, or whose folder was deleted. */
-    public void abandon() {
-        parts.upkeep.abandon();
-        close();
-    }
-
     GraphState state() {
         return parts.coordinator.current();
     }

@@ -1,7 +1,12 @@
 package omnigraph.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.maintain.DatasetInfo;
 import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.BeforeEach;
@@ -43,6 +48,22 @@ class BacklogTest extends GraphFixture {
 
         assertThat(notes("light").version()).isEqualTo(notes("main").version());
         assertThat(notes("heavy").version()).isNotEqualTo(notes("main").version());
+    }
+
+    @Test
+    void aHandleWhoseFolderWasReplacedWritesNothingThere() throws IOException {
+        reopen(ROOMY);
+        insert("main", 1);
+        MoreFiles.deleteDirectoryContents(root, RecursiveDeleteOption.ALLOW_INSECURE);
+        assertThatThrownBy(() -> insert("main", 1)).isInstanceOf(GraphException.class);
+        Graph.create(root, "node Other { name: String @key }", ROOMY).close();
+
+        assertThatThrownBy(() -> insert("main", 1)).hasMessageContaining("replaced while the graph was open");
+        reopen(ROOMY);
+
+        assertThat(graph.snapshot().commit().parent()).isNull();
+        assertThat(filesIn("checkpoints")).isEmpty();
+        assertThat(filesIn("tables")).isEmpty();
     }
 
     private void insert(String branch, int commits) {

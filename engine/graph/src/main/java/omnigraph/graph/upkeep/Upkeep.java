@@ -44,7 +44,6 @@ public final class Upkeep implements AutoCloseable {
     private final Set<String> dueBranches = ConcurrentHashMap.newKeySet();
 
     private volatile boolean hasWritten;
-    private volatile boolean abandoned;
 
     public Upkeep(
             Coordinator coordinator,
@@ -93,15 +92,10 @@ public final class Upkeep implements AutoCloseable {
         checkpoint();
     }
 
-    /** Makes {@link #close} start nothing new. */
-    public void abandon() {
-        abandoned = true;
-    }
-
     /** Finishes what is under way, so that a process that lives for one write still does its share. */
     @Override
     public void close() {
-        if (hasWritten && !abandoned) {
+        if (hasWritten) {
             worker.execute(this::leaveLittle);
         }
         worker.close();
@@ -151,6 +145,8 @@ public final class Upkeep implements AutoCloseable {
 
     /** Neither a long list of branches nor one that keeps failing holds up the checkpoint, or the other branches. */
     private synchronized void runDue(long room, long logRoom) {
+        // Fails if this handle can no longer write, before it stores files in a folder that may now be another graph's.
+        var _ = coordinator.withTurn(_ -> true);
         RuntimeException failed = null;
         for (String branch : Set.copyOf(dueBranches)) {
             dueBranches.remove(branch);

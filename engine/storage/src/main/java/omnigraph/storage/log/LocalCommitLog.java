@@ -277,6 +277,7 @@ final class LocalCommitLog implements CommitLog {
         mutex.lock();
         try {
             checkOpen();
+            writerLock.checkInPlace();
             catchUp();
             Segment open = openSegment();
             if (open != null) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -59,8 +60,7 @@ final class WriterLock implements Closeable {
             } catch (FileAlreadyExistsException _) {
                 // The usual case, and it opened no descriptor.
             }
-            Object identity =
-                    Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+            Object identity = identityOf(path);
             WriterLock lock = OPEN.get(identity);
             if (lock == null) {
                 lock = new WriterLock(identity, path);
@@ -69,6 +69,17 @@ final class WriterLock implements Closeable {
             lock.handles++;
             return lock;
         }
+    }
+
+    /** An open file outlives its name, so without this a deleted log would go on taking entries. */
+    void checkInPlace() throws IOException {
+        if (!identity.equals(identityOf(path))) {
+            throw new FileSystemException(path.toString(), null, "it was replaced while the graph was open");
+        }
+    }
+
+    private static Object identityOf(Path path) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     }
 
     /** Waits for the lock, unless this thread has it. Closing the result releases it. */
