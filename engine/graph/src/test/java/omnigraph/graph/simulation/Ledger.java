@@ -151,11 +151,8 @@ final class Ledger {
             return;
         }
         assertThat(state.sequence()).as("the length of the log").isGreaterThanOrEqualTo(entries);
-        // An entry that upkeep has just published, and that is not noted yet, changes no branch.
-        for (List<Event> events;
-                entries < state.sequence() && (events = transcript.events(entries + 1)) != null;
-                entries++) {
-            events.forEach(this::learn);
+        while (entries < state.sequence()) {
+            transcript.events(++entries).forEach(this::learn);
         }
         assertThat(found).as("the heads").isEqualTo(heads);
     }

@@ -20,30 +20,39 @@ final class Transcript {
     private final Set<Long> won = new HashSet<>();
     private final Set<Long> retaken = new HashSet<>();
 
-    /** It notes an entry before the log's lock is released, so that no rival's can come between. */
+    /** It notes an entry before it is written: a crash frees the lock at once, so a rival may win before the victim returns. */
     CommitLog recording(CommitLog log) {
         return Watched.instead(CommitLog.class, log, "publish", arguments -> {
             long sequence = (Long) arguments[0];
             byte[] payload = (byte[]) arguments[1];
-            return log.holdingOffRivals(() -> note(sequence, payload, log.publish(sequence, payload)));
+            return log.holdingOffRivals(() -> {
+                noteOffer(log, sequence, payload);
+                return noteOutcome(sequence, payload, log.publish(sequence, payload));
+            });
         });
     }
 
-    /** Null if nobody has written this entry, or its writer has yet to say so. */
     synchronized List<Event> events(long sequence) {
         assertThat(retaken)
                 .as("the entries that were won, and then written again")
                 .isEmpty();
-        return entries.containsKey(sequence) ? Entries.eventsOf(entries.get(sequence)) : null;
+        return Entries.eventsOf(entries.get(sequence));
     }
 
-    private synchronized CommitLog.Outcome note(long sequence, byte[] payload, CommitLog.Outcome outcome) {
-        if (outcome != CommitLog.Outcome.LOST) {
+    private synchronized void noteOffer(CommitLog log, long sequence, byte[] payload) {
+        if (log.isKnownLatest(sequence - 1)) {
             entries.put(sequence, payload);
             if (won.contains(sequence)) {
                 retaken.add(sequence);
-            } else if (outcome == CommitLog.Outcome.WON) {
-                won.add(sequence);
+            }
+        }
+    }
+
+    private synchronized CommitLog.Outcome noteOutcome(long sequence, byte[] payload, CommitLog.Outcome outcome) {
+        if (outcome == CommitLog.Outcome.WON) {
+            entries.put(sequence, payload);
+            if (!won.add(sequence)) {
+                retaken.add(sequence);
             }
         }
         return outcome;
