@@ -40,6 +40,9 @@ class ClusterCommandsTest {
         assertThat(cli.run("schema", "apply", "--target", graph, "--schema", schema, "--as", "default")
                         .err())
                 .contains("only a deployment");
+        assertThat(cli.run("serve", graph, "--unauthenticated", "--bind", "127.0.0.1:0")
+                        .err())
+                .contains("serve it with --cluster");
         assertThat(cli.run("mutate", "--target", graph, "-e", add).err())
                 .contains("does not allow a caller without an actor");
         cli.run("mutate", "--target", graph, "-e", add, "--as", "default").ok();

@@ -12,7 +12,9 @@ import java.util.function.UnaryOperator;
 import omnigraph.admission.Limits;
 import omnigraph.async.GraphSettings;
 import omnigraph.cli.output.Console;
+import omnigraph.cluster.Cluster;
 import omnigraph.cluster.Fleet;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.dataplane.Credentials;
 import omnigraph.dataplane.Exposure;
 import omnigraph.dataplane.ServedGraph;
@@ -35,6 +37,12 @@ public record Service(
     /** Under the name of its folder without {@code .omni}. {@code greeting} makes lines to print from the graph's URL. */
     public int serveGraph(Path root, @Nullable Policy policy, Console console, Function<String, List<String>> greeting)
             throws IOException, InterruptedException {
+        Path cluster = Cluster.enclosing(root);
+        if (cluster != null) {
+            throw GraphException.invalidInput(
+                    "%s belongs to a cluster, whose policy would not apply; serve it with --cluster %s"
+                            .formatted(root, cluster));
+        }
         var stop = new StopSignal();
         String id = String.valueOf(root.normalize().getFileName()).replaceFirst("\\.omni$", "");
         GraphOptions settings = options.apply(GraphSettings.from(limits));
