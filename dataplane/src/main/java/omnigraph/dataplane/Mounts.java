@@ -19,15 +19,8 @@ import org.slf4j.LoggerFactory;
 final class Mounts {
     private static final Logger LOG = LoggerFactory.getLogger(Mounts.class);
 
-    /** A blocked graph has a failure, and no routes. */
-    record Mount(String id, Gate gate, Routes routes, Serving.@Nullable Failure failure) {
-        /** If the fault is in the policy itself, nobody can tell who has a grant. */
-        boolean isKnownTo(@Nullable String actor) {
-            return gate.hasGrant(actor)
-                    || failure == Serving.Failure.INVALID_POLICY
-                    || failure == Serving.Failure.INVALID_CONFIGURATION;
-        }
-    }
+    /** A blocked graph has a failure, and no routes. If its policy cannot be read, its gate is closed. */
+    record Mount(String id, Gate gate, Routes routes, Serving.@Nullable Failure failure) {}
 
     private final Credentials credentials;
     private final Engine engine;

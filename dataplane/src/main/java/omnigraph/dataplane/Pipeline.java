@@ -64,7 +64,7 @@ final class Pipeline {
         int slash = path.indexOf('/', GRAPHS.length());
         int idEnd = slash < 0 ? path.length() : slash;
         Mounts.Mount graph = mounts.get(Routes.decode(path.substring(GRAPHS.length(), idEnd)));
-        if (graph == null || !graph.isKnownTo(exchange.actor())) {
+        if (graph == null || !graph.gate().hasGrant(exchange.actor())) {
             throw new GraphException(ErrorCode.NOT_FOUND, "graph not found");
         }
         if (graph.failure() != null) {

@@ -130,7 +130,9 @@ class ClusterServingTest extends ClusterServerFixture {
         damage("west.yaml");
         damage("east.gq");
         server = serve(GraphOptions.defaults());
-        as("user").get("/graphs/west/schema").refused(503, "graph_unavailable", "blocked");
+        assertThat(each(as("operator").get("/graphs").ok().at("graphs"), "failure"))
+                .containsExactly(null, "invalid_policy");
+        as("looker").get("/graphs/west/schema").refused(404, "not_found", "graph not found");
         as("user").get(EAST + "/schema").ok();
         as("user").post(EAST + "/queries/stops", "").refused(500, "internal", "log has the cause");
         assertThatThrownBy(() -> Fleet.open(folder, GraphOptions.defaults(), new Fleet.Terms(false, false, true)))
