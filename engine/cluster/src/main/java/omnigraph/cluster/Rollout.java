@@ -93,11 +93,16 @@ public final class Rollout {
         return held;
     }
 
-    private synchronized void renew() {
+    /** A failure is only logged, since throwing it would cancel every later renewal. */
+    synchronized void renew() {
         Ledger next = held.withLock(
                 lease(requireNonNull(requireNonNull(held.outstanding()).lock()).id()));
-        if (store.advance(next)) {
-            held = next;
+        try {
+            if (store.advance(next)) {
+                held = next;
+            }
+        } catch (GraphException e) {
+            LOG.warn("The cluster's lock was not renewed: {}", e.getMessage());
         }
     }
 

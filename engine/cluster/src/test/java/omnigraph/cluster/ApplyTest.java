@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
+import omnigraph.graph.ReadTarget;
 import omnigraph.graph.changes.ChangeFilter;
 import omnigraph.graph.maintain.DatasetInfo;
 import omnigraph.graph.merge.MergeOptions;
@@ -193,6 +196,40 @@ class ApplyTest extends ClusterFixture {
     }
 
     @Test
+    void aDeploymentsMigrationCannotBeReverted() throws IOException {
+        apply();
+        write("west.pg", WIDER);
+        apply();
+        try (Graph west = open("west")) {
+            String migration = west.snapshot().commit().id();
+            assertThatThrownBy(() -> west.commits().revert(WriteOptions.DEFAULT, migration, MergeOptions.DEFAULT))
+                    .hasMessageContaining("cluster apply");
+        }
+        assertThat(schemaOf("west")).isEqualTo(WIDER);
+    }
+
+    @Test
+    void aHolderRenewsItsLockAndOutlivesARenewalThatFails() throws IOException {
+        Rollout rollout = begin().rollout();
+        Ledger before = cluster.ledger();
+        Path ledger = folder.resolve("__cluster/ledger"), aside = folder.resolve("aside");
+        Files.move(ledger, aside);
+        Files.createFile(ledger);
+        rollout.renew();
+        Files.delete(ledger);
+        Files.move(aside, ledger);
+
+        rollout.renew();
+        Ledger after = cluster.ledger();
+        assertThat(after.revision()).isEqualTo(before.revision() + 1);
+        assertThat(after.outstanding().lock().id())
+                .isEqualTo(before.outstanding().lock().id());
+        assertThat(after.outstanding().lock().expiresAtMillis())
+                .isGreaterThanOrEqualTo(before.outstanding().lock().expiresAtMillis());
+        assertThat(rollout.run().result().converged()).isTrue();
+    }
+
+    @Test
     void theReleaseSurvivesCheckpointsAndCleanup() {
         apply();
         try (Graph west = open("west")) {
@@ -211,8 +248,10 @@ class ApplyTest extends ClusterFixture {
             assertThatThrownBy(() -> addStop(east, null))
                     .hasMessageContaining("does not allow a caller without an actor");
             addStop(east, "maya");
+            var pinned = ReadTarget.commit(east.snapshot().commit().id());
             write("data.yaml", "version: 1");
             apply();
+            assertThatThrownBy(() -> east.snapshot(pinned)).hasMessageContaining("a deployment has just changed");
             assertThatThrownBy(() -> addStop(east, "maya")).hasMessageContaining("a deployment has just changed");
             assertThatThrownBy(east::snapshot).hasMessageContaining("a deployment has just changed");
             assertThatThrownBy(() -> east.branches().list()).hasMessageContaining("a deployment has just changed");

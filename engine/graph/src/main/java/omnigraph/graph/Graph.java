@@ -116,8 +116,8 @@ public final class Graph implements AutoCloseable {
                 yield new HeldHead(state.head(branch, blocking), state, parts.coordinator, parts.leases);
             }
             case ReadTarget.AtCommit(String id) -> {
+                hosting().checkRelease(blocking);
                 GraphState earlier = parts.coordinator.current();
-                earlier.checkRelease(parts.options.release(), blocking);
                 yield new HeldHead(parts.coordinator.headAt(id, blocking), earlier, parts.coordinator, parts.leases);
             }
         };

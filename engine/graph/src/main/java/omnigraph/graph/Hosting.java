@@ -5,6 +5,7 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.write.Submission;
@@ -30,6 +31,14 @@ public final class Hosting {
     public void checkWritable(
             WriteOptions options, BlobSelector cell, @Nullable String mediaType, BlobCondition condition) {
         parts.blobWrites.checkAhead(options, cell, mediaType, condition);
+    }
+
+    /** Fails if the handle was opened for a release that any process has replaced by now. */
+    public void checkRelease(Blocking blocking) {
+        String release = parts.options.release();
+        if (release != null) {
+            parts.coordinator.fresh(blocking).checkRelease(release, blocking);
+        }
     }
 
     /** To upload and read the bytes of Blobs piece by piece. */
