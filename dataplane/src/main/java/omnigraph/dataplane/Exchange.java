@@ -1,6 +1,7 @@
 package omnigraph.dataplane;
 
 import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.RateLimiter;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.AsciiString;
@@ -39,6 +40,10 @@ final class Exchange {
     static final AsciiString JSON = AsciiString.cached("application/json");
 
     private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
+
+    /** A deployment or an outage refuses every request for a while, and one line a second says as much. */
+    private static final RateLimiter REFUSALS_LOGGED = RateLimiter.create(1);
+
     private static final String RETRY_AFTER_SECONDS = "1";
 
     /** Reading this much of an unwanted body is cheaper for both sides than a new connection. */
@@ -257,7 +262,7 @@ final class Exchange {
         Problem problem = Problem.of(failure);
         if (problem.isInternal()) {
             LOG.error("{} {} failed", request.method(), request.path(), failure);
-        } else if (problem.code() == ErrorCode.UNAVAILABLE) {
+        } else if (problem.code() == ErrorCode.UNAVAILABLE && REFUSALS_LOGGED.tryAcquire()) {
             LOG.warn("{} {} was refused: {}", request.method(), request.path(), problem.message());
         }
         if (response().ended() || response().closed()) {

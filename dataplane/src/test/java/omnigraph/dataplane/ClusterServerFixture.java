@@ -65,6 +65,9 @@ abstract class ClusterServerFixture {
 
     Server server;
 
+    /** That of the newest server. */
+    Fleet fleet;
+
     @BeforeEach
     void configure() throws IOException {
         write("cluster.yaml", YAML);
@@ -99,7 +102,7 @@ abstract class ClusterServerFixture {
     }
 
     Server serve(GraphOptions options) {
-        Fleet fleet = Fleet.open(folder, options, LENIENT);
+        fleet = Fleet.open(folder, options, LENIENT);
         opened.push(fleet);
         Server started = Server.start(
                 new ServerConfig("127.0.0.1", 0, TOKENS, List.of(), Limits.defaults(), Exposure.DEFAULT), fleet);

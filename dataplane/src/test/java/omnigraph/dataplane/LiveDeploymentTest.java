@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.f4b6a3.ulid.UlidCreator;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.stream.IntStream;
 import omnigraph.async.wire.Wire;
 import omnigraph.cluster.ClusterJson;
 import omnigraph.cluster.Config;
+import omnigraph.cluster.Fleet;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.write.WriteMode;
 import org.junit.jupiter.api.Test;
@@ -145,6 +148,35 @@ class LiveDeploymentTest extends ClusterServerFixture {
         assertThat(as("owner").post(STOPS, "").ok().body()).contains("\"row_count\":0");
         as("owner").post(ADD, PIER).ok();
         assertThat(new String(feed.chunks().readAllBytes(), UTF_8)).doesNotContain("Pier");
+    }
+
+    @Test
+    void aServerThatHasNotCaughtUpGrantsNothingUnderTheOldPolicyAndLogsLittle() throws IOException {
+        applyAndServe();
+        Object commit = as("user").post(ADD, PIER).ok().at("commit", "graph_commit_id");
+        List<String> reads =
+                List.of("access", "queries", "schema", "branches", "commits", "commits/" + commit, "changes");
+        for (String read : reads) {
+            as("user").get("/graphs/east/" + read).ok();
+        }
+        write("east.yaml", POLICY.replace("[owner, user]", "[owner]"));
+        var log = new ByteArrayOutputStream();
+        PrintStream usual = System.err;
+        // Holding its lock keeps the fleet from reopening the graph.
+        Fleet lagging = fleet;
+        synchronized (lagging) {
+            apply();
+            System.setErr(new PrintStream(log, true, UTF_8));
+            try {
+                for (String read : reads) {
+                    as("user").get("/graphs/east/" + read).refused(503, "service_unavailable", "retry");
+                }
+            } finally {
+                System.setErr(usual);
+            }
+        }
+        assertThat(log.toString(UTF_8).lines().filter(line -> line.contains("was refused")))
+                .hasSizeLessThan(reads.size());
     }
 
     @Test

@@ -16,12 +16,13 @@ import org.jspecify.annotations.Nullable;
 public record AccessOperations(HostedGraph host) {
 
     public Uni<Grants> grants(Grants.Question question) {
-        return host.inlineOrOnPool(
-                question.actor(),
-                blocking -> new Grants(
-                        question,
-                        allowed(action -> Access.of(question.actor(), action, null), blocking),
-                        allowed(action -> onBranches(question, action), blocking)));
+        return host.inlineOrOnPool(question.actor(), blocking -> {
+            host.graph().hosting().checkRelease(blocking);
+            return new Grants(
+                    question,
+                    allowed(action -> Access.of(question.actor(), action, null), blocking),
+                    allowed(action -> onBranches(question, action), blocking));
+        });
     }
 
     /** The question that the action's own operation would ask, or null if that needs a target and none is given. */

@@ -3,6 +3,7 @@ package omnigraph.async.cluster;
 import io.smallrye.mutiny.Uni;
 import omnigraph.async.HostedGraph;
 import omnigraph.async.wire.Branches;
+import omnigraph.async.wire.Target;
 import omnigraph.cluster.StoredQueries;
 import omnigraph.cluster.StoredQuery;
 import omnigraph.compiler.error.ErrorCode;
@@ -15,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns a stored query's name into an ordinary request, which then needs its own {@code read} or {@code change}. */
 public record StoredQueryOperations(HostedGraph host, StoredQueries queries) {
     public Uni<QueryListing> list(@Nullable String actor) {
-        return host.authorize(Access.of(actor, Action.READ, Branches.MAIN))
-                .map(_ -> new QueryListing(queries.usable().values()));
+        return host.read(
+                actor,
+                new Target.Head(Branches.MAIN),
+                (_, _) -> new QueryListing(queries.usable().values()));
     }
 
     /** Whoever may not invoke queries cannot tell which exist. */
