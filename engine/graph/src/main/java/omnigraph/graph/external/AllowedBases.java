@@ -107,7 +107,7 @@ public final class AllowedBases {
         return GraphException.invalidInput(
                 (bases.isEmpty() ? "this graph allows no external sources, so not %s" : "%s is under no allowed base")
                                 .formatted(source)
-                        + "; allow one with --allow-base, or send the data with `omnigraph load`");
+                        + "; allow one with --allow-base or in cluster.yaml, or send the data with `omnigraph load`");
     }
 
     private List<Location> fileBases() {

@@ -15,8 +15,9 @@ public record ExternalBlobs(AllowedBases bases, long maxBytes, Duration idle) {
     /** Refuses a URI that is not allowed. Never blocks. */
     public void check(String uri) {
         if (!areAllowed()) {
-            throw GraphException.invalidInput("this graph allows no external Blob URIs;"
-                    + " give the bytes as \"base64:...\", upload them, or allow a base with --allow-base");
+            throw GraphException.invalidInput(
+                    "this graph allows no external Blob URIs;"
+                            + " give the bytes as \"base64:...\", upload them, or allow a base with --allow-base or in cluster.yaml");
         }
         try {
             bases.check(uri);
