@@ -32,7 +32,7 @@ final class Pipeline {
             new ClusterRoutes(cluster, mounts.json()).addTo(serverRoutes);
         }
         new GraphListRoutes(mounts, cluster).addTo(serverRoutes);
-        probes = Probes.of(mounts, () -> draining);
+        probes = OpenApiRoute.addTo(Probes.of(mounts, () -> draining));
     }
 
     /** From now on only probes are answered. */
