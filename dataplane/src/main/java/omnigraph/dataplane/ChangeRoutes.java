@@ -42,11 +42,7 @@ record ChangeRoutes(ChangeOperations operations, MediaType json) {
 
         /** A commit's id is also a fine name for a branch. */
         String requiredName(String parameter) {
-            String name = values.get(parameter);
-            if (name == null) {
-                throw GraphException.invalidInput("this route needs the query parameter '" + parameter + "'");
-            }
-            return Branches.orMain(name);
+            return Branches.orMain(Exchange.required(values, parameter));
         }
 
         /** No setting bears on a diff, but a misspelt one is still a mistake. */

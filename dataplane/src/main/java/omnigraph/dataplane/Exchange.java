@@ -140,6 +140,14 @@ final class Exchange {
         return request.query() == null ? Map.of() : firstOfEach(parameterLists(List.of(known), List.of()));
     }
 
+    static String required(Map<String, String> given, String name) {
+        String value = given.get(name);
+        if (value == null) {
+            throw GraphException.invalidInput("this route needs the query parameter '" + name + "'");
+        }
+        return value;
+    }
+
     static Map<String, String> firstOfEach(Map<String, List<String>> lists) {
         return Maps.transformValues(lists, List::getFirst);
     }

@@ -9,7 +9,6 @@ import omnigraph.async.history.MergeOperations;
 import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.MergeRequest;
 import omnigraph.async.wire.RevertRequest;
-import omnigraph.compiler.error.GraphException;
 
 /** The routes that merge, find a merge base, and revert. */
 record MergeRoutes(MergeOperations operations, MediaType json) {
@@ -31,12 +30,11 @@ record MergeRoutes(MergeOperations operations, MediaType json) {
 
     private void base(Exchange exchange) {
         Map<String, String> given = exchange.parameters("source", "target");
-        if (!given.containsKey("source")) {
-            throw GraphException.invalidInput("this route needs the query parameter 'source'");
-        }
         exchange.respond(
                 operations.base(
-                        exchange.actor(), Branches.orMain(given.get("source")), Branches.orMain(given.get("target"))),
+                        exchange.actor(),
+                        Branches.orMain(Exchange.required(given, "source")),
+                        Branches.orMain(given.get("target"))),
                 exchange::json);
     }
 

@@ -9,7 +9,6 @@ import omnigraph.async.wire.Grants;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
-import omnigraph.policy.Decision;
 import org.jspecify.annotations.Nullable;
 
 /** Tells callers what they may do. It asks only the policy, so it does not reveal whether a branch exists. */
@@ -40,15 +39,8 @@ public record AccessOperations(HostedGraph host) {
                 .filter(Action::isAboutGraphs)
                 .map(asking)
                 .filter(Objects::nonNull)
-                .filter(access -> allows(access, blocking))
+                .filter(access -> host.allows(access, blocking))
                 .map(Access::action)
                 .toList();
-    }
-
-    private boolean allows(Access access, Blocking blocking) {
-        if (host.gate().cached(access) == null) {
-            blocking.check();
-        }
-        return host.gate().decide(access) == Decision.ALLOW;
     }
 }

@@ -34,11 +34,18 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
         });
     }
 
-    public void check(Access access, Blocking blocking) {
+    /** A decision that is not cached needs leave to block. */
+    boolean allows(Access access, Blocking blocking) {
         if (gate.cached(access) == null) {
             blocking.check();
         }
-        access.require(gate);
+        return access.isAllowedBy(gate);
+    }
+
+    public void check(Access access, Blocking blocking) {
+        if (!allows(access, blocking)) {
+            access.require(gate);
+        }
     }
 
     /** The snapshot, if the actor may read it. A commit is read under the rules of the branch that wrote it. */
@@ -68,10 +75,7 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
     }
 
     private void checkOrHide(Access access, String commitId, Blocking blocking) {
-        if (gate.cached(access) == null) {
-            blocking.check();
-        }
-        if (!access.isAllowedBy(gate)) {
+        if (!allows(access, blocking)) {
             throw GraphState.commitNotFound(commitId);
         }
     }

@@ -49,9 +49,7 @@ public final class RepairCommand extends ReportingCommand {
             json.writeBooleanField("complete", result.isComplete());
             json.writeNumberField("data_files", result.dataFiles());
             json.writeNumberField("blobs", result.blobs());
-            json.writeFieldName("damage");
-            json.writeArray(
-                    result.damage().toArray(String[]::new), 0, result.damage().size());
+            Wire.writeTexts(json, "damage", result.damage());
             json.writeNumberField("stale_key_trees", result.staleKeyTrees());
             json.writeBooleanField("rebuilt", result.rebuilt());
         };

@@ -11,10 +11,7 @@ public record BaselineRequest(String branch, ChangeFilter filter) {
 
     /** Every key is optional, and so is the body. */
     public static BaselineRequest parse(byte[] json) {
-        if (json.length == 0) {
-            return new BaselineRequest(Branches.MAIN, ChangeFilter.ALL);
-        }
-        Fields body = Fields.parse(json, KEYS);
+        Fields body = Fields.parseOptional(json, KEYS);
         return new BaselineRequest(
                 Branches.orMain(body.text("branch")),
                 ChangeFilter.of(body.texts("kind"), body.texts("type"), body.texts("op")));

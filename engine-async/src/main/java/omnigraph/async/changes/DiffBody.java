@@ -45,10 +45,6 @@ enum DiffBody {
         Wire.writeField(json, "target", new Target.Pinned(page.to().id()));
         json.writeStringField("graph_commit_id", page.to().id());
         Wire.writeField(json, "page", fields -> writeCommits(fields, page));
-        json.writeArrayFieldStart("columns");
-        for (String column : ChangeJson.KEYS_OF_A_CHANGE) {
-            json.writeString(column);
-        }
-        json.writeEndArray();
+        Wire.writeTexts(json, "columns", ChangeJson.KEYS_OF_A_CHANGE);
     }
 }

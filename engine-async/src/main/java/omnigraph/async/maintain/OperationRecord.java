@@ -49,9 +49,7 @@ public record OperationRecord(
         json.writeStringField("settlement_branch", Branches.MAIN);
         Wire.writeField(json, "request", _ -> {
             json.writeStringField("kind", "optimize");
-            json.writeFieldName("datasets");
-            json.writeArray(
-                    order.datasets().toArray(String[]::new), 0, order.datasets().size());
+            Wire.writeTexts(json, "datasets", order.datasets());
         });
         json.writeStringField("state", state.name().toLowerCase(Locale.ROOT));
         if (result != null && result.commit() != null) {

@@ -13,10 +13,7 @@ public record ExportRequest(String branch, List<String> typeNames) {
 
     /** Every key is optional, and so is the body. */
     public static ExportRequest parse(byte[] json) {
-        if (json.length == 0) {
-            return of(null, List.of());
-        }
-        Fields body = Fields.parse(json, KEYS);
+        Fields body = Fields.parseOptional(json, KEYS);
         return of(body.text("branch"), body.texts("type_names"));
     }
 }

@@ -12,6 +12,11 @@ public record Fields(Map<String, @Nullable Object> values) {
         return of(Json.parseObject(body, "the request body"), "the request body", known);
     }
 
+    /** The same for a body that may be left out. */
+    public static Fields parseOptional(byte[] body, List<String> known) {
+        return body.length == 0 ? new Fields(Map.of()) : parse(body, known);
+    }
+
     @SuppressWarnings("unchecked") // The parser makes no other kind of map.
     static Fields of(@Nullable Object object, String what, List<String> known) {
         if (!(object instanceof Map<?, ?> values)) {

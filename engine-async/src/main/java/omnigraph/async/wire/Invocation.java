@@ -12,7 +12,7 @@ public record Invocation(Statement statement, Target target) {
 
     /** The body may be empty. */
     public static Invocation parse(StoredQuery query, byte[] json) {
-        Fields body = json.length == 0 ? new Fields(Map.of()) : Fields.parse(json, KEYS);
+        Fields body = Fields.parseOptional(json, KEYS);
         if (body.values().get(EXPECT_MUTATION) != null && body.flag(EXPECT_MUTATION) != query.mutation()) {
             throw GraphException.invalidInput("'%s' is a %s, against expect_mutation"
                     .formatted(query.name(), query.mutation() ? "mutation" : "read"));

@@ -1,7 +1,6 @@
 package omnigraph.async.wire;
 
 import java.util.List;
-import java.util.Map;
 import omnigraph.compiler.ir.MergeTerms;
 import omnigraph.graph.merge.MergeOptions;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,7 @@ public record RevertRequest(String commit, String branch, MergeOptions options) 
 
     /** The body may be empty. */
     public static RevertRequest parse(String commit, byte[] json) {
-        Fields body = json.length == 0 ? new Fields(Map.of()) : Fields.parse(json, KEYS);
+        Fields body = Fields.parseOptional(json, KEYS);
         return of(commit, body.text("branch"), MergeTermsJson.read(body));
     }
 }

@@ -106,9 +106,7 @@ public final class Snapshot {
     /** Writes the entities of these types, or of all if none is named, as JSONL that a load reads back. */
     public void export(Collection<String> types, OutputStream out) throws IOException {
         try (Export export = export(types)) {
-            while (!export.isDone()) {
-                out.write(export.next());
-            }
+            export.writeTo(out);
         }
     }
 

@@ -9,9 +9,7 @@ import omnigraph.graph.state.Commit;
 public record Baseline(Commit commit, String cursor, Export records) implements AutoCloseable {
     /** Writes the records. Keep the cursor only once they are safe. */
     public void writeTo(OutputStream out) throws IOException {
-        while (!records.isDone()) {
-            out.write(records.next());
-        }
+        records.writeTo(out);
     }
 
     @Override

@@ -3,6 +3,7 @@ package omnigraph.graph.export;
 import static java.util.Comparator.comparing;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -83,6 +84,13 @@ public final class Export implements AutoCloseable {
 
     public boolean isDone() {
         return tables.isEmpty() && pieces.isDrained();
+    }
+
+    /** All that is left. */
+    public void writeTo(OutputStream out) throws IOException {
+        while (!isDone()) {
+            out.write(next());
+        }
     }
 
     @Override

@@ -9,8 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import omnigraph.compiler.catalog.EntityType;
-import omnigraph.compiler.error.ErrorCode;
-import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.state.Ledger;
@@ -98,9 +96,7 @@ public sealed interface Candidates {
             if (one.commit().generation() > other.commit().generation()) {
                 return inOverlay(other, one, type);
             }
-            boolean follows = ledger.ancestorAt(position(other), one.commit().generation())
-                    .equals(position(one));
-            return follows
+            return ledger.isFirstParentAncestor(one.commit(), other.commit())
                     ? other.state(type).changesSince(one.state(type).stored().progress())
                     : null;
         }
@@ -135,14 +131,8 @@ public sealed interface Candidates {
         /** Null if a cleanup has removed them. */
         @Nullable
         List<TableChange> changes(Position commit) {
-            try {
-                return ledger.committed(commit).changes();
-            } catch (GraphException failure) {
-                if (failure.code() == ErrorCode.NOT_RETAINED) {
-                    return null;
-                }
-                throw failure;
-            }
+            var committed = ledger.committedIfRetained(commit);
+            return committed == null ? null : committed.changes();
         }
 
         private static Position position(Head head) {

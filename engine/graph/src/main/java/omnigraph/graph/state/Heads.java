@@ -98,7 +98,7 @@ final class Heads {
         for (Event.Committed committed : path) {
             Commit commit = committed.commit();
             if (!head.line().id().equals(commit.line())) {
-                keepPast(head);
+                keepIfRetained(head, ledger);
                 head = head.on(ledger.line(commit.line()));
             }
             head = head.apply(committed, Map.of());

@@ -98,9 +98,12 @@ public final class Ledger {
     }
 
     public Event.Committed committed(Position position) {
-        Event.Committed committed = forReplay(position);
-        retained(commit(committed.commit().id()));
-        return committed;
+        return retained(committedIfRetained(position));
+    }
+
+    public Event.@Nullable Committed committedIfRetained(Position position) {
+        Event.Committed committed = records.get(CHANGES, ascending(position), Blocking.ALLOWED);
+        return committed == null || commit(committed.commit().id()) == null ? null : committed;
     }
 
     /** The same even for a removed commit, if a later one needs its changes. The Blobs that they name may be gone. */

@@ -236,10 +236,7 @@ final class DataFileReader {
             } else if (part == null) {
                 part = decode(vector, type);
             } else {
-                Column batch = decode(vector, type);
-                for (int row = 0; row < batch.size(); row++) {
-                    part.addFrom(batch, row);
-                }
+                part.addAll(decode(vector, type));
             }
         }
 
