@@ -19,7 +19,7 @@ record AccessRoutes(AccessOperations operations) {
         String target = given.get("target_branch");
         var question = new Grants.Question(
                 exchange.actor(),
-                exchange.clientId(),
+                exchange.caller().clientId(),
                 exchange.graphId(),
                 Branches.orMain(given.get("branch")),
                 target == null ? null : Branches.orMain(target));

@@ -57,7 +57,7 @@ final class BlobRoutes {
         }
         Sender sender = exchange.sender();
         var content = new BlobOperations.Content(
-                exchange.body(), exchange.declaredLength(), http.getHeader(HttpHeaders.CONTENT_TYPE));
+                exchange.body().stream(), exchange.body().declaredLength(), http.getHeader(HttpHeaders.CONTENT_TYPE));
         exchange.acknowledge(blobs.put(sender, request, content), change -> acknowledge(exchange, change));
     }
 

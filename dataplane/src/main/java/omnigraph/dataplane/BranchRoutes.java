@@ -26,7 +26,7 @@ record BranchRoutes(BranchOperations operations, MediaType json) {
     }
 
     private void list(Exchange exchange) {
-        boolean detailed = Exchange.flag(exchange.parameters("detailed"), "detailed");
+        boolean detailed = QueryString.flag(exchange.parameters("detailed"), "detailed");
         exchange.respond(operations.list(exchange.actor(), detailed), exchange::json);
     }
 

@@ -27,12 +27,12 @@ final class BufferedBody implements BodyReader {
     }
 
     void start() {
-        reserve(exchange.declaredLength());
+        reserve(exchange.body().declaredLength());
         exchange.request()
                 .handler(this::append)
                 .exceptionHandler(_ -> stop(BodyReader.cutShort()))
                 .endHandler(_ -> exchange.onLoop(this::deliver));
-        exchange.inviteBody();
+        exchange.body().invite();
     }
 
     @Override

@@ -28,10 +28,12 @@ record ChangeRoutes(ChangeOperations operations, MediaType json) {
     /** The query string of a route that takes the common parameters. */
     private record Given(Map<String, String> values, ChangeQuery query) {
         static Given in(Exchange exchange, String... own) {
-            Map<String, List<String>> lists = exchange.parameterLists(
-                    Stream.concat(Stream.of(own), COMMON.stream()).toList(), REPEATABLE);
+            Map<String, List<String>> lists = QueryString.lists(
+                    exchange.request(),
+                    Stream.concat(Stream.of(own), COMMON.stream()).toList(),
+                    REPEATABLE);
             lists.getOrDefault("set", List.of()).forEach(Given::checkSetting);
-            Map<String, String> values = Exchange.firstOfEach(lists);
+            Map<String, String> values = QueryString.firstOfEach(lists);
             var filter = ChangeFilter.of(
                     lists.getOrDefault("kind", List.of()),
                     lists.getOrDefault("type", List.of()),
@@ -42,7 +44,7 @@ record ChangeRoutes(ChangeOperations operations, MediaType json) {
 
         /** A commit's id is also a fine name for a branch. */
         String requiredName(String parameter) {
-            return Branches.orMain(Exchange.required(values, parameter));
+            return Branches.orMain(QueryString.required(values, parameter));
         }
 
         /** No setting bears on a diff, but a misspelt one is still a mistake. */
@@ -89,7 +91,7 @@ record ChangeRoutes(ChangeOperations operations, MediaType json) {
                 given.values.get("branch"),
                 given.values.get("start"),
                 given.values.get("cursor"),
-                Exchange.flag(given.values, "cross_schema"),
+                QueryString.flag(given.values, "cross_schema"),
                 given.query);
         MultiMap headers = exchange.request().headers();
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
@@ -106,7 +108,7 @@ record ChangeRoutes(ChangeOperations operations, MediaType json) {
                 operations
                         .follow(exchange.actor(), resumed, Framing.EVENTS)
                         .select()
-                        .first(_ -> exchange.credentialHolds()));
+                        .first(_ -> exchange.caller().credentialHolds()));
     }
 
     private void baseline(Exchange exchange) {

@@ -131,7 +131,7 @@ final class Connection {
         if (streams != null) {
             return streams.isBusy() ? State.WORKING : State.IDLE;
         }
-        return exchange == null ? State.IDLE : exchange.state();
+        return exchange == null ? State.IDLE : exchange.body().state();
     }
 
     /** A number that changes whenever bytes move in the direction that we are waiting on. */

@@ -88,7 +88,7 @@ final class Entrance implements AutoCloseable {
 
     private void proceed(Exchange exchange, Identity identity) {
         if (!exchange.response().closed()) {
-            exchange.identifyAs(identity);
+            exchange.caller().identifyAs(identity);
             // Takes effect after this turn of the loop, by when the route has set its handlers or paused again.
             exchange.request().resume();
             pipeline.accept(exchange);

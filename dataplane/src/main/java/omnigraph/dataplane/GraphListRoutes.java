@@ -49,7 +49,7 @@ record GraphListRoutes(Mounts mounts, @Nullable ClusterOperations cluster) {
                 seesAll -> exchange.json(json -> {
                     json.writeStringField("visibility", "granted");
                     json.writeStringField("actor_id", exchange.actor());
-                    Wire.writeOptional(json, "client_id", exchange.clientId());
+                    Wire.writeOptional(json, "client_id", exchange.caller().clientId());
                     json.writeArrayFieldStart("graphs");
                     for (Mounts.Mount graph : mounts.all()) {
                         if (seesAll || graph.gate().hasGrant(exchange.actor())) {

@@ -80,7 +80,7 @@ final class Http2Streams {
                 && (flow.hasFlowControlled(watch.stream) || !flow.isWritable(watch.stream))) {
             return State.SENDING;
         }
-        State state = watch.exchange.state();
+        State state = watch.exchange.body().state();
         // Answered, and open only because the client has not finished its request.
         return state == State.IDLE ? State.LINGERING : state;
     }

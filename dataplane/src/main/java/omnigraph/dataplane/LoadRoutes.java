@@ -66,7 +66,7 @@ record LoadRoutes(Operations operations, MediaType json) {
             throw GraphException.invalidInput(
                     "CSV does not say what its rows are; name their node or edge type with the query parameter 'type'");
         }
-        Boolean header = given.containsKey("header") ? Exchange.flag(given, "header") : null;
+        Boolean header = given.containsKey("header") ? QueryString.flag(given, "header") : null;
         var options = new CsvOptions(type, given.get("delimiter"), given.get("columns"), header);
         streamed(exchange, given, MediaType.CSV, options.format());
     }
@@ -75,7 +75,7 @@ record LoadRoutes(Operations operations, MediaType json) {
         var request = LoadRequest.of(given.get("branch"), given.get("from"), given.get("mode"), format);
         type.check(exchange.request().headers());
         Sender sender = exchange.sender();
-        var data = new LoadData.Remote(exchange.body(), exchange.declaredLength());
+        var data = new LoadData.Remote(exchange.body().stream(), exchange.body().declaredLength());
         exchange.acknowledge(operations.load(sender, request, data), exchange::json);
     }
 }

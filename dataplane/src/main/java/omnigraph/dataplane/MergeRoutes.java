@@ -33,7 +33,7 @@ record MergeRoutes(MergeOperations operations, MediaType json) {
         exchange.respond(
                 operations.base(
                         exchange.actor(),
-                        Branches.orMain(Exchange.required(given, "source")),
+                        Branches.orMain(QueryString.required(given, "source")),
                         Branches.orMain(given.get("target"))),
                 exchange::json);
     }

@@ -54,7 +54,7 @@ final class Pipeline {
             probes.dispatch(path, exchange);
             return;
         }
-        exchange.authenticate();
+        exchange.caller().authenticate();
         Contract.check(exchange.request(), exchange.actor());
         if (!isAboutAGraph) {
             dispatch(serverRoutes, path, exchange);

@@ -38,7 +38,7 @@ record SignedBlobRoutes(BlobOperations blobs) {
                 lifetime(given.get("expires_in"), exchange.engine().limits().get(Limit.SIGNED_URL_MAX_SECONDS));
         exchange.respond(blobs.open(exchange.actor(), target, cell), blob -> {
             String branch = target instanceof Target.Head(String name) ? name : null;
-            long expires = exchange.signer().nowSeconds() + seconds;
+            long expires = exchange.caller().signer().nowSeconds() + seconds;
             answer(
                     exchange,
                     blob,
@@ -50,7 +50,7 @@ record SignedBlobRoutes(BlobOperations blobs) {
         if (blob.value() instanceof BlobValue.External) {
             throw GraphException.invalidInput("the graph holds only a reference to this Blob, which it cannot sign");
         }
-        String url = exchange.signer().sign(grant);
+        String url = exchange.caller().signer().sign(grant);
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         exchange.json(json -> {
             json.writeStringField("url", url);
@@ -61,9 +61,10 @@ record SignedBlobRoutes(BlobOperations blobs) {
     }
 
     private void read(Exchange exchange) {
-        BlobGrant grant = exchange.grant();
+        BlobGrant grant = exchange.caller().grant();
         String branch = grant.branch();
-        Caching caching = Caching.signed(grant.expires() - exchange.signer().nowSeconds());
+        Caching caching =
+                Caching.signed(grant.expires() - exchange.caller().signer().nowSeconds());
         exchange.respond(
                 branch == null
                         ? blobs.open(grant.actor(), new Target.Pinned(grant.commitId()), grant.cell())

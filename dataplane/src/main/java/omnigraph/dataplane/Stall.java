@@ -24,7 +24,7 @@ final class Stall {
             case BUFFERING, RECEIVING -> {
                 Limit seconds = state == State.BUFFERING ? Limit.BODY_TIMEOUT_SECONDS : Limit.STREAM_IDLE_SECONDS;
                 if (exchange != null && stillSeconds >= limits.get(seconds)) {
-                    exchange.timeOut(seconds);
+                    exchange.body().timeOut(seconds);
                 }
                 yield false;
             }

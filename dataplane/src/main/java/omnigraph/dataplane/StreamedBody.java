@@ -25,7 +25,7 @@ final class StreamedBody implements BodyReader, Flow.Publisher<ByteBuffer>, Flow
             subscriber = reader;
             if (failure == null) {
                 exchange.request().handler(this::deliver).endHandler(_ -> complete());
-                exchange.inviteBody();
+                exchange.body().invite();
             }
             reader.onSubscribe(this);
             if (failure != null) {

@@ -1,0 +1,59 @@
+package omnigraph.dataplane;
+
+import com.google.common.util.concurrent.RateLimiter;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import omnigraph.async.wire.Problem;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.ErrorDetail;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a client hears of a failure, and what the log does. */
+final class ErrorResponse {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorResponse.class);
+
+    /** A deployment or an outage refuses every request for a while, and one line a second says as much. */
+    private static final RateLimiter REFUSALS_LOGGED = RateLimiter.create(1);
+
+    private static final String RETRY_AFTER_SECONDS = "1";
+
+    private ErrorResponse() {}
+
+    static void fail(Exchange exchange, Throwable failure) {
+        HttpServerRequest request = exchange.request();
+        HttpServerResponse response = exchange.response();
+        Problem problem = Problem.of(failure);
+        if (problem.isInternal()) {
+            LOG.error("{} {} failed", request.method(), request.path(), failure);
+        } else if (problem.code() == ErrorCode.UNAVAILABLE && REFUSALS_LOGGED.tryAcquire()) {
+            LOG.warn("{} {} was refused: {}", request.method(), request.path(), problem.message());
+        }
+        if (response.ended() || response.closed()) {
+            return;
+        }
+        if (response.headWritten()) {
+            LOG.warn("{} {} was cut short: {}", request.method(), request.path(), problem.message());
+            exchange.abort();
+        } else {
+            exchange.refuse(problem.redacted());
+        }
+    }
+
+    static void send(Exchange exchange, Problem problem) {
+        int status = problem.status();
+        HttpServerResponse response = exchange.response().setStatusCode(status);
+        // A route may have begun to describe the answer that it meant to send.
+        response.headers().remove(HttpHeaders.CONTENT_LENGTH).remove(HttpHeaders.CONTENT_RANGE);
+        response.headers().remove(HttpHeaders.ETAG);
+        if (status == 429 || status == 503) {
+            response.putHeader(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
+        } else if (problem.detail() instanceof ErrorDetail.BlobPrecondition(String etag) && etag != null) {
+            response.putHeader(HttpHeaders.ETAG, '"' + etag + '"');
+        } else if (problem.detail() instanceof ErrorDetail.BlobRange range) {
+            response.putHeader(HttpHeaders.CONTENT_RANGE, "bytes */" + range.length());
+        }
+        exchange.json(problem);
+    }
+}
