@@ -31,12 +31,12 @@ import omnigraph.graph.write.TransactionResult;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Action;
+import omnigraph.storage.Root;
 import omnigraph.storage.Storage;
-import omnigraph.storage.log.CommitLog;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open graph. It is thread-safe, and other handles and processes may have the same folder open. A write that has
+ * An open graph. It is thread-safe, and other handles and processes may have the same root open. A write that has
  * returned is durable, and every read that starts afterwards sees it.
  */
 public final class Graph implements AutoCloseable {
@@ -47,10 +47,14 @@ public final class Graph implements AutoCloseable {
     }
 
     /** Makes an empty graph with this {@code .pg} schema. It never overwrites one. */
-    public static Graph create(Path root, String schemaSource, GraphOptions options) {
+    public static Graph create(Root root, String schemaSource, GraphOptions options) {
         // A schema that does not compile leaves no folder behind.
         CompiledSchema compiled = SchemaCompiler.compile(schemaSource);
-        return create(Storage.local(root), compiled, options);
+        return create(Storage.at(root), compiled, options);
+    }
+
+    public static Graph create(Path folder, String schemaSource, GraphOptions options) {
+        return create(Root.of(folder), schemaSource, options);
     }
 
     /** The same on any stores, whose log the graph then owns. */
@@ -77,15 +81,23 @@ public final class Graph implements AutoCloseable {
         }
     }
 
-    public static boolean exists(Path root) {
-        return CommitLog.exists(root);
+    public static boolean exists(Root root) {
+        return Storage.exists(root);
     }
 
-    public static Graph open(Path root, GraphOptions options) {
+    public static boolean exists(Path folder) {
+        return exists(Root.of(folder));
+    }
+
+    public static Graph open(Path folder, GraphOptions options) {
+        return open(Root.of(folder), options);
+    }
+
+    public static Graph open(Root root, GraphOptions options) {
         if (!exists(root)) {
             throw new GraphException(ErrorCode.NOT_FOUND, "there is no graph at " + root);
         }
-        return open(Storage.local(root), options);
+        return open(Storage.at(root), options);
     }
 
     /** The same on any stores, whose log the graph then owns. */

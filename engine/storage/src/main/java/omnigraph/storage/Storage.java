@@ -1,6 +1,7 @@
 package omnigraph.storage;
 
 import java.nio.file.Path;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.lance.TableStore;
 import omnigraph.storage.log.CommitLog;
 import omnigraph.storage.store.ObjectStore;
@@ -12,6 +13,21 @@ import omnigraph.storage.store.ObjectStore;
  * @param scratch a local folder for temporary files, which may not exist yet
  */
 public record Storage(String location, CommitLog log, ObjectStore objects, TableStore tables, Path scratch) {
+
+    public static Storage at(Root root) {
+        return switch (root) {
+            case Root.Folder(Path path) -> local(path);
+            case Root.Cloud cloud -> throw GraphException.invalidInput("this build cannot keep a graph at " + cloud);
+        };
+    }
+
+    /** Whether a graph was ever created there. It makes nothing. */
+    public static boolean exists(Root root) {
+        return switch (root) {
+            case Root.Folder(Path path) -> CommitLog.exists(path);
+            case Root.Cloud cloud -> throw GraphException.invalidInput("this build cannot keep a graph at " + cloud);
+        };
+    }
 
     /** Creates the folder if need be. */
     public static Storage local(Path root) {

@@ -13,9 +13,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -53,25 +55,66 @@ final class LocalObjectStore implements ObjectStore {
     }
 
     @Override
+    public boolean read(String key, long offset, ByteBuffer target) {
+        Path path = path(key);
+        try (DiskFile file = DiskFile.open(path, READ)) {
+            file.read(target, offset);
+            return true;
+        } catch (NoSuchFileException _) {
+            return false;
+        } catch (IOException e) {
+            throw Failures.failed("read", path, e);
+        }
+    }
+
+    @Override
+    public OptionalLong size(String key) {
+        Path path = path(key);
+        try {
+            var found = Files.readAttributes(path, BasicFileAttributes.class);
+            return found.isDirectory() ? OptionalLong.empty() : OptionalLong.of(found.size());
+        } catch (NoSuchFileException _) {
+            return OptionalLong.empty();
+        } catch (IOException e) {
+            throw Failures.failed("read", path, e);
+        }
+    }
+
+    @Override
+    public void replace(String key, byte[] bytes) {
+        try (Writer writer = stage(key, true)) {
+            writer.write(ByteBuffer.wrap(bytes));
+            writer.commit();
+        }
+    }
+
+    @Override
     public Writer create(String key) {
+        return stage(key, false);
+    }
+
+    private Writer stage(String key, boolean replacing) {
         Path target = path(key);
         try {
-            return new StagedFile(target);
+            return new StagedFile(target, replacing);
         } catch (IOException e) {
             throw Failures.failed("write", target, e);
         }
     }
 
     @Override
-    public List<String> list(String prefix) {
+    public List<String> list(String prefix, String after, int limit) {
         List<String> keys = new ArrayList<>();
         try {
             collect(prefix.substring(0, prefix.lastIndexOf('/') + 1), prefix, keys);
         } catch (IOException e) {
             throw Failures.failed("list", root.resolve(prefix), e);
         }
-        keys.sort(null);
-        return keys;
+        return keys.stream()
+                .filter(key -> key.compareTo(after) > 0)
+                .sorted()
+                .limit(limit)
+                .toList();
     }
 
     @Override
@@ -151,21 +194,19 @@ final class LocalObjectStore implements ObjectStore {
     }
 
     private Path path(String key) {
-        String delimited = "/" + key + "/";
-        if (delimited.contains("//") || delimited.contains("/.")) {
-            throw new IllegalArgumentException("not an object key: " + key);
-        }
-        return root.resolve(key);
+        return root.resolve(Keys.check(key));
     }
 
     private final class StagedFile implements Writer {
         private final Path target;
+        private final boolean replacing;
         private final Path staged;
         private final DiskFile file;
         private long size;
         private long synced;
 
-        StagedFile(Path target) throws IOException {
+        StagedFile(Path target, boolean replacing) throws IOException {
+            this.replacing = replacing;
             this.target = target;
             this.staged = root.resolve(UNFINISHED).resolve(UUID.randomUUID().toString());
             folders.createParent(staged);
@@ -210,6 +251,10 @@ final class LocalObjectStore implements ObjectStore {
         }
 
         private boolean link() throws IOException {
+            if (replacing) {
+                Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
+                return true;
+            }
             try {
                 Files.createLink(target, staged);
                 return true;

@@ -3,6 +3,7 @@ package omnigraph.storage.store;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Immutable objects under keys such as {@code checkpoints/pages/x}. No part of a key is empty or starts with a dot. */
@@ -23,7 +24,16 @@ public interface ObjectStore {
     /** Up to {@code length} bytes, fewer if the object ends first, or null if there is no such object. */
     byte @Nullable [] get(String key, long offset, int length);
 
-    /** False if the key is taken, in which case nothing changes. */
+    /** Fills {@code target}, unless the object ends first. False if there is no such object. */
+    boolean read(String key, long offset, ByteBuffer target);
+
+    /** Empty if there is no such object. */
+    OptionalLong size(String key);
+
+    /**
+     * False if the key is taken, in which case nothing changes. After a doubtful attempt, an object with these very
+     * bytes counts as ours. A failure of the class {@link FailureClass#UNKNOWN} may have created it; no other has.
+     */
     default boolean putIfAbsent(String key, byte[] bytes) {
         try (Writer writer = create(key)) {
             writer.write(ByteBuffer.wrap(bytes));
@@ -31,11 +41,19 @@ public interface ObjectStore {
         }
     }
 
+    /** Writes the object whether or not there is one. A reader sees all of the old bytes or all of the new. */
+    void replace(String key, byte[] bytes);
+
     /** Starts an object of any size, which stays invisible until it is committed. */
     Writer create(String key);
 
     /** The keys that start with {@code prefix}, sorted. */
-    List<String> list(String prefix);
+    default List<String> list(String prefix) {
+        return list(prefix, "", Integer.MAX_VALUE);
+    }
+
+    /** The first {@code limit} of them that sort after {@code after}. Only S3 skips the earlier ones at no cost. */
+    List<String> list(String prefix, String after, int limit);
 
     /** Does nothing if there is no such object. */
     void delete(String key);

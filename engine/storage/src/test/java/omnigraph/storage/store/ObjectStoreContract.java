@@ -73,6 +73,38 @@ abstract class ObjectStoreContract {
         assertThat(store.list("none/")).isEmpty();
     }
 
+    @Test
+    void aListingStartsAfterAKeyAndStopsAtItsLimit() {
+        ObjectStore store = open();
+        List.of("a/1", "a/2", "a/3", "a/4", "b/1").forEach(key -> store.putIfAbsent(key, new byte[1]));
+
+        assertThat(store.list("a/", "a/1", 2)).containsExactly("a/2", "a/3");
+        assertThat(store.list("a/", "a/25", 9)).containsExactly("a/3", "a/4");
+        assertThat(store.list("a/", "a/4", 9)).isEmpty();
+    }
+
+    @Test
+    void replaceWritesWhetherOrNotThereIsAnObject() {
+        assertThat(open().size("a/k")).isEmpty();
+        open().replace("a/k", new byte[] {1, 2});
+        open().replace("a/k", new byte[] {3});
+
+        assertThat(open().get("a/k")).containsExactly(3);
+        assertThat(open().size("a/k")).hasValue(1);
+        assertThat(open().size("a")).isEmpty();
+    }
+
+    @Test
+    void readsIntoABuffer() {
+        open().putIfAbsent("k", new byte[] {0, 1, 2, 3});
+        ByteBuffer target = ByteBuffer.allocateDirect(4).put((byte) 9);
+
+        assertThat(open().read("k", 2, target)).isTrue();
+        assertThat(open().read("k", 4, target)).isTrue();
+        assertThat(open().read("absent", 0, target)).isFalse();
+        assertThat(target.flip()).isEqualTo(ByteBuffer.wrap(new byte[] {9, 2, 3}));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"", "/a", "../a", "a/../../b", "a//b", "a/", ".staging/a"})
     void aKeyCannotLeaveTheStore(String key) {

@@ -1,0 +1,41 @@
+package omnigraph.storage;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** Finds the programs that some tests need. */
+public final class Programs {
+    private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
+
+    private Programs() {}
+
+    /** Without the program the test is skipped, or fails if the variable {@code CI} is set. */
+    public static Path require(String name) {
+        return find(name).orElseGet(() -> {
+            String missing = name + " is not on the PATH; .ci/run installs it";
+            if (!System.getenv().getOrDefault("CI", "").isEmpty()) {
+                throw new AssertionError(missing);
+            }
+            if (REPORTED.add(name)) {
+                System.err.println("Skipping tests: " + missing);
+            }
+            return abort(missing);
+        });
+    }
+
+    /** Debian keeps servers in a folder that is on the PATH of root alone. */
+    private static Optional<Path> find(String name) {
+        String folders = System.getenv().getOrDefault("PATH", "") + File.pathSeparator + "/usr/sbin";
+        return Stream.of(folders.split(File.pathSeparator))
+                .map(folder -> Path.of(folder, name))
+                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                .findFirst();
+    }
+}
