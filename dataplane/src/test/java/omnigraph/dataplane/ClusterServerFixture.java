@@ -16,6 +16,7 @@ import omnigraph.cluster.Config;
 import omnigraph.cluster.Fleet;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.schema.DataLoss;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -95,14 +96,14 @@ abstract class ClusterServerFixture {
     }
 
     static void apply(Path folder) {
-        assertThat(Cluster.at(folder)
+        assertThat(Cluster.at(Root.of(folder))
                         .apply(Config.read(folder, null), new Cluster.Order(null, null, DataLoss.ALLOWED))
                         .ok())
                 .isTrue();
     }
 
     Server serve(GraphOptions options) {
-        fleet = Fleet.open(folder, options, LENIENT);
+        fleet = Fleet.open(Root.of(folder), options, LENIENT);
         opened.push(fleet);
         Server started = Server.start(
                 new ServerConfig("127.0.0.1", 0, TOKENS, List.of(), Limits.defaults(), Exposure.DEFAULT), fleet);

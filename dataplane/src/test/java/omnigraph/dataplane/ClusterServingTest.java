@@ -13,6 +13,7 @@ import omnigraph.cluster.Cluster;
 import omnigraph.cluster.Config;
 import omnigraph.cluster.Fleet;
 import omnigraph.graph.GraphOptions;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.Test;
 
 class ClusterServingTest extends ClusterServerFixture {
@@ -22,8 +23,8 @@ class ClusterServingTest extends ClusterServerFixture {
     void theIndustryIntelCookbookDeploysUnchangedAndItsPoliciesHold() throws IOException {
         Path cookbook = Path.of(System.getProperty("project.root"), "../shared/data/cookbooks/industry-intel");
         assumeTrue(Files.isDirectory(cookbook), "the cookbooks are not beside this checkout");
-        assertThat(Cluster.at(folder)
-                        .apply(Config.read(cookbook, folder), Cluster.Order.DEFAULT)
+        assertThat(Cluster.at(Root.of(folder))
+                        .apply(Config.read(cookbook, Root.of(folder)), Cluster.Order.DEFAULT)
                         .converged())
                 .isTrue();
         server = serve(GraphOptions.defaults());
@@ -106,7 +107,8 @@ class ClusterServingTest extends ClusterServerFixture {
     void aBrokenGraphIsQuarantinedWhileTheRestServe() throws IOException, InterruptedException {
         apply();
         Files.move(folder.resolve("graphs/west.omni"), folder.resolve("aside"));
-        assertThatThrownBy(() -> Fleet.open(folder, GraphOptions.defaults(), new Fleet.Terms(false, true, false)))
+        assertThatThrownBy(
+                        () -> Fleet.open(Root.of(folder), GraphOptions.defaults(), new Fleet.Terms(false, true, false)))
                 .hasMessageContaining("'west' is blocked");
         server = serve(GraphOptions.defaults());
         as("user").post(EAST + "/queries/add", PIER).ok();
@@ -135,7 +137,8 @@ class ClusterServingTest extends ClusterServerFixture {
         as("looker").get("/graphs/west/schema").refused(404, "not_found", "graph not found");
         as("user").get(EAST + "/schema").ok();
         as("user").post(EAST + "/queries/stops", "").refused(500, "internal", "log has the cause");
-        assertThatThrownBy(() -> Fleet.open(folder, GraphOptions.defaults(), new Fleet.Terms(false, false, true)))
+        assertThatThrownBy(
+                        () -> Fleet.open(Root.of(folder), GraphOptions.defaults(), new Fleet.Terms(false, false, true)))
                 .hasMessageContaining("stored queries are broken");
 
         apply();
@@ -148,7 +151,8 @@ class ClusterServingTest extends ClusterServerFixture {
     void doesNotStartWithoutALedgerOrAPolicyThatItCanEnforce() throws IOException {
         assertThatThrownBy(() -> serve(GraphOptions.defaults())).hasMessageContaining("there is no cluster");
         apply();
-        assertThatThrownBy(() -> Fleet.open(folder, GraphOptions.defaults(), new Fleet.Terms(true, false, false)))
+        assertThatThrownBy(
+                        () -> Fleet.open(Root.of(folder), GraphOptions.defaults(), new Fleet.Terms(true, false, false)))
                 .hasMessageContaining("without bearer tokens");
         damage("ops.yaml");
         assertThatThrownBy(() -> serve(GraphOptions.defaults())).hasMessageContaining("missing or damaged");

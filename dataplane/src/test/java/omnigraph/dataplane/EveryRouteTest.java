@@ -24,6 +24,7 @@ import omnigraph.dataplane.Routes.Route;
 import omnigraph.dataplane.TestIssuer.Signer;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Action;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -102,7 +103,7 @@ class EveryRouteTest {
         policies: {data: {file: bikes.yaml, applies_to: [bikes]}, ops: {file: ops.yaml, applies_to: [cluster]}}
         """);
         ClusterServerFixture.apply(folder);
-        fleet = Fleet.open(folder, GraphOptions.defaults(), ClusterServerFixture.LENIENT);
+        fleet = Fleet.open(Root.of(folder), GraphOptions.defaults(), ClusterServerFixture.LENIENT);
         var credentials = Credentials.fromEnvironment(Map.of(UrlSigner.KEYS, "k".repeat(32)), false, issuer.settings());
         server = Server.start(
                 new ServerConfig("127.0.0.1", 0, credentials, List.of(), Limits.defaults(), Exposure.DEFAULT), fleet);

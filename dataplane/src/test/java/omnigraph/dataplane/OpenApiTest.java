@@ -24,6 +24,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.dataplane.Client.Reply;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Action;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -66,7 +67,7 @@ class OpenApiTest {
         policies: {data: {file: data.yaml, applies_to: [bikes]}, ops: {file: ops.yaml, applies_to: [cluster]}}
         """);
         ClusterServerFixture.apply(folder);
-        fleet = Fleet.open(folder, GraphOptions.defaults(), ClusterServerFixture.LENIENT);
+        fleet = Fleet.open(Root.of(folder), GraphOptions.defaults(), ClusterServerFixture.LENIENT);
         var keys = Credentials.fromEnvironment(Map.of(UrlSigner.KEYS, "k".repeat(32)), false, issuer.settings());
         server = Server.start(
                 new ServerConfig("127.0.0.1", 0, keys, List.of(), Limits.defaults(), Exposure.DEFAULT), fleet);

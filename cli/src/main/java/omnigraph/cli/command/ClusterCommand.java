@@ -20,6 +20,7 @@ import omnigraph.cluster.Finding;
 import omnigraph.cluster.Plan;
 import omnigraph.cluster.Receipt;
 import omnigraph.graph.schema.DataLoss;
+import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -52,18 +53,18 @@ public final class ClusterCommand {
 
         @Option(
                 names = {"--target", "--store"},
-                paramLabel = "PATH",
+                paramLabel = "ROOT",
                 converter = GraphPath.class,
                 description = "The storage root. Default: `storage` in cluster.yaml, or else its folder.")
         @Nullable
-        Path target;
+        Root target;
 
         Config config() {
             return Config.read(folder, target);
         }
 
         Cluster cluster() {
-            return Cluster.at(Config.rootOf(folder, target));
+            return Cluster.at(Config.rootOf(Root.of(folder), target));
         }
 
         int report(Console console, Record body, boolean ok, List<Finding> findings, Stream<String> lines)

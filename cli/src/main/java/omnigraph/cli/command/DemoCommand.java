@@ -15,6 +15,7 @@ import omnigraph.cli.server.Service;
 import omnigraph.dataplane.Credentials;
 import omnigraph.dataplane.Exposure;
 import omnigraph.policy.Policy;
+import omnigraph.storage.Root;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,7 +47,7 @@ public final class DemoCommand extends Subcommand {
                         Exposure.DEFAULT,
                         Limits.fromEnvironment(System.getenv()),
                         UnaryOperator.identity())
-                .serveGraph(root, policy, console, url -> Tour.lines(url, token));
+                .serveGraph(Root.of(root), policy, console, url -> Tour.lines(url, token));
     }
 
     private Address address(Console console) {

@@ -1,24 +1,27 @@
 package omnigraph.cli.command;
 
-import java.net.URI;
 import java.nio.file.Path;
+import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.Root;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads the place of a graph: a path or a {@code file://} URI. */
-final class GraphPath implements ITypeConverter<Path> {
+/** Reads the place of a graph or a cluster: a path, or a {@code file://}, {@code s3://} or {@code az://} URI. */
+final class GraphPath implements ITypeConverter<Root> {
     @Override
-    public Path convert(String text) {
+    public Root convert(String text) {
         if (text.isEmpty()) {
             throw new TypeConversionException("the path is empty");
         }
-        if (text.startsWith("file://")) {
-            return Path.of(URI.create(text)).normalize();
-        }
-        if (text.matches("(?s)[A-Za-z][A-Za-z0-9+.-]*://.*")) {
+        if (text.matches("(?si)https?://.*")) {
             throw new TypeConversionException(
-                    "servers and object stores are not in this release; give the path of a local graph, or use the server's HTTP API");
+                    "servers are not targets in this release; give the graph's storage, or use the server's HTTP API");
         }
-        return Path.of(text).toAbsolutePath();
+        try {
+            Root root = Root.parse(text);
+            return root instanceof Root.Folder(Path path) ? Root.of(path.toAbsolutePath()) : root;
+        } catch (GraphException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
     }
 }

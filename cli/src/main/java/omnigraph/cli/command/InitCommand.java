@@ -9,6 +9,7 @@ import omnigraph.cluster.Cluster;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
+import omnigraph.storage.Root;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -20,8 +21,11 @@ import picocli.CommandLine.Parameters;
         footer = "  omnigraph init modes.omni --schema conf/demo/schema.pg")
 @SuppressWarnings("NullAway.Init")
 public final class InitCommand extends ReportingCommand {
-    @Parameters(paramLabel = "PATH", converter = GraphPath.class, description = "Its folder, by custom NAME.omni.")
-    Path root;
+    @Parameters(
+            paramLabel = "PATH",
+            converter = GraphPath.class,
+            description = "Its folder or s3:// or az:// URI, by custom NAME.omni.")
+    Root root;
 
     @Option(names = "--schema", required = true, paramLabel = "FILE", description = "A .pg file, or - for stdin.")
     String schema;
@@ -32,13 +36,13 @@ public final class InitCommand extends ReportingCommand {
     @Override
     int run(Console console) throws IOException {
         String source = compiling(InputFiles.source(schema)).text();
-        Path cluster = Cluster.enclosing(root);
+        Root cluster = Cluster.enclosing(root);
         if (cluster != null) {
             throw GraphException.invalidInput(
                     "%s is inside the cluster at %s; add the graph to cluster.yaml and run `omnigraph cluster apply`"
                             .formatted(root, cluster));
         }
-        if (!force && Files.isDirectory(root) && !Graph.exists(root) && !isUnused(root)) {
+        if (!force && !Graph.exists(root) && !isUnused(root)) {
             throw GraphException.invalidInput(root + " is not empty; name a new folder, or pass --force");
         }
         try (Graph graph = Graph.create(root, source, GraphOptions.defaults())) {
@@ -54,7 +58,13 @@ public final class InitCommand extends ReportingCommand {
     }
 
     /** Empty, but for what an earlier attempt left when it crashed or found the disk full. */
-    private static boolean isUnused(Path folder) throws IOException {
+    private static boolean isUnused(Root root) throws IOException {
+        if (!(root instanceof Root.Folder(Path folder))) {
+            return root.objects().list("", "", 1).isEmpty();
+        }
+        if (!Files.isDirectory(folder)) {
+            return true;
+        }
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.allMatch(entry -> entry.endsWith("__manifest") || entry.endsWith(".staging"));
         }

@@ -7,6 +7,7 @@ import omnigraph.cluster.Config;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.policy.Policy;
+import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
@@ -29,7 +30,7 @@ final class PolicyOptions {
                 paramLabel = "PATH",
                 converter = GraphPath.class,
                 description = "A cluster's storage root, or the folder of its cluster.yaml.")
-        Path cluster;
+        Root cluster;
 
         @Option(
                 names = "--graph",

@@ -11,6 +11,7 @@ import omnigraph.cli.server.Service;
 import omnigraph.cluster.Config;
 import omnigraph.cluster.Fleet;
 import omnigraph.policy.Policy;
+import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,15 +39,15 @@ public final class ServeCommand extends Subcommand {
             converter = GraphPath.class,
             description = "NAME.omni is served at /graphs/NAME.")
     @Nullable
-    Path root;
+    Root root;
 
     @Option(
             names = "--cluster",
-            paramLabel = "DIR",
+            paramLabel = "ROOT",
             converter = GraphPath.class,
             description = "A storage root, or the folder of its cluster.yaml. Default: OMNIGRAPH_CLUSTER.")
     @Nullable
-    Path cluster;
+    Root cluster;
 
     @Option(names = "--require-all-graphs", description = "Do not start if any graph of the cluster is blocked.")
     boolean requireAllGraphs;
@@ -101,7 +102,8 @@ public final class ServeCommand extends Subcommand {
                 service.credentials().isOpen(),
                 requireAllGraphs || isOn("OMNIGRAPH_REQUIRE_ALL_GRAPHS"),
                 isOn("OMNIGRAPH_STRICT_STORED_QUERIES"));
-        return service.serveCluster(Config.rootOf(cluster == null ? Path.of(variable) : cluster, null), terms, console);
+        return service.serveCluster(
+                Config.rootOf(cluster == null ? Root.parse(variable) : cluster, null), terms, console);
     }
 
     private static boolean isOn(String variable) {

@@ -1,6 +1,5 @@
 package omnigraph.cli.command;
 
-import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import omnigraph.admission.Limits;
 import omnigraph.async.Engine;
@@ -13,6 +12,7 @@ import omnigraph.cluster.Cluster;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Gate;
+import omnigraph.storage.Root;
 import picocli.CommandLine.Option;
 
 /** Which graph a command works on. */
@@ -23,8 +23,8 @@ final class TargetOption {
             required = true,
             paramLabel = "PATH",
             converter = GraphPath.class,
-            description = "The graph's folder.")
-    Path root;
+            description = "The graph's folder, or its s3:// or az:// URI.")
+    Root root;
 
     /** A graph that is open in this process. Whoever can read its files needs no policy's leave. */
     record Session(Engine engine, Graph graph) implements AutoCloseable {

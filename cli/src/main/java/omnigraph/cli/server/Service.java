@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,6 +22,7 @@ import omnigraph.dataplane.ServerConfig;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Policy;
+import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 
 /** A server's process: it opens a graph or a cluster, serves until a signal, and returns the exit code. */
@@ -35,16 +35,16 @@ public record Service(
     private static final int DRAINED = 0, GRACE_RAN_OUT = 2;
 
     /** Under the name of its folder without {@code .omni}. {@code greeting} makes lines to print from the graph's URL. */
-    public int serveGraph(Path root, @Nullable Policy policy, Console console, Function<String, List<String>> greeting)
+    public int serveGraph(Root root, @Nullable Policy policy, Console console, Function<String, List<String>> greeting)
             throws IOException, InterruptedException {
-        Path cluster = Cluster.enclosing(root);
+        Root cluster = Cluster.enclosing(root);
         if (cluster != null) {
             throw GraphException.invalidInput(
                     "%s belongs to a cluster, whose policy would not apply; serve it with --cluster %s"
                             .formatted(root, cluster));
         }
         var stop = new StopSignal();
-        String id = String.valueOf(root.normalize().getFileName()).replaceFirst("\\.omni$", "");
+        String id = Cluster.graphIdOf(root);
         GraphOptions settings = options.apply(GraphSettings.from(limits));
         Graph graph = Graph.open(root, policy == null ? settings : settings.withGate(policy.gate(id)));
         return serve(
@@ -60,7 +60,7 @@ public record Service(
                 });
     }
 
-    public int serveCluster(Path root, Fleet.Terms terms, Console console) throws IOException, InterruptedException {
+    public int serveCluster(Root root, Fleet.Terms terms, Console console) throws IOException, InterruptedException {
         var stop = new StopSignal();
         Fleet fleet = Fleet.open(root, options.apply(GraphSettings.from(limits)), terms);
         return serve(() -> Server.start(config(List.of()), fleet), fleet::close, stop, console, origin -> {

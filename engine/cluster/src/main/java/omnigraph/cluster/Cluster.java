@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.github.f4b6a3.ulid.UlidCreator;
-import com.google.common.io.MoreFiles;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,12 +18,12 @@ import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.policy.Policy;
-import omnigraph.storage.store.ObjectStore;
+import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 
 /** The graphs under one storage root, and the ledger of what has been applied to them. Any number of processes may use it. */
 public final class Cluster {
-    final Path root;
+    final Root root;
     final ClusterStore store;
     final GraphFolders graphs;
 
@@ -59,31 +56,39 @@ public final class Cluster {
     /** Each graph is {@code in_sync}, {@code drifted}, {@code missing} or {@code unavailable}. */
     public record Observation(boolean ok, Map<String, String> graphs, List<Finding> diagnostics) {}
 
-    Cluster(Path root, GraphOptions options, Function<String, @Nullable Graph> served) {
-        this.root = canonical(root);
-        this.store = new ClusterStore(ObjectStore.local(this.root.resolve(ClusterStore.FOLDER)));
+    Cluster(Root root, GraphOptions options, Function<String, @Nullable Graph> served) {
+        this.root = Roots.canonical(root);
+        this.store = new ClusterStore(this.root.child(ClusterStore.FOLDER).objects());
         this.graphs = new GraphFolders(this.root, options, served);
     }
 
-    /** Touches the disk only when it is used. */
-    public static Cluster at(Path root) {
+    /** Touches the storage only when it is used. */
+    public static Cluster at(Root root) {
         return new Cluster(root, GraphOptions.defaults(), _ -> null);
     }
 
-    /** The storage root among whose graphs this path lies, if any. */
-    public static @Nullable Path enclosing(Path path) {
-        for (Path folder = canonical(path); folder != null; folder = folder.getParent()) {
-            if (folder.endsWith(GraphFolders.FOLDER) && Files.isDirectory(folder.resolveSibling(ClusterStore.FOLDER))) {
-                return folder.getParent();
+    /** The storage root among whose graphs this place lies, if any. */
+    public static @Nullable Root enclosing(Root place) {
+        Root inner = Roots.canonical(place);
+        for (Root outer = Roots.parent(inner); outer != null; inner = outer, outer = Roots.parent(outer)) {
+            if (inner.equals(outer.child(GraphFolders.FOLDER))
+                    && at(outer).store.hasLedger()) {
+                return outer;
             }
         }
         return null;
     }
 
+    /** The id under which the graph at this place is served: its last name, without {@code .omni}. */
+    public static String graphIdOf(Root place) {
+        String text = place instanceof Root.Folder(Path path) ? path.normalize().toString() : place.toString();
+        return text.substring(text.lastIndexOf('/') + 1).replaceFirst("\\.omni$", "");
+    }
+
     /** Opens any graph. If it is a cluster's, its applied policy judges the writes. */
-    public static Graph openGraph(Path path, GraphOptions options) {
-        Path root = enclosing(path);
-        Graph plain = Graph.open(path, options);
+    public static Graph openGraph(Root place, GraphOptions options) {
+        Root root = enclosing(place);
+        Graph plain = Graph.open(place, options);
         String digest = root == null ? null : plain.releases().active();
         if (root == null || digest == null) {
             return plain;
@@ -91,9 +96,9 @@ public final class Cluster {
         plain.close();
         ClusterStore store = at(root).store;
         Policy policy = store.policy(store.release(digest).policy());
-        String id = MoreFiles.getNameWithoutExtension(canonical(path));
+        String id = graphIdOf(Roots.canonical(place));
         return Graph.open(
-                path, policy == null ? options : options.withRelease(digest).withGate(policy.gate(id)));
+                place, policy == null ? options : options.withRelease(digest).withGate(policy.gate(id)));
     }
 
     public Config check(Deployment deployment) {
@@ -259,17 +264,6 @@ public final class Cluster {
                     "there is no cluster at %s; `omnigraph cluster apply` creates one".formatted(root));
         }
         return ledger;
-    }
-
-    /** Absolute, and with the links resolved in as much of it as exists. */
-    static Path canonical(Path path) {
-        Path absolute = path.toAbsolutePath().normalize();
-        try {
-            return absolute.toRealPath();
-        } catch (IOException _) {
-            Path parent = absolute.getParent();
-            return parent == null ? absolute : canonical(parent).resolve(absolute.getFileName());
-        }
     }
 
     private Release releaseOf(String graphId) {

@@ -21,6 +21,10 @@ final class ClusterStore {
         this.objects = objects;
     }
 
+    boolean hasLedger() {
+        return !objects.list(REVISIONS, "", 1).isEmpty();
+    }
+
     /** Null before the first apply. */
     @Nullable
     Ledger latest() {

@@ -8,11 +8,12 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 
 /** A deployment and what checking it found. Unless it is {@link #ok}, only the findings mean anything. */
 public final class Config {
-    final Path root;
+    final Root root;
     final Deployment deployment;
     final List<Finding> findings = new ArrayList<>();
 
@@ -32,19 +33,20 @@ public final class Config {
             Map<String, List<String>> dependencies,
             List<Finding> diagnostics) {}
 
-    private Config(Path root, Deployment deployment) {
+    private Config(Root root, Deployment deployment) {
         this.root = root;
         this.deployment = deployment;
     }
 
     /** Reads {@code cluster.yaml} in this folder, and touches no cluster. */
-    public static Config read(Path folder, @Nullable Path target) {
+    public static Config read(Path folder, @Nullable Root target) {
         try {
             var reader = new ConfigReader(folder.toAbsolutePath().normalize());
-            Path root = reader.root(target);
+            Root root = reader.root(target);
             return checked(root, reader.read(root), reader.places);
         } catch (Refusal | GraphException e) {
-            var config = new Config(folder, new Deployment(Deployment.VERSION, null, null, null, Map.of(), Map.of()));
+            var config = new Config(
+                    Root.of(folder), new Deployment(Deployment.VERSION, null, null, null, Map.of(), Map.of()));
             config.findings.add(Finding.error(
                     e instanceof Refusal refusal ? refusal.code : Checker.BAD_CONFIG,
                     ConfigReader.FILE,
@@ -53,10 +55,10 @@ public final class Config {
         }
     }
 
-    /** The storage root that a folder stands for: where its {@code cluster.yaml} says, or else the folder itself. */
-    public static Path rootOf(Path folder, @Nullable Path target) {
-        if (!Files.exists(folder.resolve(ConfigReader.FILE))) {
-            return target == null ? folder : target;
+    /** The storage root that a place stands for: where its {@code cluster.yaml} says, or else the place itself. */
+    public static Root rootOf(Root place, @Nullable Root target) {
+        if (!(place instanceof Root.Folder(Path folder)) || !Files.exists(folder.resolve(ConfigReader.FILE))) {
+            return target == null ? place : target;
         }
         try {
             return new ConfigReader(folder.toAbsolutePath().normalize()).root(target);
@@ -65,7 +67,7 @@ public final class Config {
         }
     }
 
-    static Config checked(Path root, Deployment deployment, Map<String, String> places) {
+    static Config checked(Root root, Deployment deployment, Map<String, String> places) {
         var config = new Config(root, deployment);
         new Checker(config, places).check();
         return config;
@@ -75,7 +77,7 @@ public final class Config {
         return Finding.allowGoingOn(findings);
     }
 
-    public Path root() {
+    public Root root() {
         return root;
     }
 

@@ -2,7 +2,6 @@ package omnigraph.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import omnigraph.compiler.syntax.QueryDecl;
 import omnigraph.compiler.syntax.Source;
 import omnigraph.policy.YamlValue;
 import omnigraph.policy.YamlValue.Fields;
+import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 
 /** Turns {@code cluster.yaml} and its files into a {@link Deployment}. What they mean is for the {@link Checker}. */
@@ -41,30 +41,36 @@ final class ConfigReader {
     }
 
     /** Where the cluster is stored. {@code target} is what the operator asked for, if anything. */
-    Path root(@Nullable Path target) {
+    Root root(@Nullable Root target) {
         YamlValue storage = config.optional("storage");
+        Root asked = Roots.canonical(target == null ? Root.of(folder) : target);
         if (storage == null) {
-            return Cluster.canonical(target == null ? folder : target);
+            return asked;
         }
-        String text = storage.text();
-        if (text.contains("://") && !text.startsWith("file://")) {
-            throw storage.error("object stores are not in this release; give a path");
+        Root root = Roots.canonical(parse(storage));
+        if (target == null) {
+            return root;
         }
-        Path root;
-        try {
-            root = Cluster.canonical(text.startsWith("file://") ? Path.of(URI.create(text)) : folder.resolve(text));
-        } catch (IllegalArgumentException e) {
-            throw storage.error("this is not a path: " + e.getMessage());
-        }
-        if (target != null && !Cluster.canonical(target).equals(root)) {
+        // By their text, since the target may carry other cloud settings than this process's.
+        if (!asked.toString().equals(root.toString())) {
             throw new Refusal(
                     "storage_mismatch",
                     "%s: this is %s, but the target is %s".formatted(storage.place(), root, target));
         }
-        return root;
+        return asked;
     }
 
-    Deployment read(Path root) {
+    private Root parse(YamlValue storage) {
+        String text = storage.text();
+        try {
+            Root root = Root.parse(text);
+            return root instanceof Root.Folder(Path path) ? Root.of(folder.resolve(path)) : root;
+        } catch (GraphException e) {
+            throw storage.error(e.getMessage());
+        }
+    }
+
+    Deployment read(Root root) {
         expect(config.required("version"), "1");
         ifPresent(config, "metadata", metadata -> text(metadata.fields("name"), "name"));
         ifPresent(config, "state", value -> {

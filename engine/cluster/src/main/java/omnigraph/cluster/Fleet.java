@@ -1,7 +1,6 @@
 package omnigraph.cluster;
 
 import com.google.common.collect.Sets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +21,7 @@ import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Gate;
 import omnigraph.policy.Policy;
+import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,7 +48,7 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
-    private final Path root;
+    private final Root root;
     private final Cluster stored;
     private final GraphOptions options;
     private final Terms terms;
@@ -64,7 +64,7 @@ public final class Fleet implements AutoCloseable {
     private @Nullable String lastComplaint;
     private volatile Serving serving = new Serving(0, -1, Gate.CLOSED, new TreeMap<>());
 
-    private Fleet(Path root, GraphOptions options, Terms terms) {
+    private Fleet(Root root, GraphOptions options, Terms terms) {
         this.root = root;
         this.stored = Cluster.at(root);
         this.options = options;
@@ -76,7 +76,7 @@ public final class Fleet implements AutoCloseable {
     }
 
     /** Fails without a ledger, with a bad cluster policy, or if there are graphs and none can be served. */
-    public static Fleet open(Path root, GraphOptions options, Terms terms) {
+    public static Fleet open(Root root, GraphOptions options, Terms terms) {
         var fleet = new Fleet(root, options, terms);
         try {
             fleet.checkWorthServing(fleet.refresh());

@@ -1,6 +1,7 @@
 package omnigraph.cluster;
 
 import com.github.f4b6a3.ulid.UlidCreator;
+import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
@@ -8,34 +9,44 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.function.Function;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
+import omnigraph.storage.Root;
+import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 
 /** The graphs under a storage root. */
 final class GraphFolders {
     static final String FOLDER = "graphs", SUFFIX = ".omni";
+    private static final String TRASH = ClusterStore.FOLDER + "/trash", LOG = "__manifest/";
+    private static final int DELETED_AT_ONCE = 1000;
 
-    private final Path root;
+    private final Root root;
     private final GraphOptions options;
     private final Function<String, @Nullable Graph> served;
 
     /** {@code served} gives a handle that this process has open, which may be the graph's single writer. */
-    GraphFolders(Path root, GraphOptions options, Function<String, @Nullable Graph> served) {
+    GraphFolders(Root root, GraphOptions options, Function<String, @Nullable Graph> served) {
         this.root = root;
         this.options = options;
         this.served = served;
     }
 
-    Path path(String id) {
-        return root.resolve(FOLDER).resolve(id + SUFFIX);
+    Root path(String id) {
+        return root.child(FOLDER + "/" + id + SUFFIX);
     }
 
+    /** False also for one whose deletion has begun. */
     boolean exists(String id) {
-        return Graph.exists(path(id));
+        return !isHalfDeleted(id) && Graph.exists(path(id));
+    }
+
+    boolean isGone(String id) {
+        return !isHalfDeleted(id) && !Graph.exists(path(id));
     }
 
     <T extends @Nullable Object> T with(String id, Function<Graph, T> work) {
@@ -60,20 +71,47 @@ final class GraphFolders {
         Graph.create(path(id), schema, options).close();
     }
 
-    /** The graph is gone in one step, and its files after. */
-    void delete(String id) {
-        Path trash = root.resolve(ClusterStore.FOLDER).resolve("trash");
+    /** The graph ceases to exist in one step, and its files go after. {@code checkHeld} throws if that must stop. */
+    void delete(String id, Runnable checkHeld) {
+        switch (path(id)) {
+            case Root.Folder(Path folder) -> deleteFolder(folder);
+            case Root.Cloud cloud -> {
+                trash().replace(id, new byte[0]);
+                ObjectStore objects = cloud.objects();
+                // The log goes first, so that nothing can open a graph whose data is missing.
+                for (String folder : List.of(LOG, "")) {
+                    for (List<ObjectStore.Item> batch : Lists.partition(objects.inventory(folder), DELETED_AT_ONCE)) {
+                        checkHeld.run();
+                        objects.sweep(batch);
+                    }
+                }
+                trash().delete(id);
+            }
+        }
+    }
+
+    /** An object store has no rename, so a marker stands for one. */
+    private boolean isHalfDeleted(String id) {
+        return root instanceof Root.Cloud && trash().size(id).isPresent();
+    }
+
+    private ObjectStore trash() {
+        return root.child(TRASH).objects();
+    }
+
+    private static void deleteFolder(Path folder) {
+        Path trash = folder.resolveSibling("../" + TRASH).normalize();
         try {
-            if (Files.exists(path(id), LinkOption.NOFOLLOW_LINKS)) {
+            if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
                 Files.move(
-                        path(id),
+                        folder,
                         Files.createDirectories(trash)
                                 .resolve(UlidCreator.getUlid().toString()),
                         StandardCopyOption.ATOMIC_MOVE);
                 MoreFiles.deleteRecursively(trash, RecursiveDeleteOption.ALLOW_INSECURE);
             }
         } catch (IOException e) {
-            throw new GraphException(ErrorCode.STORAGE_FAILED, "cannot delete %s: %s".formatted(path(id), e), e);
+            throw new GraphException(ErrorCode.STORAGE_FAILED, "cannot delete %s: %s".formatted(folder, e), e);
         }
     }
 }

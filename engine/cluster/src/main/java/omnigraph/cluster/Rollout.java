@@ -73,7 +73,7 @@ public final class Rollout {
     private void change(String id) {
         Release release = config.releases.get(id);
         if (release == null) {
-            graphs.delete(id);
+            graphs.delete(id, this::checkHeld);
             return;
         }
         String schema = config.source(release.schema());

@@ -51,7 +51,7 @@ final class Settlement {
 
     private static boolean hasReached(GraphFolders graphs, String id, @Nullable String release) {
         try {
-            return release == null ? !graphs.exists(id) : release.equals(graphs.activeRelease(id));
+            return release == null ? graphs.isGone(id) : release.equals(graphs.activeRelease(id));
         } catch (GraphException _) {
             return false;
         }

@@ -24,6 +24,7 @@ import omnigraph.graph.merge.MergeOptions;
 import omnigraph.graph.reclaim.CleanupOptions;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.write.WriteOptions;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.Test;
 
 class ApplyTest extends ClusterFixture {
@@ -107,7 +108,7 @@ class ApplyTest extends ClusterFixture {
         apply();
         write("east.pg", WIDER);
         write("west.pg", WIDER);
-        var dying = new Cluster(folder, GraphOptions.defaults(), id -> {
+        var dying = new Cluster(Root.of(folder), GraphOptions.defaults(), id -> {
             if (id.equals("west") && cluster.status().outstandingId() != null) {
                 throw new IllegalStateException("the process ends here");
             }
@@ -146,8 +147,9 @@ class ApplyTest extends ClusterFixture {
     @Test
     void ofManyAtOnceOneTakesTheLock() throws InterruptedException {
         Config config = config();
-        Callable<Rollout> begin = () ->
-                Cluster.at(folder).begin(config, Cluster.Order.DEFAULT, _ -> {}).rollout();
+        Callable<Rollout> begin = () -> Cluster.at(Root.of(folder))
+                .begin(config, Cluster.Order.DEFAULT, _ -> {})
+                .rollout();
         try (var threads = Executors.newFixedThreadPool(8)) {
             Map<Boolean, List<Future<Rollout>>> won = threads.invokeAll(Collections.nCopies(8, begin)).stream()
                     .collect(Collectors.partitioningBy(start -> start.state() == Future.State.SUCCESS));
@@ -244,7 +246,7 @@ class ApplyTest extends ClusterFixture {
     @Test
     void aDirectWriteNeedsAnActorWhomTheActivePolicyAllows() throws IOException {
         apply();
-        try (Graph east = Cluster.openGraph(path("east"), GraphOptions.defaults())) {
+        try (Graph east = Cluster.openGraph(Root.of(path("east")), GraphOptions.defaults())) {
             assertThatThrownBy(() -> addStop(east, null))
                     .hasMessageContaining("does not allow a caller without an actor");
             addStop(east, "maya");

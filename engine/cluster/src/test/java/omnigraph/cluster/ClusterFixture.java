@@ -8,6 +8,7 @@ import omnigraph.graph.GraphOptions;
 import omnigraph.graph.QueryRequest;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.write.WriteOptions;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +43,7 @@ abstract class ClusterFixture {
     groups: {staff: [maya]}
     rules: [{id: all, allow: {actors: {group: staff}, actions: [read, change]}}]
     """);
-        cluster = Cluster.at(folder);
+        cluster = Cluster.at(Root.of(folder));
     }
 
     void write(String name, String text) throws IOException {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,7 +33,7 @@ class ConfigTest extends ClusterFixture {
     policies:       | `policies:\\n  two: {file: data.yaml, applies_to: [east]}` | invalid_policy_binding | 'east' has policy.data already
     file: data.yaml | file: east.pg               | invalid_policy         | east.pg:1:
     policies:       | `providers: {embedding: {e: {api_key: dummy}}}\\npolicies:` | invalid_provider | must name a variable
-    policies:       | `storage: s3://depot/x\\npolicies:` | invalid_config  | object stores are not in this release
+    policies:       | `storage: ftp://depot/x\\npolicies:` | invalid_config  | is not a storage root
     queries: gq     | external_blobs: {allow: [{base: "file:///scans/", scope: server_safe}]} | invalid_external_blob_policy | cluster.yaml:3:9
     """)
     void namesTheFileThePlaceAndTheCause(String good, String bad, String code, String message) throws IOException {
@@ -81,12 +82,21 @@ class ConfigTest extends ClusterFixture {
     @Test
     void theTargetMustBeTheStorageThatIsNamed() throws IOException {
         write("cluster.yaml", YAML + "storage: data\n");
-        assertThat(Config.read(folder, folder.resolve("data")).root())
+        assertThat(Config.read(folder, Root.of(folder.resolve("data"))).root())
                 .isEqualTo(config().root())
-                .isEqualTo(folder.toRealPath().resolve("data"));
-        assertThat(Config.read(folder, folder).validation().diagnostics())
+                .isEqualTo(Root.of(folder.toRealPath().resolve("data")));
+        assertThat(Config.read(folder, Root.of(folder)).validation().diagnostics())
                 .extracting(Finding::code)
                 .containsExactly("storage_mismatch");
+    }
+
+    @Test
+    void theStorageMayBeAnObjectStore() throws IOException {
+        write("cluster.yaml", YAML + "storage: s3://depot/fleet/\n");
+        assertThat(config().root()).hasToString("s3://depot/fleet");
+        Root target = Root.parse("s3://depot/fleet", Map.of("AWS_REGION", "elsewhere"));
+        assertThat(Config.rootOf(Root.of(folder), target)).isEqualTo(target);
+        assertThat(Config.read(folder, target.child("more")).ok()).isFalse();
     }
 
     @Test
