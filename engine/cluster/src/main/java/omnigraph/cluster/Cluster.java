@@ -88,17 +88,13 @@ public final class Cluster {
     /** Opens any graph. If it is a cluster's, its applied policy judges the writes. */
     public static Graph openGraph(Root place, GraphOptions options) {
         Root root = enclosing(place);
-        Graph plain = Graph.open(place, options);
-        String digest = root == null ? null : plain.releases().active();
-        if (root == null || digest == null) {
-            return plain;
+        Graph graph = Graph.open(place, options);
+        try {
+            return root == null ? graph : at(root).guarded(graph, graphIdOf(Roots.canonical(place)));
+        } catch (RuntimeException failure) {
+            graph.close();
+            throw failure;
         }
-        plain.close();
-        ClusterStore store = at(root).store;
-        Policy policy = store.policy(store.release(digest).policy());
-        String id = graphIdOf(Roots.canonical(place));
-        return Graph.open(
-                place, policy == null ? options : options.withRelease(digest).withGate(policy.gate(id)));
     }
 
     public Config check(Deployment deployment) {
@@ -264,6 +260,15 @@ public final class Cluster {
                     "there is no cluster at %s; `omnigraph cluster apply` creates one".formatted(root));
         }
         return ledger;
+    }
+
+    private Graph guarded(Graph graph, String id) {
+        String digest = graph.releases().active();
+        Policy policy =
+                digest == null ? null : store.policy(store.release(digest).policy());
+        return digest == null || policy == null
+                ? graph
+                : graph.under(graph.options().withRelease(digest).withGate(policy.gate(id)));
     }
 
     private Release releaseOf(String graphId) {

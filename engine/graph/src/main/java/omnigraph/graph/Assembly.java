@@ -3,7 +3,6 @@ package omnigraph.graph;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.BooleanSupplier;
 import omnigraph.graph.cache.DerivedCache;
-import omnigraph.graph.changes.Changes;
 import omnigraph.graph.changes.CommitWatch;
 import omnigraph.graph.reclaim.Cleanup;
 import omnigraph.graph.reclaim.Leases;
@@ -12,7 +11,6 @@ import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.upkeep.Upkeep;
 import omnigraph.graph.write.CommitQueue;
-import omnigraph.graph.write.Guard;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.storage.Storage;
 import omnigraph.storage.blob.BlobStore;
@@ -25,7 +23,6 @@ final class Assembly implements AutoCloseable {
     private static final long MAX_BUFFER_BYTES = 256L << 20;
 
     final Storage storage;
-    final GraphOptions options;
     private final CommitLog log;
     final BlobStore blobs;
     final Coordinator coordinator;
@@ -34,31 +31,25 @@ final class Assembly implements AutoCloseable {
     final Upkeep upkeep;
     final Cleanup cleanup;
     final QueryCache queries = new QueryCache();
-    final Writes writes;
-    final Mutations mutations;
-    final Loads loads;
-    final CsvStatements csvStatements;
     final LongWrites longWrites;
-    final BlobWrites blobWrites;
-    private final CommitWatch watch;
-    final Changes changes;
-    final Merges merges;
+    final CommitWatch watch;
+    final DataFiles files;
+    final Checkpoints checkpoints;
+    final BooleanSupplier mayWrite;
 
     Assembly(Storage storage, GraphOptions options) {
-        options.allowedBases().checkApartFrom(storage.location());
         this.storage = storage;
         this.log = storage.log();
-        this.options = options;
         ObjectStore objects = storage.objects();
-        DataFiles files = new DataFiles(
+        files = new DataFiles(
                 storage.tables(),
                 objects,
                 new DerivedCache(options.cacheBytes()),
                 Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 16));
-        Checkpoints checkpoints = new Checkpoints(objects, files);
+        checkpoints = new Checkpoints(objects, files);
         coordinator = new Coordinator(log, checkpoints);
         blobs = new BlobStore(objects);
-        BooleanSupplier mayWrite = options.writeMode() == WriteMode.SINGLE ? log::fence : () -> !log.isFencedOut();
+        mayWrite = options.writeMode() == WriteMode.SINGLE ? log::fence : () -> !log.isFencedOut();
         // Takes the fence, if it is to be had. A handle that lacks it still reads, and tries again at each write.
         var _ = mayWrite.getAsBoolean();
         queue = new CommitQueue(
@@ -78,24 +69,11 @@ final class Assembly implements AutoCloseable {
                 options.checkpointBytes(),
                 threads("upkeep"));
         watch = new CommitWatch(coordinator, threads("watch"));
-        changes = new Changes(
-                new Changes.Sources(coordinator, leases, watch, blobs, storage.scratch(), options.release()));
         queue.onCommit((state, events) -> {
             watch.committed();
             upkeep.consider(state, events);
         });
-        writes = new Writes(
-                options.gate(),
-                new Guard(coordinator, checkpoints.receipts(), options.keyRetention(), mayWrite, options.release()),
-                coordinator,
-                queue,
-                leases);
         longWrites = new LongWrites(options.writeQueueCapacity(), threads("sources"));
-        mutations = new Mutations(writes, queries, blobs, longWrites, options);
-        loads = new Loads(writes, blobs, options);
-        merges = new Merges(writes, files, options.writes());
-        csvStatements = new CsvStatements(writes, loads, queries, options);
-        blobWrites = new BlobWrites(writes, blobs, options.writes());
     }
 
     @Override

@@ -41,9 +41,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Graph implements AutoCloseable {
     private final Assembly parts;
+    private final Front front;
 
-    private Graph(Assembly parts) {
+    private Graph(Assembly parts, Front front) {
         this.parts = parts;
+        this.front = front;
     }
 
     /** Makes an empty graph with this {@code .pg} schema. It never overwrites one. */
@@ -103,11 +105,22 @@ public final class Graph implements AutoCloseable {
     /** The same on any stores, whose log the graph then owns. */
     public static Graph open(Storage storage, GraphOptions options) {
         try {
-            return new Graph(new Assembly(storage, options));
+            options.allowedBases().checkApartFrom(storage.location());
+            var parts = new Assembly(storage, options);
+            return new Graph(parts, new Front(parts, options));
         } catch (RuntimeException failure) {
             storage.log().close();
             throw failure;
         }
+    }
+
+    /**
+     * This open graph with another release, policy and allowed bases. The two share their queue, caches and files, so
+     * closing one closes both, and the options that size those have no effect here.
+     */
+    public Graph under(GraphOptions options) {
+        options.allowedBases().checkApartFrom(parts.storage.location());
+        return new Graph(parts, new Front(parts, options));
     }
 
     /** The head of {@code main}. */
@@ -124,7 +137,7 @@ public final class Graph implements AutoCloseable {
         HeldHead held = switch (target) {
             case ReadTarget.BranchHead(String branch) -> {
                 GraphState state = parts.coordinator.fresh(blocking);
-                state.checkRelease(parts.options.release(), blocking);
+                state.checkRelease(front.options.release(), blocking);
                 yield new HeldHead(state.head(branch, blocking), state, parts.coordinator, parts.leases);
             }
             case ReadTarget.AtCommit(String id) -> {
@@ -133,62 +146,62 @@ public final class Graph implements AutoCloseable {
                 yield new HeldHead(parts.coordinator.headAt(id, blocking), earlier, parts.coordinator, parts.leases);
             }
         };
-        return new Snapshot(held, parts.queries, parts.blobs, parts.storage.scratch(), parts.options);
+        return new Snapshot(held, parts.queries, parts.blobs, parts.storage.scratch(), front.options);
     }
 
     public Branches branches() {
-        return new Branches(parts.writes, parts.merges);
+        return new Branches(front.writes, front.merges);
     }
 
     public Commits commits() {
-        return new Commits(parts.writes, parts.merges);
+        return new Commits(front.writes, front.merges);
     }
 
     public Maintenance maintenance() {
-        return new Maintenance(parts.writes, parts.cleanup, parts.blobs);
+        return new Maintenance(front.writes, parts.cleanup, parts.blobs);
     }
 
     public Hosting hosting() {
-        return new Hosting(parts);
+        return new Hosting(parts, front);
     }
 
     /** For a cluster, which authorizes its deployments itself. */
     public Releases releases() {
-        return new Releases(parts.writes);
+        return new Releases(front.writes);
     }
 
     public Changes changes() {
-        return parts.changes;
+        return front.changes;
     }
 
     /** Runs a mutation or a {@code load csv} as one commit, or not at all. */
     public MutationResult mutate(WriteOptions options, QueryRequest request) {
         return request.loadsCsv()
-                ? parts.csvStatements.run(options, request)
-                : parts.mutations.submit(options, request).await();
+                ? front.csvStatements.run(options, request)
+                : front.mutations.submit(options, request).await();
     }
 
     /** As {@link #mutate}, but never blocks, and reports every failure through its result. */
     public Submission<MutationResult> submit(WriteOptions options, QueryRequest request) {
         return request.loadsCsv()
-                ? parts.longWrites.submit(() -> parts.csvStatements.run(options, request))
-                : parts.mutations.submit(options, request);
+                ? parts.longWrites.submit(() -> front.csvStatements.run(options, request))
+                : front.mutations.submit(options, request);
     }
 
     /** The same for several mutations, each of which sees those before it, as one commit. */
     public Submission<TransactionResult> submit(WriteOptions options, List<QueryRequest> requests) {
-        return parts.mutations.submit(options, requests, null, Function.identity());
+        return front.mutations.submit(options, requests, null, Function.identity());
     }
 
     /** What these mutations would do now, as one commit. Publishes nothing, and uses up no idempotency key. */
     public TransactionResult validate(WriteOptions options, List<QueryRequest> requests) {
-        return parts.mutations.validate(options, requests, null);
+        return front.mutations.validate(options, requests, null);
     }
 
     /** Notes the branch's head, and takes no lock. */
     public Transaction begin(WriteOptions options) {
-        parts.writes.authorize(options, Action.CHANGE, Blocking.ALLOWED);
-        return new Transaction(parts.mutations, options, snapshot(ReadTarget.branch(options.branch())));
+        front.writes.authorize(options, Action.CHANGE, Blocking.ALLOWED);
+        return new Transaction(front.mutations, options, snapshot(ReadTarget.branch(options.branch())));
     }
 
     /** Loads JSONL as one commit, or not at all. The caller closes the stream. */
@@ -198,13 +211,13 @@ public final class Graph implements AutoCloseable {
 
     /** Loads JSONL or CSV as one commit, or not at all. The caller closes the stream. */
     public LoadResult load(WriteOptions options, LoadMode mode, LoadFormat format, InputStream source) {
-        return parts.loads.run(options, mode, format, source);
+        return front.loads.run(options, mode, format, source);
     }
 
     /** Makes {@code source} the branch's schema, as one commit or not at all. See {@link Snapshot#planSchema}. */
     public SchemaResult applySchema(WriteOptions options, String source, DataLoss dataLoss) {
         SchemaChange change = new SchemaChange(options, source, dataLoss);
-        return parts.writes.run(options, Action.SCHEMA_APPLY, change, commit -> {
+        return front.writes.run(options, Action.SCHEMA_APPLY, change, commit -> {
             Write<SchemaResult> outsideDeployments = state -> {
                 state.checkSchemaMayChange(options.branch());
                 return change.attempt(state);
@@ -221,7 +234,7 @@ public final class Graph implements AutoCloseable {
             InputStream content,
             @Nullable String mediaType,
             BlobCondition condition) {
-        return parts.blobWrites.put(options, cell, content, mediaType, condition);
+        return front.blobWrites.put(options, cell, content, mediaType, condition);
     }
 
     public BlobReceipt clearBlob(WriteOptions options, BlobSelector cell, BlobCondition condition) {
@@ -236,7 +249,7 @@ public final class Graph implements AutoCloseable {
     }
 
     public GraphOptions options() {
-        return parts.options;
+        return front.options;
     }
 
     /** Finishes the writes that were submitted and the upkeep that is under way. */

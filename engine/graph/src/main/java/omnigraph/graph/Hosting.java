@@ -6,6 +6,7 @@ import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.blob.BlobReceipt;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.reclaim.Lease;
 import omnigraph.graph.write.Submission;
@@ -17,27 +18,40 @@ import org.jspecify.annotations.Nullable;
 /** What a server needs of a graph beyond the embedded API, since it moves bodies in pieces and may not block. */
 public final class Hosting {
     private final Assembly parts;
+    private final Front front;
 
-    Hosting(Assembly parts) {
+    Hosting(Assembly parts, Front front) {
         this.parts = parts;
+        this.front = front;
     }
 
     /** Before a load is received: fails if the policy, the branch, the options or the format are sure to refuse it. */
     public void checkWritable(WriteOptions options, LoadFormat format) {
-        parts.writes.checkAhead(options, head -> format.checkAgainst(head.catalog()));
+        front.writes.checkAhead(options, head -> format.checkAgainst(head.catalog()));
     }
 
     /** The same before a Blob is. */
     public void checkWritable(
             WriteOptions options, BlobSelector cell, @Nullable String mediaType, BlobCondition condition) {
-        parts.blobWrites.checkAhead(options, cell, mediaType, condition);
+        front.blobWrites.checkAhead(options, cell, mediaType, condition);
     }
 
     /** Fails if the handle was opened for a release that any process has replaced by now. */
     public void checkRelease(Blocking blocking) {
-        String release = parts.options.release();
+        String release = front.options.release();
         if (release != null) {
             parts.coordinator.fresh(blocking).checkRelease(release, blocking);
+        }
+    }
+
+    /** False if the handle's release is the newest that this process has seen in the log. Never blocks. */
+    public boolean mayBeReplaced() {
+        String release = front.options.release();
+        try {
+            return release != null
+                    && !release.equals(parts.coordinator.current().ledger().release(Blocking.FORBIDDEN));
+        } catch (WouldBlockException _) {
+            return true;
         }
     }
 
@@ -59,7 +73,7 @@ public final class Hosting {
             BlobCondition condition,
             Lease lease,
             Runnable discard) {
-        return parts.blobWrites.set(options, cell, value, condition, lease, discard);
+        return front.blobWrites.set(options, cell, value, condition, lease, discard);
     }
 
     /**
@@ -77,6 +91,6 @@ public final class Hosting {
 
     /** For a door with a gate of its own. Only a merge can tell all that it needs, so it asks that gate too. */
     public Merges mergesBehind(Gate door) {
-        return parts.merges.behind(door);
+        return front.merges.behind(door);
     }
 }

@@ -26,7 +26,7 @@ public final class Releases {
 
     /** As any process last left it. Null if the graph is not a cluster's. */
     public @Nullable String active() {
-        return writes.coordinator().fresh(Blocking.ALLOWED).ledger().release(Blocking.ALLOWED);
+        return writes.coordinator().probe().ledger().release(Blocking.ALLOWED);
     }
 
     /** What {@link #activate} would do to the schema. It fails as that would, having looked at the rows. */

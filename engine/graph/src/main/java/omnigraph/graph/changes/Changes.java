@@ -66,11 +66,11 @@ public final class Changes {
 
     /**
      * Completes once another poll from this cursor is worth making: the branch has moved or is gone, or the graph has
-     * failed or closed. It does so on a thread that all waiters share. Cancel or complete it to stop waiting.
+     * failed, closed or been deployed to. It does so on a thread that all waiters share. Cancel or complete it to stop waiting.
      */
     public CompletableFuture<Void> whenMoved(String branch, String cursor) {
         checkReadable(branch);
-        return sources.watch.whenMoved(branch, FeedPosition.parseCursor(cursor));
+        return sources.watch.whenMoved(branch, FeedPosition.parseCursor(cursor), sources.release);
     }
 
     /** The branch's head, for a consumer to start from. The filter's ops bind only the cursor. */

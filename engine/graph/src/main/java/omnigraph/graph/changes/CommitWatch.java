@@ -39,10 +39,17 @@ public final class CommitWatch implements AutoCloseable {
 
     private static final class Waiter extends CompletableFuture<Void> {}
 
-    private record Seen(String branch, String line, long generation) {
+    private record Seen(
+            String branch,
+            String line,
+            long generation,
+            @Nullable String release) {
         boolean isHeadIn(GraphState state) {
             Branch now = state.ledger().branch(branch, Blocking.ALLOWED);
-            return now != null && now.line().equals(line) && now.head().generation() == generation;
+            return now != null
+                    && now.line().equals(line)
+                    && now.head().generation() == generation
+                    && (release == null || release.equals(state.ledger().release(Blocking.ALLOWED)));
         }
     }
 
@@ -65,11 +72,11 @@ public final class CommitWatch implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Forgetting a waiter cannot fail.
-    CompletableFuture<Void> whenMoved(String branch, FeedPosition cursor) {
+    CompletableFuture<Void> whenMoved(String branch, FeedPosition cursor, @Nullable String release) {
         if (closed) {
             throw new GraphException(ErrorCode.UNAVAILABLE, "the graph is closed");
         }
-        var seen = new Seen(branch, cursor.line(), cursor.generation());
+        var seen = new Seen(branch, cursor.line(), cursor.generation(), release);
         var moved = new Waiter();
         waiting.compute(seen, (_, known) -> {
             Set<Waiter> waiters = known == null ? new HashSet<>() : known;
