@@ -5,6 +5,7 @@ import java.util.Objects;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.ir.Expr;
+import omnigraph.compiler.ir.Ranking;
 import omnigraph.compiler.ir.Relation.Traversal;
 import omnigraph.compiler.ir.Slot;
 import omnigraph.compiler.ir.Variable;
@@ -87,6 +88,16 @@ final class Estimates {
                     Expr.Identity _,
                     Expr.Convert _,
                     Slot _ -> UNKNOWN_SHARE;
+        };
+    }
+
+    /** How many of so many nodes the ranking keeps. */
+    static double kept(Ranking ranking, double nodes) {
+        return switch (ranking) {
+            case Ranking.Nearest nearest -> Math.min(nodes, (double) nearest.window());
+            case Ranking.Bm25 _ -> nodes * TEXT_SHARE;
+            case Ranking.Fusion(var first, var second, var _) ->
+                Math.min(nodes, kept(first, nodes) + kept(second, nodes));
         };
     }
 

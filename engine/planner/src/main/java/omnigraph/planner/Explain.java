@@ -53,6 +53,10 @@ public final class Explain {
                     logical(input, depth + 1);
                 }
             }
+            case Logical.Rank(var input, var ranking, var score, long nodes) -> {
+                logicalLine(depth, "Rank", Spelling.of(ranking, score, nodes));
+                logical(input, depth + 1);
+            }
             case Logical.Group(var input, var aggregate) -> over(input, aggregate, depth);
             case Logical.Order(var input, var sort) -> over(input, sort, depth);
             case Logical.Limit(var input, long rows) -> over(input, new Operation.Limit(rows), depth);
@@ -90,7 +94,20 @@ public final class Explain {
                 physical(apply.subquery().stages(), depth);
             } else if (operation instanceof Operation.Join join) {
                 physical(join.build().stages(), depth);
+            } else if (operation instanceof Operation.Rank(var choice)) {
+                restriction(choice, depth);
+            } else if (operation instanceof Operation.Score(var choice)) {
+                restriction(choice, depth);
             }
+        }
+    }
+
+    private void restriction(Choice choice, int depth) {
+        if (choice.restriction() instanceof Choice.Restricted(var test, var list)) {
+            lines.add(new Line("physical", depth, "TestEach", choice.variable().toString()));
+            physical(test.stages(), depth + 1);
+            lines.add(new Line("physical", depth, "ListAll", choice.variable().toString()));
+            physical(list.stages(), depth + 1);
         }
     }
 
@@ -123,6 +140,10 @@ public final class Explain {
                                 .mapToObj(i ->
                                         ", " + Spelling.of(buildKeys.get(i)) + " = " + Spelling.of(probeKeys.get(i)))
                                 .collect(joining());
+            case Operation.Search(var filter) ->
+                Spelling.typed(filter.field().variable()) + " by " + Spelling.of(filter);
+            case Operation.Rank(var choice) -> Spelling.of(choice.ranking(), choice.score(), choice.nodes());
+            case Operation.Score(var choice) -> Spelling.of(choice.ranking(), choice.score(), choice.nodes());
             case Operation.Endpoint(var edge, var end, var node) -> node + " at " + edge + "." + end.name();
             case Operation.Expand(var path) -> Spelling.of(path);
             case Operation.Connect(var path) -> Spelling.of(path);

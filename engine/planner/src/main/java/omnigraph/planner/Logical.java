@@ -2,7 +2,9 @@ package omnigraph.planner;
 
 import java.util.List;
 import omnigraph.compiler.ir.Expr;
+import omnigraph.compiler.ir.Ranking;
 import omnigraph.compiler.ir.Relation;
+import omnigraph.compiler.ir.Slot;
 import omnigraph.compiler.ir.Variable;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,9 @@ sealed interface Logical {
 
     /** Extends each row of {@code input}, or one empty row, by each assignment that satisfies all the clauses. */
     record Match(@Nullable Logical input, List<Variable> variables, List<Clause> clauses) implements Logical {}
+
+    /** {@code nodes} is as in {@link Choice}. */
+    record Rank(Match input, Ranking ranking, Slot score, long nodes) implements Logical {}
 
     record Group(Logical input, Operation.Aggregate aggregate) implements Logical {}
 
@@ -34,6 +39,7 @@ sealed interface Logical {
                         .plus(Bindings.union(clauses.stream().map(Logical::binds)))
                         .plus(input == null ? Bindings.NONE : input.binds());
             case Group(var input, var aggregate) -> input.binds().plus(aggregate.binds());
+            case Rank rank -> rank.input.binds().plus(Bindings.usedBy(rank.score));
             case Order(var input, var _) -> input.binds();
             case Limit(var input, var _) -> input.binds();
         };
@@ -47,6 +53,7 @@ sealed interface Logical {
                         .plus(input == null ? Bindings.NONE : input.mentions());
             case Group(var input, var aggregate) -> input.mentions().plus(aggregate.reads());
             case Order(var input, var sort) -> input.mentions().plus(sort.reads());
+            case Rank rank -> rank.input.mentions().plus(Bindings.of(rank.ranking.variable()));
             case Limit(var input, var _) -> input.mentions();
         };
     }

@@ -7,9 +7,11 @@ import java.util.Map;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Expr;
 import omnigraph.compiler.ir.Expressions;
+import omnigraph.compiler.ir.Ranking;
 import omnigraph.compiler.ir.Relation;
 import omnigraph.compiler.ir.Relation.Aggregation;
 import omnigraph.compiler.ir.Variable;
+import omnigraph.compiler.type.Scalar;
 import omnigraph.planner.Logical.Clause;
 
 /** Turns IR into a {@link Logical} tree that is the same for every order of the same clauses. */
@@ -24,7 +26,7 @@ final class Normalizer {
             case Relation.Pattern _, Relation.Edges _, Relation.Filter _, Relation.Apply _ -> match(relation);
             case Relation.Aggregate(var input, var entityKeys, var valueKeys, var aggregations) ->
                 new Logical.Group(
-                        normalize(input),
+                        normalize(withoutScores(input)),
                         new Operation.Aggregate(
                                 entityKeys,
                                 valueKeys,
@@ -32,14 +34,38 @@ final class Normalizer {
             case Relation.Sort(var input, var keys) when keys.isEmpty() -> normalize(input);
             case Relation.Sort(var input, var keys) ->
                 new Logical.Order(normalize(input), new Operation.Sort(keys, Operation.Sort.ALL));
+            case Relation.Limit(Relation.Sort(Relation.Rank rank, var keys), long rows)
+            when rows > 0 ->
+                new Logical.Order(rank(rank, Math.min(rows, Choice.ALL - 1)), new Operation.Sort(keys, rows));
             case Relation.Limit(Relation.Sort(var input, var keys), long rows)
             when rows > 0 && !keys.isEmpty() -> new Logical.Order(normalize(input), new Operation.Sort(keys, rows));
             case Relation.Limit(var input, long rows) -> new Logical.Limit(normalize(input), rows);
-            case Relation.Rank _ -> throw Planner.searchUnavailable();
+            case Relation.Rank rank -> rank(rank, Choice.ALL);
         };
     }
 
-    private Logical match(Relation top) {
+    /** Where it only selects rows, {@code bm25} is a text filter. */
+    private static Relation withoutScores(Relation relation) {
+        return relation instanceof Relation.Rank(var input, Ranking.Bm25 bm25, var _)
+                ? new Relation.Filter(input, filterOf(bm25))
+                : relation;
+    }
+
+    private static Expr filterOf(Ranking.Bm25 bm25) {
+        return new Expr.TextMatch(bm25.field(), bm25.query(), new Expr.Literal(0L, Scalar.I64));
+    }
+
+    private Logical rank(Relation.Rank rank, long nodes) {
+        Logical.Match match = match(rank.input());
+        List<Clause> clauses = new ArrayList<>(match.clauses());
+        if (rank.ranking() instanceof Ranking.Bm25 bm25) {
+            clauses.remove(new Clause.Test(filterOf(bm25)));
+        }
+        return new Logical.Rank(
+                new Logical.Match(match.input(), match.variables(), clauses), rank.ranking(), rank.score(), nodes);
+    }
+
+    private Logical.Match match(Relation top) {
         List<Clause> clauses = new ArrayList<>();
         Relation relation = top;
         while (true) {

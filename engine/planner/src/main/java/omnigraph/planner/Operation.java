@@ -31,6 +31,15 @@ public sealed interface Operation {
     /** {@code column operator value}. With {@code prefix}, the column is first cut to the length of the value. */
     record Bound(Expr.Comparison operator, Expr value, boolean prefix) {}
 
+    /** Binds it to the nodes that pass a text filter, by the property's text index. */
+    record Search(Expr.TextMatch filter) implements Operation {}
+
+    /** Starts a plan. Binds the ranked variable to each chosen node, and the score. */
+    record Rank(Choice choice) implements Operation {}
+
+    /** Keeps the rows whose node is chosen, and binds the score. */
+    record Score(Choice choice) implements Operation {}
+
     /** Runs {@code build} once, and binds the variable to those of its entities whose keys equal the row's. */
     record Join(Variable variable, Plan build, List<Expr> buildKeys, List<Expr> probeKeys) implements Operation {}
 
@@ -70,7 +79,8 @@ public sealed interface Operation {
     /** What the operation uses of its input. */
     default Bindings reads() {
         return switch (this) {
-            case Scan _, CountEntities _, Limit _ -> Bindings.NONE;
+            case Scan _, Search _, Rank _, CountEntities _, Limit _ -> Bindings.NONE;
+            case Score(var choice) -> Bindings.of(choice.variable());
             case Lookup lookup -> Bindings.usedBy(lookup.keys());
             case Range range ->
                 Bindings.usedBy(range.bounds().stream().map(Bound::value).toList());
@@ -102,6 +112,9 @@ public sealed interface Operation {
             case Scan(var variable) -> Bindings.of(variable);
             case Lookup lookup -> Bindings.of(lookup.variable());
             case Range range -> Bindings.of(range.variable());
+            case Search(var filter) -> Bindings.of(filter.field().variable());
+            case Rank(var choice) -> Bindings.of(choice.variable()).plus(Bindings.usedBy(choice.score()));
+            case Score(var choice) -> Bindings.usedBy(choice.score());
             case Join join -> Bindings.of(join.variable());
             case Endpoint endpoint -> Bindings.of(endpoint.node());
             case Expand(var path) -> Bindings.of(path.to()).plus(Bindings.of(path.edge()));

@@ -35,6 +35,11 @@ public final class Planner {
                         .finish(wanted);
     }
 
+    /** Adds a match to the first stages of a plan that runs once. */
+    Draft extend(Draft start, Logical.Match match, Bindings wanted, Demand demand) {
+        return new PatternSearch(this, estimates, match, wanted, demand, false).extend(start);
+    }
+
     private Draft draft(Logical relation, Bindings outer, Bindings wanted, Demand demand) {
         return switch (relation) {
             case Logical.Match match -> {
@@ -44,6 +49,7 @@ public final class Planner {
                         : draft(input, outer, wanted.plus(match.mentions()), Demand.ROWS);
                 yield new PatternSearch(this, estimates, match, wanted, demand, !outer.isEmpty()).extend(start);
             }
+            case Logical.Rank rank -> new RankedMatch(this, estimates, rank).draft(wanted, demand);
             case Logical.Group(var input, var aggregate) ->
                 group(draft(input, outer, aggregate.reads(), Demand.COUNTS), aggregate);
             case Logical.Order(var input, var sort) ->

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.ir.Expr;
+import omnigraph.compiler.ir.Ranking;
 import omnigraph.compiler.ir.Relation.Aggregation;
 import omnigraph.compiler.ir.Relation.SortKey;
 import omnigraph.compiler.ir.Relation.Traversal;
@@ -50,6 +51,22 @@ final class Spelling {
                         of(aggregation.slot()), lower(aggregation.function()), argument == null ? "*" : of(argument));
     }
 
+    static String of(Ranking ranking, Slot score, long nodes) {
+        return (nodes == Choice.ALL ? "by " : nodes + " by ") + of(score) + " = " + of(ranking);
+    }
+
+    private static String of(Ranking ranking) {
+        return switch (ranking) {
+            case Ranking.Nearest(var field, var query, var _) -> call("nearest", of(field), of(query));
+            case Ranking.Bm25(var field, var query) -> call("bm25", of(field), of(query));
+            case Ranking.Fusion(var first, var second, var k) -> call("rrf", of(first), of(second), of(k));
+        };
+    }
+
+    private static String call(String function, String... arguments) {
+        return function + "(" + String.join(", ", arguments) + ")";
+    }
+
     static String of(SortKey key) {
         return of(key.value()) + (key.descending() ? " desc" : "");
     }
@@ -76,7 +93,9 @@ final class Spelling {
             case Expr.Not(var operand) -> "not " + operand(operand);
             case Expr.And(var operands) -> infix("and", operands);
             case Expr.Or(var operands) -> infix("or", operands);
-            case Expr.TextMatch(var field, var query, var _) -> "search(" + of(field) + ", " + of(query) + ")";
+            case Expr.TextMatch(var field, var query, Expr.Literal(Long edits, var _))
+            when edits == 0 -> call("search", of(field), of(query));
+            case Expr.TextMatch(var field, var query, var edits) -> call("fuzzy", of(field), of(query), of(edits));
         };
     }
 

@@ -55,6 +55,45 @@ class PlannerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
+            $p: Person;                       Rank TopK
+            $p: Person search($p.note, $s);   Rank TopK
+            $p: Person $p.desk > 3;           Rank TopK
+            $p livesIn $c;                    Rank Expand TopK
+            $q.name = $s $q knows{1,2} $p;    Lookup Expand Score TopK
+            """)
+    void ranksNodesBeforeItListsTheirRows(String match, String operators) {
+        assertThat(operators("match { " + match + " } return { $p.name } order { bm25($p.note, $s) } limit 10"))
+                .isEqualTo(operators);
+    }
+
+    @Test
+    void aRankingMayTestNodesOrListThem() {
+        String read = "match { $p livesIn $c $p.desk > 3 } return { $c.name } order { bm25($p.note, $s) } limit 3";
+
+        assertThat(physical(read))
+                .extracting(line -> line.depth() + " " + line.node())
+                .containsExactly(
+                        "0 TopK",
+                        "1 Expand",
+                        "2 Rank",
+                        "3 TestEach",
+                        "4 Apply",
+                        "5 CountNeighbours",
+                        "5 Filter",
+                        "3 ListAll",
+                        "4 Filter",
+                        "5 Expand",
+                        "6 Scan");
+    }
+
+    @Test
+    void bm25UnderAnAggregateIsAFilter() {
+        assertThat(operators("match { $p: Person } return { count($p) } order { bm25($p.note, $s) }"))
+                .doesNotContain("Rank", "Score");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
             $p.name = $s;                   Lookup;        Person @key(name), hash
             $s = $p.name;                   Lookup;        Person @key(name), hash
             $p.@id = $s;                    Lookup;        Person @id, hash

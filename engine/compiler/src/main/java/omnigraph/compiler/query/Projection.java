@@ -186,7 +186,7 @@ final class Projection extends RowChecker {
 
     private String defaultName(Term term, Relation.@Nullable Rank rank) {
         if (rank != null && Builtin.isCall(term, Builtin.Kind.RANKING)) {
-            return Searches.rankedBy(rank.ranking()).name()
+            return rank.ranking().variable().name()
                     + (rank.ranking() instanceof Ranking.Nearest ? "._distance" : "._score");
         }
         return switch (term) {

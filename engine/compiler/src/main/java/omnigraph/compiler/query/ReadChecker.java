@@ -78,7 +78,7 @@ final class ReadChecker {
         }
         Ranking ranking = new Searches(new RowChecker(context, scope)).ranking(call, read.limit());
         Name direction = key.direction();
-        if (direction != null && direction.is("desc") != highestFirst(ranking)) {
+        if (direction != null && direction.is("desc") != ranking.highestFirst()) {
             throw context.error(
                     RANKING_DIRECTION,
                     direction.at(),
@@ -89,14 +89,10 @@ final class ReadChecker {
                 matches, ranking, context.newSlot(ranking instanceof Ranking.Fusion ? Scalar.F64 : Scalar.F32, false));
     }
 
-    private static boolean highestFirst(Ranking ranking) {
-        return !(ranking instanceof Ranking.Nearest);
-    }
-
     private List<SortKey> sortKeys(Projection projection, @Nullable Rank rank) {
         Map<Expr, Boolean> descending = new LinkedHashMap<>();
         if (rank != null && !projection.isGrouped()) {
-            descending.put(rank.score(), highestFirst(rank.ranking()));
+            descending.put(rank.score(), rank.ranking().highestFirst());
         }
         for (OrderKey key :
                 read.order().subList(rank == null ? 0 : 1, read.order().size())) {

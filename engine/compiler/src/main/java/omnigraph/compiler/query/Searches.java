@@ -15,7 +15,6 @@ import omnigraph.compiler.ir.Expr;
 import omnigraph.compiler.ir.Expr.Field;
 import omnigraph.compiler.ir.Expr.Literal;
 import omnigraph.compiler.ir.Ranking;
-import omnigraph.compiler.ir.Variable;
 import omnigraph.compiler.syntax.Term;
 import omnigraph.compiler.syntax.Term.Call;
 import omnigraph.compiler.type.Scalar;
@@ -28,14 +27,6 @@ import org.jspecify.annotations.Nullable;
 record Searches(RowChecker rows) {
     private static final long DEFAULT_EDITS = 2;
     private static final long DEFAULT_FUSION_K = 60;
-
-    static Variable rankedBy(Ranking ranking) {
-        return switch (ranking) {
-            case Ranking.Nearest nearest -> nearest.field().variable();
-            case Ranking.Bm25 bm25 -> bm25.field().variable();
-            case Ranking.Fusion fusion -> rankedBy(fusion.first());
-        };
-    }
 
     Expr filter(Builtin function, Call call) {
         DiagnosticCode code = function == Builtin.MATCH_TEXT ? BAD_TEXT_QUERY : BAD_SEARCH;
@@ -86,23 +77,23 @@ record Searches(RowChecker rows) {
 
     private Ranking fusion(Call call, long limit) {
         requireArguments(call, true, BAD_FUSION);
-        Ranking first = arm(call.arguments().get(0), limit);
-        Ranking second = arm(call.arguments().get(1), limit);
-        if (!rankedBy(first).equals(rankedBy(second))) {
+        Ranking.Single first = arm(call.arguments().get(0), limit);
+        Ranking.Single second = arm(call.arguments().get(1), limit);
+        if (!first.variable().equals(second.variable())) {
             throw rows.context.error(
                     FUSION_OF_TWO_VARIABLES,
                     call.at(),
                     "both arms of `rrf` must rank one variable, not `%s` and `%s`"
-                            .formatted(rankedBy(first), rankedBy(second)));
+                            .formatted(first.variable(), second.variable()));
         }
         return new Ranking.Fusion(first, second, third(call, 1, DEFAULT_FUSION_K, BAD_FUSION));
     }
 
-    private Ranking arm(Term term, long limit) {
+    private Ranking.Single arm(Term term, long limit) {
         if (term instanceof Call call
                 && Builtin.isCall(call, Builtin.Kind.RANKING)
                 && Builtin.of(call, rows.context) != Builtin.RRF) {
-            return ranking(call, limit);
+            return (Ranking.Single) ranking(call, limit);
         }
         throw rows.context.error(BAD_FUSION, term.at(), "an arm of `rrf` is a call of `nearest` or `bm25`");
     }

@@ -1,6 +1,7 @@
 package omnigraph.graph.exec;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.ErrorCode;
@@ -8,13 +9,14 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Expr;
 import omnigraph.compiler.ir.Variable;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.search.Meter;
 import omnigraph.graph.table.TableReader;
 import omnigraph.graph.table.Tables;
 import omnigraph.planner.Costs;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan: its inputs, and what it has used of its limits. */
-final class Execution {
+final class Execution implements Meter {
     /**
      * The work between two looks at the limits, in the units of {@link Costs}: about 150 microseconds. It is also all
      * that a query may do on an event loop.
@@ -33,6 +35,8 @@ final class Execution {
     private TableReader[] readers = NO_READERS;
 
     private long workLeft = WORK_SLICE;
+    private long earlierWork;
+    private boolean approximate;
     private long memoryBytes;
     private long reportedBytes;
     private long nanosLeft;
@@ -51,6 +55,16 @@ final class Execution {
     @Nullable
     Object constant(Expr expression) {
         return Constants.evaluate(expression, parameters, now);
+    }
+
+    /** The value of the integer that is a search function's third argument. */
+    long count(Expr argument, long least, String function) {
+        long value = (Long) Objects.requireNonNull(constant(argument));
+        if (value < least) {
+            throw GraphException.invalidInput("the third argument of `%s` must be an integer from %d to %d"
+                    .formatted(function, least, Long.MAX_VALUE));
+        }
+        return value;
     }
 
     TableReader reader(EntityType type) {
@@ -101,16 +115,34 @@ final class Execution {
         }
     }
 
-    /** Records work, and stops the query if it must stop. */
-    void work(long units) {
+    @Override
+    public Blocking blocking() {
+        return control.blocking();
+    }
+
+    long workDone() {
+        return earlierWork + WORK_SLICE - workLeft;
+    }
+
+    void markApproximate() {
+        approximate = true;
+    }
+
+    /** Whether a ranking may have missed a better node. */
+    boolean isApproximate() {
+        return approximate;
+    }
+
+    @Override
+    public void work(long units) {
         workLeft -= units;
         if (workLeft < 0) {
             endSlice();
         }
     }
 
-    /** Records that the query holds so many more bytes, or fewer. */
-    void allocate(long bytes) {
+    @Override
+    public void allocate(long bytes) {
         memoryBytes += bytes;
         if (memoryBytes > control.memoryBytes()) {
             throw GraphException.limitExceeded("query_memory_bytes", control.memoryBytes(), memoryBytes);
@@ -129,10 +161,16 @@ final class Execution {
         return control.memoryBytes() - memoryBytes;
     }
 
-    private void endSlice() {
+    @Override
+    public void checkWanted() {
         control.blocking().check();
         checkCancelled();
         checkTime(System.nanoTime() - resumedAt);
+    }
+
+    private void endSlice() {
+        checkWanted();
+        earlierWork = workDone();
         workLeft = WORK_SLICE;
     }
 

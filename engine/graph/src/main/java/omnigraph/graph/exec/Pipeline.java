@@ -9,6 +9,7 @@ import omnigraph.graph.table.TableReader;
 import omnigraph.planner.Costs;
 import omnigraph.planner.Operation;
 import omnigraph.planner.Plan;
+import omnigraph.planner.Planner;
 
 /** A plan, compiled. Immutable: each run gets operators of its own. */
 final class Pipeline {
@@ -54,6 +55,15 @@ final class Pipeline {
                         run -> new LookupFinder(run, reader(run, variable), columns, Evaluator.createAll(values, run)));
             }
             case Operation.Range range -> fanOut(layout, range.variable(), range(range));
+            case Operation.Search _ -> throw Planner.searchUnavailable();
+            case Operation.Rank(var choice) -> {
+                Recipe<Chooser> chooser = Chooser.compile(choice);
+                yield input -> new Rank(input.execution, layout, choice, chooser.create(input.execution));
+            }
+            case Operation.Score(var choice) -> {
+                Recipe<Chooser> chooser = Chooser.compile(choice);
+                yield input -> new Score(input, layout, choice, chooser.create(input.execution));
+            }
             case Operation.Join join -> fanOut(layout, join.variable(), join(join));
             case Operation.Endpoint endpoint -> fanOut(layout, endpoint.node(), run -> endpoint(run, endpoint));
             case Operation.Expand(var path) -> input -> Walks.expand(input, layout, path);

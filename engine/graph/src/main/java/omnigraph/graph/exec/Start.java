@@ -18,6 +18,12 @@ final class Start extends Operator {
         row.append(outer, Batch.IN_ORDER, index, index + 1);
     }
 
+    /** Gives these rows instead of one. The plan must read no other variable. */
+    void enter(int variable, int[] rows) {
+        row.setEntities(variable, rows);
+        row.resize(rows.length);
+    }
+
     @Override
     @Nullable
     Batch next() {

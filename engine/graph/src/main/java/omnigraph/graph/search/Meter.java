@@ -1,0 +1,17 @@
+package omnigraph.graph.search;
+
+import omnigraph.graph.cache.Blocking;
+
+/** Holds a search to the limits of its query. */
+public interface Meter {
+    Blocking blocking();
+
+    /** Records work, in the units of {@link omnigraph.planner.Costs}, and throws if the query must stop. */
+    void work(long units);
+
+    /** Records that the query holds so many more bytes, or fewer. */
+    void allocate(long bytes);
+
+    /** Throws if the query was cancelled or is out of time: for one that waits rather than works. */
+    void checkWanted();
+}
