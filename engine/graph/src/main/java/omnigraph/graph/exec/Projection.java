@@ -9,6 +9,7 @@ import omnigraph.planner.Costs;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.column.ObjectColumn;
 import omnigraph.storage.column.TextColumn;
+import omnigraph.storage.column.VectorColumn;
 import org.jspecify.annotations.Nullable;
 
 /** The end of a read: copies the returned values out of the rows that the plan found. */
@@ -71,6 +72,8 @@ final class Projection implements Rows.Source {
         for (View view : views) {
             if (view.column() instanceof TextColumn text) {
                 bytes += text.end(view.at(row)) - text.start(view.at(row));
+            } else if (view.column() instanceof VectorColumn vectors) {
+                bytes += (long) Float.BYTES * vectors.dimension();
             } else if (view.column() instanceof ObjectColumn) {
                 bytes += ObjectColumn.bytesOf(view.get(row));
             }

@@ -9,6 +9,7 @@ import omnigraph.storage.column.DoubleColumn;
 import omnigraph.storage.column.LongColumn;
 import omnigraph.storage.column.ObjectColumn;
 import omnigraph.storage.column.TextColumn;
+import omnigraph.storage.column.VectorColumn;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct values of one type from 0, in the order in which they arrive. Null is a value like any other. */
@@ -30,7 +31,7 @@ final class ValueNumbering {
             case LongColumn _ -> numberLongs(values, count, add, out);
             case DoubleColumn _ -> numberDoubles(values, count, add, out);
             case TextColumn _ -> numberTexts(values, count, add, out);
-            case ObjectColumn _ -> numberObjects(values, count, add, out);
+            case VectorColumn _, ObjectColumn _ -> numberObjects(values, count, add, out);
         }
     }
 

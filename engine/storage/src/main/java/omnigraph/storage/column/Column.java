@@ -6,7 +6,7 @@ import omnigraph.compiler.type.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /** A growable sequence of stored values of one type, any of which may be null. */
-public abstract sealed class Column permits LongColumn, DoubleColumn, TextColumn, ObjectColumn {
+public abstract sealed class Column permits LongColumn, DoubleColumn, TextColumn, VectorColumn, ObjectColumn {
     private final ValueType type;
     private @Nullable BitSet nulls;
     int size;
@@ -26,7 +26,8 @@ public abstract sealed class Column permits LongColumn, DoubleColumn, TextColumn
                     case BLOB -> new ObjectColumn(type, capacity);
                 };
             case ValueType.EnumOf _ -> new TextColumn(type, capacity);
-            case ValueType.ListOf _, ValueType.VectorOf _ -> new ObjectColumn(type, capacity);
+            case ValueType.ListOf _ -> new ObjectColumn(type, capacity);
+            case ValueType.VectorOf vector -> new VectorColumn(vector, capacity);
         };
     }
 
@@ -118,9 +119,17 @@ public abstract sealed class Column permits LongColumn, DoubleColumn, TextColumn
 
     abstract void copyValue(Column source, int row);
 
-    abstract void copyValues(Column source, int[] rows, int from, int to, int base);
+    void copyValues(Column source, int[] rows, int from, int to, int base) {
+        for (int i = from; i < to; i++) {
+            copyValue(source, rows[i] - base);
+        }
+    }
 
-    abstract void copyAll(Column source);
+    void copyAll(Column source) {
+        for (int row = 0; row < source.size; row++) {
+            copyValue(source, row);
+        }
+    }
 
     abstract long valueBytes();
 

@@ -6,7 +6,7 @@ import java.util.Objects;
 import omnigraph.compiler.type.ValueType;
 import org.jspecify.annotations.Nullable;
 
-/** Lists, vectors and Blob descriptors: values that are moved whole and never compared. */
+/** Lists and Blob descriptors: values that are moved whole and never compared. */
 public final class ObjectColumn extends Column {
     private @Nullable Object[] values;
     private long referencedBytes;
@@ -53,20 +53,6 @@ public final class ObjectColumn extends Column {
     @Override
     void copyValue(Column source, int row) {
         append(((ObjectColumn) source).values[row]);
-    }
-
-    @Override
-    void copyValues(Column source, int[] rows, int from, int to, int base) {
-        for (int i = from; i < to; i++) {
-            copyValue(source, rows[i] - base);
-        }
-    }
-
-    @Override
-    void copyAll(Column source) {
-        for (int row = 0; row < source.size; row++) {
-            copyValue(source, row);
-        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import omnigraph.compiler.catalog.Property;
+import omnigraph.compiler.type.ValueType;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.column.ObjectColumn;
 
@@ -50,10 +51,13 @@ public record DataFile(String name, int rows, long bytes, long heapBytes, int ch
         }
     }
 
-    /** About how much memory one column takes. For lists, vectors and Blobs only that of the whole file is known. */
+    /** About how much memory one column takes. For lists and Blobs only that of the whole file is known. */
     public long heapBytes(Property column) {
         if (Column.of(column.type(), 0) instanceof ObjectColumn) {
             return heapBytes;
+        }
+        if (column.type() instanceof ValueType.VectorOf(int dimension)) {
+            return Math.min(heapBytes, (long) Float.BYTES * dimension * rows);
         }
         int position = position(column.id());
         return (long) Long.BYTES * rows

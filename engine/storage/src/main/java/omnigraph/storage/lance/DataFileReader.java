@@ -19,6 +19,7 @@ import omnigraph.storage.column.DoubleColumn;
 import omnigraph.storage.column.LongColumn;
 import omnigraph.storage.column.ObjectColumn;
 import omnigraph.storage.column.TextColumn;
+import omnigraph.storage.column.VectorColumn;
 import omnigraph.storage.store.Failures;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
@@ -50,7 +51,7 @@ final class DataFileReader {
             case LongColumn _ -> new LongColumn(type, new long[rows], rows);
             case DoubleColumn _ -> new DoubleColumn(type, new double[rows], rows);
             case TextColumn _ -> new TextColumn(type, new byte[textBytes], textOffsets, rows);
-            case ObjectColumn _ -> Column.of(type, rows);
+            case VectorColumn _, ObjectColumn _ -> Column.of(type, rows);
         };
     }
 
@@ -121,6 +122,7 @@ final class DataFileReader {
             case LongColumn longs -> copyLongs((BaseFixedWidthVector) vector, longs.values(), count);
             case DoubleColumn doubles -> copyDoubles(vector.getDataBuffer(), doubles.values(), count);
             case TextColumn text -> copyText(vector, text.utf8(), count);
+            case VectorColumn vectors -> addVectors((FixedSizeListVector) vector, vectors, count);
             case ObjectColumn _ -> addObjects(vector, count);
         }
         if (vector.getNullCount() > 0) {
@@ -181,12 +183,21 @@ final class DataFileReader {
         }
     }
 
+    private static void addVectors(FixedSizeListVector vector, VectorColumn vectors, int count) {
+        FloatBuffer in = view(vector.getDataVector().getDataBuffer()).asFloatBuffer();
+        for (int row = 0; row < count; row++) {
+            if (vector.isNull(row)) {
+                vectors.add(null);
+            } else {
+                vectors.add(in, row * vectors.dimension());
+            }
+        }
+    }
+
     private void addObjects(FieldVector vector, int count) {
-        IntFunction<Object> values = switch (column.type()) {
-            case ValueType.ListOf(Scalar element) -> lists((ListVector) vector, element);
-            case ValueType.VectorOf(int dimension) -> vectors((FixedSizeListVector) vector, dimension);
-            case Scalar _, ValueType.EnumOf _ -> blobs(vector.getChildrenFromFields());
-        };
+        IntFunction<Object> values = column.type() instanceof ValueType.ListOf(Scalar element)
+                ? lists((ListVector) vector, element)
+                : blobs(vector.getChildrenFromFields());
         for (int row = 0; row < count; row++) {
             column.add(vector.isNull(row) ? null : values.apply(row));
         }
@@ -197,15 +208,6 @@ final class DataFileReader {
         return row -> IntStream.range(vector.getElementStartIndex(row), vector.getElementEndIndex(row))
                 .mapToObj(index -> Objects.requireNonNull(elements.get(index)))
                 .toList();
-    }
-
-    private static IntFunction<Object> vectors(FixedSizeListVector vector, int dimension) {
-        FloatBuffer in = view(vector.getDataVector().getDataBuffer()).asFloatBuffer();
-        return row -> {
-            float[] values = new float[dimension];
-            in.get(row * dimension, values);
-            return values;
-        };
     }
 
     private static IntFunction<Object> blobs(List<FieldVector> children) {

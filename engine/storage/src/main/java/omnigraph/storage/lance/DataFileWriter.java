@@ -19,6 +19,7 @@ import omnigraph.storage.column.DoubleColumn;
 import omnigraph.storage.column.LongColumn;
 import omnigraph.storage.column.ObjectColumn;
 import omnigraph.storage.column.TextColumn;
+import omnigraph.storage.column.VectorColumn;
 import omnigraph.storage.lance.DataFile.StoredColumn;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
@@ -81,14 +82,11 @@ final class DataFileWriter {
             case LongColumn longs -> fillLongs((BaseFixedWidthVector) vector, longs, from, count);
             case DoubleColumn doubles -> fillDoubles((BaseFixedWidthVector) vector, doubles, from, count);
             case TextColumn text -> fillText((VarCharVector) vector, text, from, count);
-            case ObjectColumn _ -> {
-                switch (column.type()) {
-                    case ValueType.ListOf(Scalar element) ->
-                        fillLists((ListVector) vector, column, element, from, count);
-                    case ValueType.VectorOf _ -> fillVectors((FixedSizeListVector) vector, column, from, count);
-                    case Scalar _, ValueType.EnumOf _ -> fillBlobs(vector, column, from, count);
-                }
-            }
+            case VectorColumn vectors -> fillVectors((FixedSizeListVector) vector, vectors, from, count);
+            case ObjectColumn _
+            when column.type() instanceof ValueType.ListOf(Scalar element) ->
+                fillLists((ListVector) vector, column, element, from, count);
+            case ObjectColumn _ -> fillBlobs(vector, column, from, count);
         }
         ArrowBuf validity = allValid(vector, count);
         if (column.mayHaveNulls()) {
@@ -164,14 +162,14 @@ final class DataFileWriter {
         fill(vector.getDataVector(), elements, 0, elements.size());
     }
 
-    private static void fillVectors(FixedSizeListVector vector, Column column, int from, int count) {
+    private static void fillVectors(FixedSizeListVector vector, VectorColumn column, int from, int count) {
         vector.setInitialCapacity(count);
         vector.allocateNew();
         Float4Vector elements = (Float4Vector) vector.getDataVector();
         FloatBuffer out = view(elements.getDataBuffer()).asFloatBuffer();
         for (int row = 0; row < count; row++) {
-            if (column.get(from + row) instanceof float[] values) {
-                out.put(row * vector.getListSize(), values);
+            if (!column.isNull(from + row)) {
+                column.read(from + row, out, row * vector.getListSize());
             }
         }
         allValid(elements, count * vector.getListSize());
