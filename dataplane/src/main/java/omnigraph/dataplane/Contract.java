@@ -7,6 +7,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.regex.Pattern;
 import omnigraph.async.Sender;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
@@ -22,6 +23,8 @@ final class Contract {
 
     private static final AsciiString IF_COMMIT = AsciiString.cached("Omnigraph-If-Graph-Commit");
     private static final AsciiString IDEMPOTENCY_KEY = AsciiString.cached("Idempotency-Key");
+
+    private static final Pattern COMMIT_ID = Pattern.compile("[0-9A-Za-z]+");
 
     /** Ends the path of a conditional write, so that a server that knows no conditions cannot run one regardless. */
     static final String CONDITIONAL = "/if-graph-commit";
@@ -47,14 +50,19 @@ final class Contract {
     }
 
     static Sender sender(MultiMap headers, @Nullable String actor) {
-        String commit = atMostOnce(headers, IF_COMMIT);
-        if (commit != null && !commit.matches("[0-9A-Za-z]+")) {
-            throw GraphException.invalidInput(IF_COMMIT + " takes one commit id, without quotes");
-        }
+        String commit = commitId(headers, IF_COMMIT);
         String key = atMostOnce(headers, IDEMPOTENCY_KEY);
         // The IETF's draft puts the key in quotes, and most clients do not.
         boolean isQuoted = key != null && key.length() > 1 && key.startsWith("\"") && key.endsWith("\"");
         return new Sender(actor, key != null && isQuoted ? key.substring(1, key.length() - 1) : key, commit);
+    }
+
+    static @Nullable String commitId(MultiMap headers, AsciiString name) {
+        String commit = atMostOnce(headers, name);
+        if (commit != null && !COMMIT_ID.matcher(commit).matches()) {
+            throw GraphException.invalidInput(name + " takes one commit id, without quotes");
+        }
+        return commit;
     }
 
     static @Nullable String atMostOnce(MultiMap headers, AsciiString name) {

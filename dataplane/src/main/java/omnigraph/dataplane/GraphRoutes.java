@@ -25,6 +25,7 @@ final class GraphRoutes {
     static Routes of(HostedGraph host, MediaType json) {
         var graph = new GraphRoutes(new LocalOperations(host), json);
         Routes routes = new Routes()
+                .after(new MinCommit(host.graph().hosting()))
                 .add(POST, "/query", graph::query)
                 .add(POST, "/mutate", graph::mutate)
                 .add(POST, "/mutate" + Contract.CONDITIONAL, graph::mutate)

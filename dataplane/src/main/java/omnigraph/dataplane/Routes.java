@@ -23,6 +23,13 @@ final class Routes {
     private final Map<String, Map<HttpMethod, Consumer<Exchange>>> byPath = new HashMap<>();
     private final List<Template> templates = new ArrayList<>();
 
+    private Prelude prelude = (exchange, handler) -> handler.accept(exchange);
+
+    /** Comes before every handler, and calls it, at once or later. */
+    interface Prelude {
+        void run(Exchange exchange, Consumer<Exchange> handler);
+    }
+
     /** {@code {}} in a path stands for any one segment. */
     record Route(HttpMethod method, String path) {}
 
@@ -44,6 +51,11 @@ final class Routes {
     /** For the paths that have one more segment between these two texts. The handler gets it decoded. */
     Routes add(HttpMethod method, String before, String after, BiConsumer<Exchange, String> handler) {
         templates.add(new Template(method, before, after, handler));
+        return this;
+    }
+
+    Routes after(Prelude first) {
+        prelude = first;
         return this;
     }
 
@@ -74,7 +86,7 @@ final class Routes {
             exchange.response().putHeader(HttpHeaders.ALLOW, allowed);
             throw new GraphException(ErrorCode.METHOD_NOT_ALLOWED, "this route takes " + allowed + ", not " + method);
         }
-        handler.accept(exchange);
+        prelude.run(exchange, handler);
     }
 
     static String decode(String segment) {

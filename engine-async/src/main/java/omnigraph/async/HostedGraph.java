@@ -3,6 +3,7 @@ package omnigraph.async;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -107,11 +108,17 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
     }
 
     public <T> Uni<T> onReadPool(@Nullable String actor, Callable<T> read) {
-        return Tasks.admitted(
-                engine.admission().reads(),
-                actor,
-                0,
-                () -> Tasks.run(engine.reads().shareOf(actor), read));
+        return onReadPool(actor, true, read);
+    }
+
+    private <T> Uni<T> onReadPool(@Nullable String actor, boolean needsProbe, Callable<T> read) {
+        return Tasks.admitted(engine.admission().reads(), actor, 0, () -> Tasks.run(readers(actor, needsProbe), read));
+    }
+
+    /** The actor's share of the read pool, for one request. It takes no thread to wait for a probe of the log. */
+    Executor readers(@Nullable String actor, boolean needsProbe) {
+        Executor share = engine.reads().shareOf(actor);
+        return needsProbe ? graph.hosting().onceFresh(share) : share;
     }
 
     /** Once it has leave, admits a body that lasts as long as its client likes, and makes it on the read pool. */
@@ -119,7 +126,7 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
         return leave.onItem()
                 .transformToMulti(_ -> Multi.createFrom().deferred(() -> {
                     Permit permit = engine.admission().downloads().admit(actor, 0);
-                    return Chunks.produce(engine.reads().shareOf(actor), body.apply(permit));
+                    return Chunks.produce(readers(actor, true), body.apply(permit));
                 }));
     }
 
@@ -128,8 +135,8 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine) {
         return Uni.createFrom().deferred(() -> {
             try {
                 return Uni.createFrom().item(read.apply(Blocking.FORBIDDEN));
-            } catch (WouldBlockException _) {
-                return onReadPool(actor, () -> read.apply(Blocking.ALLOWED));
+            } catch (WouldBlockException stopped) {
+                return onReadPool(actor, stopped.needsProbe(), () -> read.apply(Blocking.ALLOWED));
             }
         });
     }

@@ -39,20 +39,22 @@ final class QueryRun {
         Limits limits = engine.limits();
         var control = new QueryControl(
                 Blocking.FORBIDDEN, limits.duration(Limit.QUERY_TIMEOUT_SECONDS), limits.get(Limit.QUERY_MEMORY_BYTES));
+        boolean needsProbe = false;
         try {
             Chunk first = open(readable(control), control).next();
             if (first.last()) {
                 return Multi.createFrom().item(first);
             }
-        } catch (WouldBlockException _) {
+        } catch (WouldBlockException stopped) {
             // It had no effect, and the pool repeats it.
+            needsProbe = stopped.needsProbe();
         } catch (IOException e) {
             return Multi.createFrom().failure(e);
         }
         Permit permit =
                 engine.admission().reads().admit(actor, request.statement().bytes());
         return Chunks.produce(
-                engine.reads().shareOf(actor), new Pieces(control.withBlocking(Blocking.ALLOWED), permit));
+                host.readers(actor, needsProbe), new Pieces(control.withBlocking(Blocking.ALLOWED), permit));
     }
 
     private Snapshot readable(QueryControl control) {

@@ -45,6 +45,7 @@ final class DistantStore {
         return switch (method.getName()) {
             // Only a request shows what others have done: a writer learns of a fence when it publishes.
             case "isKnownLatest", "isKnownStale", "isFencedOut" -> false;
+            case "isOurTurn", "entryCostBytes" -> invoke(local, method, arguments);
             case "holdingOffRivals" -> ((Supplier<?>) arguments[0]).get();
             case "close" -> invoke(local, method, arguments);
             default -> {

@@ -2,6 +2,7 @@ package omnigraph.cli.command;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Limits;
@@ -70,6 +71,15 @@ public final class ServeCommand extends Subcommand {
     @Nullable
     Path policy;
 
+    @Option(
+            names = "--max-staleness",
+            paramLabel = "PERIOD",
+            converter = Period.class,
+            defaultValue = "${env:OMNIGRAPH_MAX_STALENESS:-0s}",
+            description =
+                    "How long reads may miss other replicas' commits, such as 500ms; at most 10s. Default: never.")
+    Duration maxStaleness;
+
     @Mixin
     AccessOptions access = new AccessOptions();
 
@@ -88,7 +98,7 @@ public final class ServeCommand extends Subcommand {
                 access.credentials(),
                 access.exposure(),
                 graceSeconds == null ? limits : limits.with(Limit.SHUTDOWN_GRACE_SECONDS, graceSeconds),
-                options -> bases.applyTo(options.withWriteMode(mode.value)));
+                options -> bases.applyTo(options.withWriteMode(mode.value).withMaxStaleness(maxStaleness)));
         if (root != null) {
             refuseIf(cluster != null || requireAllGraphs, "give a graph's PATH or the options of a cluster, not both");
             return service.serveGraph(root, policy == null ? null : Policy.read(policy), console, _ -> List.of());

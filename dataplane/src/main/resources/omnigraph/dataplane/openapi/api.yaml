@@ -17,6 +17,7 @@ components:
     id: {name: id, in: path, required: true, schema: *text}
     contract: {name: Omnigraph-Http-Api, in: header, schema: *text, description: Any value but this document's version is 400.}
     ifActor: {name: Omnigraph-If-Actor, in: header, schema: *text, description: 412 unless the token is this actor's.}
+    minCommit: {name: Omnigraph-Min-Commit, in: header, schema: *text, description: A read sees this commit even under --max-staleness.}
     ifCommit: {name: Omnigraph-If-Graph-Commit, in: header, required: true, schema: *text, description: 412 unless the branch is at this commit.}
     key: {name: Idempotency-Key, in: header, schema: *text, description: Makes the write safe to repeat.}
     lastEvent: {name: Last-Event-ID, in: header, schema: *text, description: A live feed goes on after this event.}

@@ -36,7 +36,7 @@ paths:
     get: {summary: Look up a deployment, responses: !answers DeploymentProgress}
 
   /graphs/{graph}/query:
-    parameters: &graph !params [graph, contract, ifActor]
+    parameters: &graph !params [graph, contract, ifActor, minCommit]
     post: {summary: Run a read query, requestBody: !body ReadRequest, responses: !answers Rows}
   /graphs/{graph}/mutate:
     parameters: *graph

@@ -47,7 +47,7 @@ final class Assembly implements AutoCloseable {
                 new DerivedCache(options.cacheBytes()),
                 Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 16));
         checkpoints = new Checkpoints(objects, files);
-        coordinator = new Coordinator(log, checkpoints);
+        coordinator = new Coordinator(log, checkpoints, threads("probe"));
         blobs = new BlobStore(objects);
         mayWrite = options.writeMode() == WriteMode.SINGLE ? log::fence : () -> !log.isFencedOut();
         // Takes the fence, if it is to be had. A handle that lacks it still reads, and tries again at each write.
@@ -69,9 +69,9 @@ final class Assembly implements AutoCloseable {
                 options.checkpointBytes(),
                 threads("upkeep"));
         watch = new CommitWatch(coordinator, threads("watch"));
-        queue.onCommit((state, events) -> {
+        queue.onCommit(entry -> {
             watch.committed();
-            upkeep.consider(state, events);
+            upkeep.consider(entry);
         });
         longWrites = new LongWrites(options.writeQueueCapacity(), threads("sources"));
     }

@@ -33,7 +33,9 @@ public final class Commits {
 
     /** The branch that a commit was written on or for, even if the commit can no longer be read. */
     public Optional<String> branchOf(String id) {
-        return Optional.ofNullable(writes.latest().ledger().commit(id)).map(Commit::branch);
+        GraphState state = writes.coordinator().knowing(id);
+        writes.guard().checkRelease(state);
+        return Optional.ofNullable(state.ledger().commit(id)).map(Commit::branch);
     }
 
     /** A branch's head and its first parents, newest first, as far back as they are retained. Read as they are reached. */

@@ -20,12 +20,7 @@ final class Front {
                 parts.coordinator, parts.leases, parts.watch, parts.blobs, parts.storage.scratch(), options.release()));
         writes = new Writes(
                 options.gate(),
-                new Guard(
-                        parts.coordinator,
-                        parts.checkpoints.receipts(),
-                        options.keyRetention(),
-                        parts.mayWrite,
-                        options.release()),
+                new Guard(parts.checkpoints.receipts(), options.keyRetention(), parts.mayWrite, options.release()),
                 parts.coordinator,
                 parts.queue,
                 parts.leases);

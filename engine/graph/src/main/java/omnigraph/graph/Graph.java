@@ -132,11 +132,14 @@ public final class Graph implements AutoCloseable {
         return snapshot(target, Blocking.ALLOWED);
     }
 
-    /** A branch's head holds every commit that any process acknowledged before this call. */
+    /** A branch's head holds every commit that any process acknowledged before this call, less the allowed staleness. */
     public Snapshot snapshot(ReadTarget target, Blocking blocking) {
         HeldHead held = switch (target) {
             case ReadTarget.BranchHead(String branch) -> {
-                GraphState state = parts.coordinator.fresh(blocking);
+                GraphState state = parts.coordinator.recent(front.options.maxStaleness(), blocking);
+                if (!state.hasBranch(branch, blocking)) {
+                    state = parts.coordinator.fresh(blocking);
+                }
                 state.checkRelease(front.options.release(), blocking);
                 yield new HeldHead(state.head(branch, blocking), state, parts.coordinator, parts.leases);
             }

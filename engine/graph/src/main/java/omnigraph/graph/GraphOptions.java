@@ -16,11 +16,15 @@ public final class GraphOptions implements Cloneable {
     private static final int MAX_QUEUE_CAPACITY = 65_536;
     private static final int MAX_REBASE_ATTEMPTS = 32;
 
+    /** Well within the grace period of a cleanup, so that a stale snapshot still has its files. */
+    private static final Duration MAX_STALENESS = Duration.ofSeconds(10);
+
     private WriteMode writeMode = WriteMode.QUEUED;
     private int writeQueueCapacity = 8192;
     private Duration queueTimeout = Duration.ofSeconds(60);
     private int maxRebaseAttempts = 3;
     private Duration keyRetention = Duration.ofHours(24);
+    private Duration maxStaleness = Duration.ZERO;
     private Gate gate = Gate.OPEN;
     private @Nullable String release;
     private long cacheBytes = Runtime.getRuntime().maxMemory() / 3;
@@ -65,6 +69,12 @@ public final class GraphOptions implements Cloneable {
     public GraphOptions withKeyRetention(Duration retention) {
         requirePositive("the retention of idempotency keys", retention);
         return with(copy -> copy.keyRetention = retention);
+    }
+
+    /** How long a snapshot may go without the commits of other processes, to spare it a request to an object store. */
+    public GraphOptions withMaxStaleness(Duration staleness) {
+        requireWithin("the staleness in milliseconds", staleness.toMillis(), 0, MAX_STALENESS.toMillis());
+        return with(copy -> copy.maxStaleness = staleness);
     }
 
     /** The policy that every write must pass. Reads are not checked. */
@@ -129,6 +139,10 @@ public final class GraphOptions implements Cloneable {
 
     public Duration sourceIdleTimeout() {
         return sourceIdleTimeout;
+    }
+
+    public Duration maxStaleness() {
+        return maxStaleness;
     }
 
     public WriteMode writeMode() {
@@ -197,7 +211,7 @@ public final class GraphOptions implements Cloneable {
         }
     }
 
-    private static void requireWithin(String setting, int value, int least, int most) {
+    private static void requireWithin(String setting, long value, long least, long most) {
         if (value < least || value > most) {
             throw GraphException.invalidInput(
                     "%s must be from %d to %d, not %d".formatted(setting, least, most, value));

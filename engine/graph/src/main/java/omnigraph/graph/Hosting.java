@@ -1,6 +1,8 @@
 package omnigraph.graph;
 
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.blob.BlobCondition;
 import omnigraph.graph.blob.BlobReceipt;
@@ -40,7 +42,7 @@ public final class Hosting {
     public void checkRelease(Blocking blocking) {
         String release = front.options.release();
         if (release != null) {
-            parts.coordinator.fresh(blocking).checkRelease(release, blocking);
+            parts.coordinator.recent(front.options.maxStaleness(), blocking).checkRelease(release, blocking);
         }
     }
 
@@ -50,6 +52,29 @@ public final class Hosting {
         try {
             return release != null
                     && !release.equals(parts.coordinator.current().ledger().release(Blocking.FORBIDDEN));
+        } catch (WouldBlockException _) {
+            return true;
+        }
+    }
+
+    /**
+     * For the reads of one request, which arrives now. On an object store they hold no thread of the pool while they wait
+     * to hear of other processes' commits.
+     */
+    public Executor onceFresh(Executor pool) {
+        return parts.coordinator.onceFresh(pool);
+    }
+
+    /** Completes once this handle has every commit that was acknowledged before the call. Never blocks. */
+    public CompletableFuture<?> probe() {
+        return parts.coordinator.whenProbed();
+    }
+
+    /** Whether a snapshot that is taken now might lack this commit, though it has been acknowledged. Never blocks. */
+    public boolean mayLack(String commit) {
+        try {
+            return front.options.maxStaleness().isPositive()
+                    && parts.coordinator.current().ledger().commit(commit, Blocking.FORBIDDEN) == null;
         } catch (WouldBlockException _) {
             return true;
         }

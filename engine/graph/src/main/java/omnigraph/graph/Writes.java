@@ -111,7 +111,9 @@ record Writes(Gate gate, Guard guard, Coordinator coordinator, CommitQueue queue
         if (options.idempotencyKey() == null || !CommitQueue.changedNothing(refusal)) {
             throw refusal;
         }
-        guard.settleBefore(refusal);
+        if (Guard.mayBeOverruled(refusal)) {
+            coordinator.settled();
+        }
         Receipt first = guard.receipt(latest(), options);
         if (first == null) {
             throw refusal;

@@ -25,7 +25,7 @@ public record Storage(String location, CommitLog log, ObjectStore objects, Table
     public static boolean exists(Root root) {
         return switch (root) {
             case Root.Folder(Path path) -> CommitLog.exists(path);
-            case Root.Cloud cloud -> throw GraphException.invalidInput("this build cannot keep a graph at " + cloud);
+            case Root.Cloud cloud -> CommitLog.exists(cloud.objects());
         };
     }
 

@@ -12,4 +12,11 @@ public enum Blocking {
             throw WouldBlockException.INSTANCE;
         }
     }
+
+    /** Comes before a read of the log's end, for which a caller can wait without a thread. */
+    public void checkProbe() {
+        if (this == FORBIDDEN) {
+            throw WouldBlockException.PROBE;
+        }
+    }
 }

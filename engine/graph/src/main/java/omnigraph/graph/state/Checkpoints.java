@@ -81,7 +81,7 @@ public final class Checkpoints {
     }
 
     private String newestRoot() {
-        return Iterables.getLast(store.list(ROOTS), "");
+        return Iterables.getFirst(store.list(ROOTS, "", 1), "");
     }
 
     /** Reads no page yet. */
@@ -100,7 +100,8 @@ public final class Checkpoints {
         return Decoder.decode(bytes, Decoder::checkpoint);
     }
 
+    /** The newest sorts first, so that finding it takes one short listing. */
     private static String key(long sequence) {
-        return String.format(Locale.ROOT, "%s%020d", ROOTS, sequence);
+        return String.format(Locale.ROOT, "%s%020d", ROOTS, Long.MAX_VALUE - sequence);
     }
 }

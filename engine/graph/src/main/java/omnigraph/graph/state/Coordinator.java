@@ -1,9 +1,13 @@
 package omnigraph.graph.state;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -15,16 +19,27 @@ import omnigraph.storage.log.CommitLog;
 
 /** Remembers the newest state that this process has seen. The log decides what that is. */
 public final class Coordinator {
+    /** A commit does not change, but a cleanup may move or remove it, and waits longer than this for its readers. */
+    private static final Duration PINNED_STALENESS = Duration.ofSeconds(5);
+
+    /** A response that streams for long stops relying on the probe that it began with. */
+    private static final Duration ARRIVAL_LIFE = Duration.ofSeconds(1);
+
+    /** A handle that is this many entries behind looks for a checkpoint to go on from. */
+    private static final long FAR_BEHIND = 1024;
+
+    /** When the request that this thread works for arrived. It is owed no commit that was acknowledged later. */
+    private static final ScopedValue<Long> ARRIVAL = ScopedValue.newInstance();
+
     private final CommitLog log;
     private final Checkpoints checkpoints;
     private final AtomicReference<GraphState> state = new AtomicReference<>();
-    private final Object probing = new Object();
-    private volatile long probesStarted;
-    private long lastProbeFinished;
+    private final Probes probes;
 
-    public Coordinator(CommitLog log, Checkpoints checkpoints) {
+    public Coordinator(CommitLog log, Checkpoints checkpoints, ThreadFactory probeThread) {
         this.log = log;
         this.checkpoints = checkpoints;
+        this.probes = new Probes(this::catchUp, probeThread);
         checkpoints.withNewest(saved -> {
             state.set(saved);
             requireEntry(saved.sequence());
@@ -35,7 +50,7 @@ public final class Coordinator {
     /** A checkpoint proves that the log once reached it. */
     private void requireEntry(long sequence) {
         List<CommitLog.Entry> found = new ArrayList<>();
-        log.read(sequence, sequence, found::add);
+        log.read(Math.max(1, sequence), sequence, found::add);
         if (sequence > 0 && found.isEmpty()) {
             throw new GraphException(
                     ErrorCode.CORRUPT,
@@ -49,26 +64,71 @@ public final class Coordinator {
         return Objects.requireNonNull(state.get());
     }
 
-    /** Holds every commit that any process acknowledged before this call. */
+    /** Holds every commit that any process acknowledged before this call, or before its {@link #onceFresh request}. */
     public GraphState fresh(Blocking blocking) {
         GraphState known = current();
         if (log.isKnownLatest(known.sequence())) {
             return known;
         }
-        blocking.check();
-        return probe();
+        blocking.checkProbe();
+        long now = System.nanoTime();
+        long arrival = ARRIVAL.orElse(now);
+        probes.cover(arrival);
+        probes.cover(now - ARRIVAL_LIFE.toNanos());
+        return current();
     }
 
-    /** The graph as a commit left it. One that is published and in memory needs no probe, unless that is known to be due. */
+    /** May lack what other processes acknowledged within the last {@code staleness}. Steady use never waits. */
+    public GraphState recent(Duration staleness, Blocking blocking) {
+        if (!staleness.isZero()
+                && !log.isKnownLatest(current().sequence())
+                && !log.isKnownStale(current().sequence())) {
+            long now = System.nanoTime();
+            if (probes.covers(now - staleness.toNanos())) {
+                var _ = probes.whenCovered(now - staleness.toNanos() / 2);
+                return current();
+            }
+        }
+        return fresh(blocking);
+    }
+
+    /**
+     * For the tasks of one request, which arrives now. They hold no thread while they wait for the probe that all
+     * waiting requests share, and then find the state {@link #fresh}.
+     */
+    public Executor onceFresh(Executor pool) {
+        if (log.isKnownLatest(current().sequence())) {
+            return pool;
+        }
+        long arrival = System.nanoTime();
+        return task -> {
+            var _ = probes.whenCovered(arrival)
+                    .thenRunAsync(() -> ScopedValue.where(ARRIVAL, arrival).run(task), pool);
+        };
+    }
+
+    /** Ends as a probe that begins after this call does. Never blocks. */
+    public CompletableFuture<?> whenProbed() {
+        long now = System.nanoTime();
+        return probes.whenCovered(now).thenRun(() -> probes.cover(now));
+    }
+
+    /** The graph as a commit left it. One that is published and known here waits for no probe of its own. */
     public Head headAt(String commit, Blocking blocking) {
-        GraphState now = current();
-        Head known = now.headIfKnown(commit);
-        if (known != null && !log.isKnownStale(now.sequence())) {
+        Head known = recent(PINNED_STALENESS, blocking).headIfKnown(commit);
+        if (known != null) {
             return known;
         }
-        blocking.check();
-        GraphState latest = fresh(blocking);
-        return latest.headAt(latest.commit(commit).position());
+        blocking.checkProbe();
+        GraphState now = knowing(commit);
+        return now.headAt(now.commit(commit).position());
+    }
+
+    /** A state that is right about this commit. */
+    public GraphState knowing(String id) {
+        GraphState known = recent(PINNED_STALENESS, Blocking.ALLOWED);
+        Commit commit = known.ledger().commit(id);
+        return commit != null && commit.kind() == Commit.Kind.PUBLISHED ? known : fresh(Blocking.ALLOWED);
     }
 
     /** For a writer, whose publish will show whether this is the newest. It saves a round trip to an object store. */
@@ -79,30 +139,51 @@ public final class Coordinator {
 
     /** Reads the end of the log. Callers who wait together share the first probe that starts after they arrived. */
     public GraphState probe() {
-        long startedBeforeArrival = probesStarted;
-        synchronized (probing) {
-            if (lastProbeFinished <= startedBeforeArrival) {
-                long probe = probesStarted + 1;
-                probesStarted = probe;
-                catchUp();
-                lastProbeFinished = probe;
-            }
-        }
+        probes.cover(System.nanoTime());
         return current();
     }
 
     /** Tries to make {@code next} the graph's state. {@code entry} is what leads to it from the state before. */
     public CommitLog.Outcome publish(GraphState next, byte[] entry) {
+        long began = System.nanoTime();
         CommitLog.Outcome outcome = log.publish(next.sequence(), entry);
         if (outcome == CommitLog.Outcome.WON) {
             install(next);
+            probes.verified(began);
         }
         return outcome;
     }
 
     /** Gives the action the newest state, and keeps other processes from committing meanwhile where the store can. */
     public boolean withTurn(Predicate<GraphState> action) {
-        return log.holdingOffRivals(() -> action.test(probe()));
+        return log.holdingOffRivals(() -> {
+            probe();
+            awaitTurn();
+            return action.test(current());
+        });
+    }
+
+    /** Follows the log while other processes have the right of way. Without rivals it returns at once. */
+    public void awaitTurn() {
+        while (!log.isOurTurn()) {
+            probe();
+        }
+    }
+
+    /** The newest state, in which every write whose outcome was unknown before this call has landed or never will. */
+    public GraphState settled() {
+        log.settleDoubts();
+        return probe();
+    }
+
+    /** Fails if this handle can no longer publish. */
+    public void requireWritable() {
+        log.requireWritable();
+    }
+
+    /** What it would cost to open the graph in this state, in bytes of log. */
+    public long replayCost(GraphState at) {
+        return at.bytesSinceCheckpoint() + (at.sequence() - at.checkpoint().sequence()) * log.entryCostBytes();
     }
 
     /**
@@ -128,8 +209,16 @@ public final class Coordinator {
     private void catchUp() {
         while (true) {
             try {
-                log.read(current().sequence() + 1, this::follow);
-                return;
+                long far = current().sequence() + FAR_BEHIND;
+                log.read(current().sequence() + 1, far, this::follow);
+                if (current().sequence() < far) {
+                    return;
+                }
+                checkpoints.withNewest(saved -> {
+                    if (saved.sequence() > far + FAR_BEHIND) {
+                        install(saved.replacing(current()));
+                    }
+                });
             } catch (GraphException failure) {
                 if (failure.code() != ErrorCode.CORRUPT) {
                     throw failure;

@@ -79,7 +79,11 @@ public final class Ledger {
     }
 
     public @Nullable Commit commit(String id) {
-        return records.get(COMMITS, id, Blocking.ALLOWED);
+        return commit(id, Blocking.ALLOWED);
+    }
+
+    public @Nullable Commit commit(String id, Blocking blocking) {
+        return records.get(COMMITS, id, blocking);
     }
 
     /** Every retained commit, by id. */

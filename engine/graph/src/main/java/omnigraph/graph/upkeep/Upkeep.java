@@ -1,7 +1,6 @@
 package omnigraph.graph.upkeep;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -23,10 +22,14 @@ import omnigraph.graph.state.Head;
 import omnigraph.graph.state.Line;
 import omnigraph.graph.write.CommitQueue;
 import omnigraph.graph.write.Proposal;
+import omnigraph.graph.write.Published;
 import omnigraph.graph.write.Write;
 import org.slf4j.LoggerFactory;
 
-/** Folds and checkpoints when the writes of this process make them due. */
+/**
+ * Folds and checkpoints when the writes of this process make them due. A job falls to the process whose entry takes its
+ * measure past the bound, so that others do not repeat it. Should that process fail, it falls anew at each multiple.
+ */
 public final class Upkeep implements AutoCloseable {
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(5);
 
@@ -43,6 +46,7 @@ public final class Upkeep implements AutoCloseable {
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Set<String> dueBranches = ConcurrentHashMap.newKeySet();
 
+    private volatile boolean checkpointFellToUs;
     private volatile boolean hasWritten;
 
     public Upkeep(
@@ -63,19 +67,20 @@ public final class Upkeep implements AutoCloseable {
         worker.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
-    /** Starts whatever these events have made due in this state. Never blocks. */
-    public void consider(GraphState state, List<Event> events) {
+    /** Starts whatever this entry has made due. Never blocks. */
+    public void consider(Published entry) {
         hasWritten = true;
-        for (Event event : events) {
+        for (Event event : entry.events()) {
             if (event instanceof Event.Committed committed
-                    && mayBeDue(state, committed.commit().branch())) {
+                    && mayFallToUs(entry, committed.commit().branch())) {
                 dueBranches.add(committed.commit().branch());
             }
         }
-        boolean due = state.bytesSinceCheckpoint() > checkpointBytes || !dueBranches.isEmpty();
-        if (due && scheduled.compareAndSet(false, true)) {
-            worker.execute(this::runInBackground);
+        if (multiples(coordinator.replayCost(entry.after()), checkpointBytes)
+                > multiples(coordinator.replayCost(entry.before()), checkpointBytes)) {
+            checkpointFellToUs = true;
         }
+        startIfDue();
     }
 
     /** Folds every overlay of every branch that has commits, and saves a checkpoint, now. */
@@ -101,20 +106,38 @@ public final class Upkeep implements AutoCloseable {
         worker.close();
     }
 
-    private boolean mayBeDue(GraphState state, String branch) {
+    private void startIfDue() {
+        if ((checkpointFellToUs || !dueBranches.isEmpty()) && scheduled.compareAndSet(false, true)) {
+            worker.execute(this::runInBackground);
+        }
+    }
+
+    private boolean mayFallToUs(Published entry, String branch) {
         try {
-            return state.hasBranch(branch, Blocking.FORBIDDEN)
-                    && isDue(state.head(branch, Blocking.FORBIDDEN), overlayBytes);
+            long after = timesDue(entry.after(), branch, overlayBytes, Blocking.FORBIDDEN);
+            return after > 0 && after > timesDue(entry.before(), branch, overlayBytes, Blocking.FORBIDDEN);
         } catch (WouldBlockException _) {
             return true;
         }
     }
 
     /** What a branch has from {@code main} does not count, or every fork would fold those same rows again. */
-    private static boolean isDue(Head head, long room) {
-        return head.line().equals(Line.MAIN)
-                ? head.overlayBytes() > room || head.backlog().bytes() > 2 * room
-                : hasOwnCommit(head) && head.backlog().bytesOffMain() > 2 * room;
+    private static long timesDue(GraphState state, String branch, long room, Blocking blocking) {
+        if (state.sequence() == 0 || !state.hasBranch(branch, blocking)) {
+            return 0;
+        }
+        Head head = state.head(branch, blocking);
+        if (head.line().equals(Line.MAIN)) {
+            return Math.max(
+                    multiples(head.overlayBytes(), room),
+                    multiples(head.backlog().bytes() / 2, room));
+        }
+        return hasOwnCommit(head) ? multiples(head.backlog().bytesOffMain() / 2, room) : 0;
+    }
+
+    /** How many multiples of the bound lie below the amount. */
+    private static long multiples(long amount, long bound) {
+        return Math.max(0, amount - 1) / Math.max(1, bound);
     }
 
     private static boolean hasOwnCommit(Head head) {
@@ -126,7 +149,7 @@ public final class Upkeep implements AutoCloseable {
         try {
             runDue(overlayBytes, checkpointBytes);
             scheduled.set(false);
-            consider(coordinator.current(), List.of());
+            startIfDue();
         } catch (RuntimeException | Error failure) {
             LoggerFactory.getLogger(Upkeep.class)
                     .warn("Upkeep failed and will be tried again; no data is lost", failure);
@@ -137,6 +160,7 @@ public final class Upkeep implements AutoCloseable {
     private void leaveLittle() {
         try {
             dueBranches.add(Commit.MAIN);
+            checkpointFellToUs = true;
             runDue(overlayBytes / STRICTER_AT_CLOSE, checkpointBytes / STRICTER_AT_CLOSE);
         } catch (GraphException failure) {
             LoggerFactory.getLogger(Upkeep.class).debug("Upkeep is left to the next writer", failure);
@@ -146,13 +170,18 @@ public final class Upkeep implements AutoCloseable {
     /** Neither a long list of branches nor one that keeps failing holds up the checkpoint, or the other branches. */
     private synchronized void runDue(long room, long logRoom) {
         // Fails if this handle can no longer write, before it stores files in a folder that may now be another graph's.
-        var _ = coordinator.withTurn(_ -> true);
+        coordinator.requireWritable();
         RuntimeException failed = null;
         for (String branch : Set.copyOf(dueBranches)) {
             dueBranches.remove(branch);
             try {
-                foldIfDue(branch, room);
+                if (foldIfDue(branch, room)
+                        && timesDue(coordinator.current(), branch, overlayBytes, Blocking.ALLOWED) > 0) {
+                    // Writes have filled it again meanwhile, and their entries passed no new multiple.
+                    dueBranches.add(branch);
+                }
             } catch (RuntimeException failure) {
+                dueBranches.add(branch);
                 failed = failure;
             }
             checkpointIfDue(logRoom);
@@ -163,24 +192,29 @@ public final class Upkeep implements AutoCloseable {
         }
     }
 
-    private void foldIfDue(String branch, long room) {
+    private boolean foldIfDue(String branch, long room) {
         GraphState state = coordinator.fresh(Blocking.ALLOWED);
-        if (state.hasBranch(branch, Blocking.ALLOWED) && isDue(state.head(branch), room)) {
-            try (Lease lease = leases.take(state)) {
-                // Tiny overlays stay, since a file apiece would cost more than they do.
-                fold(state.head(branch), room / 4, lease);
-            }
+        if (timesDue(state, branch, room, Blocking.ALLOWED) == 0) {
+            return false;
+        }
+        try (Lease lease = leases.take(state)) {
+            // Tiny overlays stay, since a file apiece would cost more than they do.
+            return fold(state.head(branch), room / 4, lease);
         }
     }
 
     private void checkpointIfDue(long logRoom) {
-        if (coordinator.current().bytesSinceCheckpoint() > logRoom) {
-            checkpoint();
+        if (checkpointFellToUs) {
+            if (coordinator.replayCost(coordinator.current()) > logRoom) {
+                checkpoint();
+            }
+            checkpointFellToUs = coordinator.replayCost(coordinator.current()) > checkpointBytes;
         }
     }
 
-    private void fold(Head head, long keptBytes, Lease lease) {
-        queue.submitPastCapacity(lease.guard(Fold.prepare(head, keptBytes))).await();
+    private boolean fold(Head head, long keptBytes, Lease lease) {
+        return queue.submitPastCapacity(lease.guard(Fold.prepare(head, keptBytes)))
+                .await();
     }
 
     private void checkpoint() {

@@ -32,10 +32,10 @@ final class CommitGroup {
         members.add(first);
     }
 
-    /** Attempts the first write, and as many of those that wait as fit. */
+    /** Brings the members to this state, and attempts as many of those that wait as fit. */
     void gather(GraphState state, Supplier<@Nullable Pending<?>> waiting) {
         long started = System.nanoTime();
-        attemptAll(state);
+        moveTo(state);
         while (members.size() < MAX_WRITES
                 && bytes < MAX_BYTES
                 && System.nanoTime() - started < MAX_GATHERING.toNanos()) {
@@ -48,10 +48,11 @@ final class CommitGroup {
         }
     }
 
-    /** After a lost slot. If it went to upkeep or to another branch, the writes need not run again. */
-    void retry(GraphState newer) {
-        GraphState older = Objects.requireNonNull(before);
-        if (!older.epochs().equals(newer.epochs())
+    /** If only upkeep or other branches have come between, the writes need not run again. */
+    void moveTo(GraphState newer) {
+        GraphState older = before;
+        if (older == null
+                || !older.epochs().equals(newer.epochs())
                 || !members.stream().allMatch(member -> member.isUnaffected(older, newer))) {
             attemptAll(newer);
             return;
@@ -68,8 +69,12 @@ final class CommitGroup {
         return !events.isEmpty();
     }
 
-    List<Event> events() {
-        return events;
+    boolean refusesAKey() {
+        return members.stream().anyMatch(Pending::isRefusedWithAKey);
+    }
+
+    Published entry() {
+        return new Published(Objects.requireNonNull(before), events, Objects.requireNonNull(after));
     }
 
     boolean won() {
@@ -79,8 +84,12 @@ final class CommitGroup {
     /** False if another process took the slot. */
     boolean publish(Coordinator coordinator) {
         byte[] entry = Encoder.entry(events);
-        switch (coordinator.publish(Objects.requireNonNull(after).entered(entry.length), entry)) {
-            case WON -> won = true;
+        GraphState next = Objects.requireNonNull(after).entered(entry.length);
+        switch (coordinator.publish(next, entry)) {
+            case WON -> {
+                won = true;
+                after = next;
+            }
             case UNKNOWN -> members.forEach(member -> member.fail(unknownTo(member)));
             case LOST -> {
                 return false;
@@ -119,7 +128,8 @@ final class CommitGroup {
     private static GraphException unknownTo(Pending<?> member) {
         return member.changesGraph()
                 ? new GraphException(
-                        ErrorCode.COMMIT_UNKNOWN, "the commit log failed to sync, so this write may or may not stand")
+                        ErrorCode.COMMIT_UNKNOWN,
+                        "the commit log's store did not confirm the entry, so this write may or may not stand")
                 : new GraphException(ErrorCode.UNAVAILABLE, "the commit log failed; nothing was written");
     }
 }

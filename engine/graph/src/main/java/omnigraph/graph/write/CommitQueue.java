@@ -2,20 +2,17 @@ package omnigraph.graph.write;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Coordinator;
-import omnigraph.graph.state.Event;
-import omnigraph.graph.state.GraphState;
 
 /**
  * Runs writes in the order of their arrival, on one thread. Those that arrive while an entry is being synced share the
@@ -32,7 +29,7 @@ public final class CommitQueue implements AutoCloseable {
     /** Its own queue needs no bound, since each task holds a ticket of the line. */
     private final ExecutorService preparers;
 
-    private volatile BiConsumer<GraphState, List<Event>> listener = (_, _) -> {};
+    private volatile Consumer<Published> listener = _ -> {};
 
     public CommitQueue(
             Coordinator coordinator,
@@ -48,8 +45,8 @@ public final class CommitQueue implements AutoCloseable {
         committer.start();
     }
 
-    /** The listener is given the events of each entry that this queue publishes, on its thread. */
-    public void onCommit(BiConsumer<GraphState, List<Event>> newListener) {
+    /** The listener is given each entry that this queue publishes, on its thread. */
+    public void onCommit(Consumer<Published> newListener) {
         listener = newListener;
     }
 
@@ -132,7 +129,7 @@ public final class CommitQueue implements AutoCloseable {
             CommitGroup group = new CommitGroup(first);
             commit(group);
             if (group.won()) {
-                listener.accept(coordinator.current(), group.events());
+                listener.accept(group.entry());
             }
             group.answer();
         }
@@ -140,13 +137,9 @@ public final class CommitQueue implements AutoCloseable {
 
     private void commit(CommitGroup group) {
         try {
-            GraphState guess = coordinator.likelyFresh();
-            group.gather(guess, waiting::next);
-            // Winning the next slot proves the guess right. A group with nothing to publish has to ask.
-            boolean settled = group.hasEvents()
-                    ? group.publish(coordinator)
-                    : coordinator.fresh(Blocking.ALLOWED).writes() == guess.writes();
-            if (!settled) {
+            coordinator.awaitTurn();
+            group.gather(coordinator.likelyFresh(), waiting::next);
+            if (!conclude(group)) {
                 contend(group);
             }
         } catch (RuntimeException | Error failure) {
@@ -154,12 +147,26 @@ public final class CommitQueue implements AutoCloseable {
         }
     }
 
+    /**
+     * Winning the next slot proves that the group ran on the newest state, and a group with nothing to publish has to
+     * ask. False if another process took the slot.
+     */
+    private boolean conclude(CommitGroup group) {
+        if (!group.hasEvents()) {
+            group.moveTo(coordinator.fresh(Blocking.ALLOWED));
+        }
+        if (!group.hasEvents() && group.refusesAKey()) {
+            group.moveTo(coordinator.settled());
+        }
+        return !group.hasEvents() || group.publish(coordinator);
+    }
+
     /** After a lost slot. A write that takes longer than a rival's pauses would never win without a turn of its own. */
     private void contend(CommitGroup group) {
         long started = System.nanoTime();
         while (!coordinator.withTurn(newest -> {
-            group.retry(newest);
-            return !group.hasEvents() || group.publish(coordinator);
+            group.gather(newest, waiting::next);
+            return conclude(group);
         })) {
             if (System.nanoTime() - started > MAX_CONTENTION.toNanos()) {
                 throw new GraphException(

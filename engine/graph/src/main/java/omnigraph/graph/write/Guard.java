@@ -21,21 +21,14 @@ import org.jspecify.annotations.Nullable;
  * write would follow, so the checks are atomic with the commit: within a group, and after a lost slot.
  */
 public final class Guard {
-    private final Coordinator coordinator;
     private final Receipts receipts;
     private final Duration keyRetention;
     private final BooleanSupplier mayWrite;
     private final @Nullable String release;
 
     /** {@code mayWrite} is false while another handle is the single writer. */
-    public Guard(
-            Coordinator coordinator,
-            Receipts receipts,
-            Duration keyRetention,
-            BooleanSupplier mayWrite,
-            @Nullable String release) {
+    public Guard(Receipts receipts, Duration keyRetention, BooleanSupplier mayWrite, @Nullable String release) {
         this.release = release;
-        this.coordinator = coordinator;
         this.receipts = receipts;
         this.keyRetention = keyRetention;
         this.mayWrite = mayWrite;
@@ -63,6 +56,11 @@ public final class Guard {
             @Override
             public void discard() {
                 write.discard();
+            }
+
+            @Override
+            public boolean hasKey() {
+                return options.idempotencyKey() != null;
             }
 
             @Override
@@ -106,13 +104,11 @@ public final class Guard {
     }
 
     /**
-     * Before a write with a key is refused: its first sending may lie in an entry whose writer died, which would land
-     * after the refusal. Taking a turn at the log settles that entry.
+     * Whether the refusal of a write with a key must wait until the log is {@link Coordinator#settled}: its first sending
+     * may lie in an entry whose writer died, which would land after the refusal.
      */
-    public void settleBefore(GraphException refusal) {
-        if (refusal.code() != ErrorCode.WRITER_BUSY) {
-            coordinator.withTurn(_ -> true);
-        }
+    public static boolean mayBeOverruled(GraphException refusal) {
+        return refusal.code() != ErrorCode.WRITER_BUSY;
     }
 
     /** The first result, if this write is a repeat of the receipt's. */
@@ -139,14 +135,7 @@ public final class Guard {
             if (first != null) {
                 return new Write.Attempt<>(null, recall(first, content, kind));
             }
-            Write.Attempt<R> attempt;
-            try {
-                attempt = write.attempt(state);
-            } catch (GraphException refusal) {
-                // If that moves the log, the queue attempts this write again.
-                settleBefore(refusal);
-                throw refusal;
-            }
+            Write.Attempt<R> attempt = write.attempt(state);
             Proposal proposal = attempt.proposal();
             var receipt = new Receipt(
                     key,

@@ -136,6 +136,10 @@ final class Pending<R> implements Submission<R> {
         return proposal != null && proposal.changesGraph();
     }
 
+    boolean isRefusedWithAKey() {
+        return failure instanceof GraphException refusal && write.join().hasKey() && Guard.mayBeOverruled(refusal);
+    }
+
     void fail(Throwable cause) {
         attempt = null;
         failure = cause;

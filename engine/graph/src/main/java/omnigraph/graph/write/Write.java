@@ -17,6 +17,11 @@ public interface Write<R> {
         return earlier.writes() == later.writes();
     }
 
+    /** Whether an earlier sending of the same write may be on its way into the log. */
+    default boolean hasKey() {
+        return false;
+    }
+
     /** {@code result} holds once {@code proposal} is published. Without a proposal, the write changes nothing. */
     record Attempt<R>(@Nullable Proposal proposal, R result) {}
 

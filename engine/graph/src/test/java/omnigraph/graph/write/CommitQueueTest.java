@@ -49,7 +49,7 @@ class CommitQueueTest {
         log = new GatedLog(CommitLog.local(root));
         DataFiles files =
                 new DataFiles(TableStore.local(root), ObjectStore.local(root), new DerivedCache(1 << 20), 1 << 20);
-        coordinator = new Coordinator(log, new Checkpoints(ObjectStore.local(root), files));
+        coordinator = new Coordinator(log, new Checkpoints(ObjectStore.local(root), files), Thread::new);
         queue = new CommitQueue(
                 coordinator,
                 CAPACITY,

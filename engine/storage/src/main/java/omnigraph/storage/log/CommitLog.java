@@ -5,8 +5,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.store.ObjectStore;
 
-/** A graph's entries, numbered from 1 without gaps. Any number of threads, handles and processes may share one log. */
+/** A graph's entries, numbered from 1 without gaps. Any number of threads, handles and processes may share one log. It may add entries of its own, which have no payload. */
 public interface CommitLog extends AutoCloseable {
 
     enum Outcome {
@@ -26,6 +27,15 @@ public interface CommitLog extends AutoCloseable {
         return LocalCommitLog.open(root, LocalCommitLog.SEGMENT_BYTES);
     }
 
+    /** Opens the log of the graph whose objects these are. It writes nothing before the first entry. */
+    static CommitLog on(ObjectStore objects) {
+        return new ObjectCommitLog(objects, ObjectCommitLog.CHECK_PERIOD);
+    }
+
+    static boolean exists(ObjectStore objects) {
+        return ObjectCommitLog.exists(objects);
+    }
+
     /** Whether anything was ever published at {@code root}. Creates nothing. */
     static boolean exists(Path root) {
         return new Segments(root).holdAnything();
@@ -34,11 +44,28 @@ public interface CommitLog extends AutoCloseable {
     /** Creates an entry, at most one past the last. An exception means that nothing was published. */
     Outcome publish(long sequence, byte[] payload);
 
-    /**
-     * Runs the action while no other handle can publish, as far as the store allows, so that a slow writer gets a turn.
-     * An entry whose outcome was {@link Outcome#UNKNOWN} can by then be read, or will never be.
-     */
+    /** Runs the action while no other handle can publish, as far as the store allows, so that a slow writer gets a turn. */
     <T> T holdingOffRivals(Supplier<T> action);
+
+    /** Whether to publish now, or to go on reading the log while rivals go first. Never blocks. */
+    default boolean isOurTurn() {
+        return true;
+    }
+
+    /** Afterwards, an entry whose outcome was {@link Outcome#UNKNOWN} to any handle can be read, or will never be. */
+    default void settleDoubts() {
+        var _ = holdingOffRivals(() -> true);
+    }
+
+    /** Fails if this handle can no longer publish, or the graph that it opened is gone. */
+    default void requireWritable() {
+        var _ = holdingOffRivals(() -> true);
+    }
+
+    /** How many bytes can be read in the time that it takes to reach one entry. */
+    default long entryCostBytes() {
+        return 0;
+    }
 
     /** Delivers the entries from {@code fromSequence} on, in order, including all acknowledged before this call. */
     default void read(long fromSequence, Consumer<Entry> each) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +108,10 @@ abstract class CommitLogContract {
                 return racer;
             });
 
-            assertThat(read(even, 1)).hasSize(300).isEqualTo(won);
+            // A log may add empty entries of its own.
+            assertThat(Maps.filterValues(read(even, 1), payload -> !payload.isEmpty()))
+                    .hasSize(300)
+                    .isEqualTo(won);
         }
     }
 

@@ -1,0 +1,131 @@
+package omnigraph.storage.log;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import java.util.UUID;
+import java.util.function.LongSupplier;
+
+/**
+ * Decides when one handle goes for the next slot. The winner of a slot hears of it a round trip before anyone else, so
+ * in a free race it would win for ever. Instead, all writers derive the same line from the log: whoever publishes and
+ * wants more goes to its back, as does whoever asks for a turn, and whoever lets a turn pass drops out.
+ *
+ * <p>This is courtesy only. The slot goes to the first PUT, whatever the line says.
+ */
+final class Turns {
+    /** A rival sees the log's end, publishes, and is seen: that takes up to this many round trips. */
+    private static final int ROUND_TRIPS_IN_A_TURN = 4;
+
+    private static final long SLACK_NANOS = Duration.ofMillis(10).toNanos();
+    private static final long MAX_WORK_NANOS = Duration.ofSeconds(5).toNanos();
+    private static final int LOSSES_BEFORE_ASKING = 2;
+
+    private final UUID self;
+    private final LongSupplier clock;
+
+    /** With the time that each has asked for. */
+    private final SequencedMap<UUID, Duration> line = new LinkedHashMap<>();
+
+    private long roundTrip;
+    private long movedAt;
+    private long sawEndAt;
+    private long wonAt;
+    private long wantedAt;
+    private boolean isWanting;
+    private boolean hasWon;
+    private boolean lastWasARivals;
+    private boolean followedARival;
+    private int losses;
+
+    /** {@code clock} is in nanoseconds. */
+    Turns(UUID self, LongSupplier clock) {
+        this.self = self;
+        this.clock = clock;
+        sawEndAt = clock.getAsLong();
+    }
+
+    /** Takes each new slot, in order. */
+    synchronized void follow(Slot slot) {
+        movedAt = clock.getAsLong();
+        if (slot.kind() == Slot.Kind.TURN_REQUEST) {
+            line.put(slot.writer(), slot.work());
+            return;
+        }
+        while (line.containsKey(slot.writer())) {
+            line.pollFirstEntry();
+        }
+        if (slot.wantsNext()) {
+            line.put(slot.writer(), slot.work());
+        }
+        boolean isOurs = slot.writer().equals(self);
+        if (isOurs) {
+            followedARival = lastWasARivals && hasWon;
+        }
+        lastWasARivals = !isOurs;
+    }
+
+    synchronized void sawEnd() {
+        sawEndAt = clock.getAsLong();
+    }
+
+    synchronized boolean isOurs() {
+        long now = want();
+        if (followedARival && now - sawEndAt > roundTrip + SLACK_NANOS) {
+            // Where writers alternate, a look is cheaper than a lost slot and then a look.
+            return false;
+        }
+        if (!line.containsKey(self)) {
+            return true;
+        }
+        long ahead = line.entrySet().stream()
+                .takeWhile(waiting -> !waiting.getKey().equals(self))
+                .mapToLong(waiting -> patience() + waiting.getValue().toNanos())
+                .sum();
+        return now - movedAt >= ahead;
+    }
+
+    /** Whether the coming entry follows so closely on our last that there will probably be another. */
+    synchronized boolean wantsNext() {
+        want();
+        return hasWon && wantedAt - wonAt < patience();
+    }
+
+    /** What to ask of the others, judged by how long it is since we saw the log's end. */
+    synchronized Duration work() {
+        boolean isMeasured = losses > 0 || followedARival;
+        return Duration.ofNanos(isMeasured ? Math.min(2 * (clock.getAsLong() - sawEndAt), MAX_WORK_NANOS) : 0);
+    }
+
+    synchronized void won(long tookNanos) {
+        // A slow request or a large entry should not make everyone's turn long.
+        roundTrip = hasWon ? (7 * roundTrip + Math.min(tookNanos, 4 * roundTrip)) / 8 : tookNanos;
+        wonAt = clock.getAsLong();
+        sawEndAt = wonAt;
+        hasWon = true;
+        isWanting = false;
+        losses = 0;
+    }
+
+    /** Whether it is time to ask for a turn. */
+    synchronized boolean lost() {
+        return ++losses >= LOSSES_BEFORE_ASKING;
+    }
+
+    synchronized boolean hasRivals() {
+        return followedARival || losses > 0 || line.size() > (line.containsKey(self) ? 1 : 0);
+    }
+
+    private long want() {
+        long now = clock.getAsLong();
+        if (!isWanting) {
+            isWanting = true;
+            wantedAt = now;
+        }
+        return now;
+    }
+
+    private long patience() {
+        return ROUND_TRIPS_IN_A_TURN * roundTrip + SLACK_NANOS;
+    }
+}
