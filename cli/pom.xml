@@ -33,6 +33,11 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-storage</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

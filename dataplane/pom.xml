@@ -61,6 +61,11 @@
       <artifactId>vertx-json-schema</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-storage</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

@@ -22,5 +22,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-storage</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

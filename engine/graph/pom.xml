@@ -73,6 +73,11 @@
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-storage</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

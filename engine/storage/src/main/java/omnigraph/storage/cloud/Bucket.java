@@ -3,18 +3,20 @@ package omnigraph.storage.cloud;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import omnigraph.storage.store.FailureClass;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.store.ObjectStore;
+import org.jspecify.annotations.Nullable;
 
 /** An S3 bucket or an Azure container, with the settings that reach it. A process has one instance of each. */
 public final class Bucket {
     private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9._-]{1,61}[a-z0-9]");
     private static final Map<Identity, Bucket> ALL = new ConcurrentHashMap<>();
 
-    private record Identity(Provider provider, String name, Map<String, String> environment) {}
+    private record Identity(Provider provider, String name, Settings settings) {}
 
     private final Identity identity;
     private final Traffic traffic = new Traffic();
+    private @Nullable Client client;
 
     private Bucket(Identity identity) {
         this.identity = identity;
@@ -24,7 +26,7 @@ public final class Bucket {
         if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("'%s' is not the name of a bucket or container".formatted(name));
         }
-        return ALL.computeIfAbsent(new Identity(provider, name, Map.copyOf(environment)), Bucket::new);
+        return ALL.computeIfAbsent(new Identity(provider, name, new Settings(Map.copyOf(environment))), Bucket::new);
     }
 
     public Traffic traffic() {
@@ -32,9 +34,20 @@ public final class Bucket {
     }
 
     /** The objects under a prefix that is empty or ends in a slash. */
-    @SuppressWarnings("DoNotCallSuggester")
     public ObjectStore objects(String folder) {
-        throw FailureClass.CONFIGURATION.failure("this build cannot reach " + this + "/" + folder, null);
+        return new CloudObjectStore(client(), folder);
+    }
+
+    /** Reads the settings at its first call, so that a root can be named where it cannot be reached. */
+    synchronized Client client() {
+        if (client == null) {
+            try {
+                client = Client.of(identity.provider, identity.name, identity.settings, traffic);
+            } catch (GraphException e) {
+                throw e.at("cannot reach " + this);
+            }
+        }
+        return client;
     }
 
     @Override

@@ -6,10 +6,14 @@ public final class Keys {
 
     /** Returns its argument, if no part of it is empty or starts with a dot. */
     public static String check(String key) {
-        String delimited = "/" + key + "/";
-        if (delimited.contains("//") || delimited.contains("/.")) {
+        if (!isKey(key)) {
             throw new IllegalArgumentException("a part of '%s' is empty or starts with a dot".formatted(key));
         }
         return key;
+    }
+
+    public static boolean isKey(String text) {
+        String delimited = "/" + text + "/";
+        return !delimited.contains("//") && !delimited.contains("/.");
     }
 }

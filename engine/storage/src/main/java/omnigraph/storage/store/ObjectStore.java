@@ -31,8 +31,7 @@ public interface ObjectStore {
     OptionalLong size(String key);
 
     /**
-     * False if the key is taken, in which case nothing changes. After a doubtful attempt, an object with these very
-     * bytes counts as ours. A failure of the class {@link FailureClass#UNKNOWN} may have created it; no other has.
+     * False if the key is taken, in which case nothing changes. A failure of the class {@link FailureClass#UNKNOWN} may have created it; no other has.
      */
     default boolean putIfAbsent(String key, byte[] bytes) {
         try (Writer writer = create(key)) {

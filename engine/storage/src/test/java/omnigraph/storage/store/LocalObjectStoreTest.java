@@ -13,7 +13,7 @@ class LocalObjectStoreTest extends ObjectStoreContract {
     Path folder;
 
     @Override
-    ObjectStore open() {
+    protected ObjectStore open() {
         return ObjectStore.local(folder.resolve("not/yet/there"));
     }
 
@@ -24,5 +24,13 @@ class LocalObjectStoreTest extends ObjectStoreContract {
         assertFails(ErrorCode.STORAGE_FAILED, () -> open().putIfAbsent("file/below", new byte[1]))
                 .withMessageContaining("file/below");
         assertThat(folder.resolve("not/yet/there/.staging")).isEmptyDirectory();
+    }
+
+    @Test
+    void anObjectIsItsOwnLocalFile() {
+        open().putIfAbsent("k", new byte[] {7});
+
+        assertThat(open().localFile("k")).hasBinaryContent(new byte[] {7});
+        assertFails(ErrorCode.CORRUPT, () -> open().localFile("absent"));
     }
 }

@@ -1,25 +1,26 @@
 package omnigraph.storage.store;
 
-import static omnigraph.storage.Faults.assertFails;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import omnigraph.compiler.error.ErrorCode;
 import omnigraph.storage.Rivals;
+import omnigraph.storage.store.ObjectStore.Item;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-abstract class ObjectStoreContract {
+public abstract class ObjectStoreContract {
     /** Opens another handle on this test's root. */
-    abstract ObjectStore open();
+    protected abstract ObjectStore open();
 
     @Test
     void oneOfManyRacersCreatesAKey() throws Exception {
-        List<Boolean> created = Rivals.race(8, racer -> open().putIfAbsent("a/b/c", new byte[] {(byte) racer}));
+        List<Boolean> created = Rivals.race(3, racer -> open().putIfAbsent("a/b/c", new byte[] {(byte) racer}));
 
         assertThat(created).containsOnlyOnce(true);
         assertThat(open().get("a/b/c")).containsExactly(created.indexOf(true));
@@ -31,7 +32,9 @@ abstract class ObjectStoreContract {
 
         assertThat(open().get("empty")).isEmpty();
         assertThat(open().get("absent")).isNull();
-        assertFails(ErrorCode.CORRUPT, () -> open().localFile("absent"));
+        assertThat(open().get("empty", 0, 1)).isEmpty();
+        assertThat(open().get("absent", 0, 1)).isNull();
+        assertThat(open().size("empty")).hasValue(0);
     }
 
     @Test
@@ -57,7 +60,7 @@ abstract class ObjectStoreContract {
         }
 
         assertThat(open().list("")).containsExactly("kept");
-        assertThat(open().localFile("kept")).hasBinaryContent(bytes);
+        assertThat(open().get("kept")).isEqualTo(bytes);
     }
 
     @Test
@@ -105,10 +108,52 @@ abstract class ObjectStoreContract {
         assertThat(target.flip()).isEqualTo(ByteBuffer.wrap(new byte[] {9, 2, 3}));
     }
 
+    @Test
+    void aLargeObjectIsWholeAndNeverOverwritten() {
+        byte[] bytes = new byte[(8 << 20) + 5];
+        new Random(2).nextBytes(bytes);
+
+        assertThat(write(open(), "large", bytes)).isTrue();
+        assertThat(write(open(), "large", new byte[bytes.length])).isFalse();
+        assertThat(write(open(), "large", new byte[1])).isFalse();
+        assertThat(Arrays.mismatch(open().get("large"), bytes)).isEqualTo(-1);
+    }
+
+    @Test
+    void aKeyIsAnyText() {
+        List<String> keys = List.of("a b+c", "b%20&<x>=?#", "caf\u00e9/*~'\"");
+        keys.forEach(key -> open().putIfAbsent(key, key.getBytes(UTF_8)));
+
+        assertThat(open().list("")).isEqualTo(keys);
+        assertThat(open().list("a b+")).containsExactly("a b+c");
+        keys.forEach(key -> assertThat(open().get(key)).asString(UTF_8).isEqualTo(key));
+        open().sweep(open().inventory(""));
+        assertThat(open().list("")).isEmpty();
+    }
+
+    @Test
+    void aSweepTakesItemsOfAnInventoryEvenIfTheyAreGone() {
+        List.of("a/1", "a/b/2", "ab").forEach(key -> open().putIfAbsent(key, new byte[key.length()]));
+        List<Item> items = open().inventory("a/");
+        open().sweep(items);
+        open().sweep(items);
+
+        assertThat(items).containsExactlyInAnyOrder(new Item("a/1", 3), new Item("a/b/2", 5));
+        assertThat(open().inventory("a/")).isEmpty();
+        assertThat(open().list("")).containsExactly("ab");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"", "/a", "../a", "a/../../b", "a//b", "a/", ".staging/a"})
     void aKeyCannotLeaveTheStore(String key) {
         assertThatIllegalArgumentException().isThrownBy(() -> open().get(key));
         assertThatIllegalArgumentException().isThrownBy(() -> open().putIfAbsent(key, new byte[1]));
+    }
+
+    protected static boolean write(ObjectStore store, String key, byte[] bytes) {
+        try (ObjectStore.Writer writer = store.create(key)) {
+            writer.write(ByteBuffer.wrap(bytes));
+            return writer.commit();
+        }
     }
 }

@@ -1,0 +1,7 @@
+package omnigraph.storage.cloud;
+
+class AzureObjectStoreTest extends CloudStoreContract {
+    AzureObjectStoreTest() {
+        super(TestStore.AZURE);
+    }
+}
