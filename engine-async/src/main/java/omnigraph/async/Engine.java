@@ -7,9 +7,10 @@ import omnigraph.admission.Limits;
 
 /**
  * What the graphs of one process share. The pools are separate so that no kind of work waits behind another: queries,
- * loads, and the short file operations of Blobs and spools. Threads start when first needed.
+ * loads, loads that wait for an embedding provider, and the short file operations of Blobs and spools. Threads start when first needed.
  */
-public record Engine(Limits limits, Admission admission, FairPool reads, FairPool writes, FairPool io)
+public record Engine(
+        Limits limits, Admission admission, FairPool reads, FairPool writes, FairPool embeddingLoads, FairPool io)
         implements AutoCloseable {
 
     public Engine(Limits limits) {
@@ -18,6 +19,7 @@ public record Engine(Limits limits, Admission admission, FairPool reads, FairPoo
                 Admission.within(limits),
                 new FairPool("read", limits, Limit.READ_THREADS),
                 new FairPool("write", limits, Limit.WRITE_THREADS),
+                new FairPool("embedding-load", limits, Limit.WRITE_THREADS),
                 new FairPool("io", limits, Limit.IO_THREADS));
     }
 
@@ -26,6 +28,7 @@ public record Engine(Limits limits, Admission admission, FairPool reads, FairPoo
     public void close() {
         reads.close();
         writes.close();
+        embeddingLoads.close();
         io.close();
     }
 }

@@ -78,7 +78,7 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
                 result.edges(),
                 options.actor(),
                 Commit.of(result.commit()),
-                result.touchesEmbeddings());
+                result.skippedEmbeddings());
     }
 
     /** Whether this load has created its branch: now, or when it was first sent. */
@@ -119,6 +119,8 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
     }
 
     private Executor loaders() {
-        return host.engine().writes().shareOf(options.actor());
+        Engine engine = host.engine();
+        return (host.graph().hosting().mayEmbed(options.branch()) ? engine.embeddingLoads() : engine.writes())
+                .shareOf(options.actor());
     }
 }

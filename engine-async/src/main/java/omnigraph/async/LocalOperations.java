@@ -41,7 +41,7 @@ public final class LocalOperations implements Operations {
 
     @Override
     public Multi<Chunk> query(@Nullable String actor, ReadRequest request) {
-        Multi<Chunk> rows = Multi.createFrom().deferred(new QueryRun(host, actor, request)::start);
+        Multi<Chunk> rows = new QueryRun(host, actor, request).embedAndStart();
         if (!HistoryStatements.mayBeOne(request.statement())) {
             return rows;
         }

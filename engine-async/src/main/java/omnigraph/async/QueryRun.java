@@ -1,6 +1,7 @@
 package omnigraph.async;
 
 import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
 import java.io.IOException;
 import omnigraph.admission.Deadline;
 import omnigraph.admission.Limit;
@@ -14,6 +15,7 @@ import omnigraph.graph.QueryRequest;
 import omnigraph.graph.Snapshot;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.graph.embed.TextVectors;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.reclaim.Lease;
 import org.jspecify.annotations.Nullable;
@@ -23,18 +25,36 @@ final class QueryRun {
     private final HostedGraph host;
     private final @Nullable String actor;
     private final ReadRequest request;
+    private final TextVectors vectors;
 
     QueryRun(HostedGraph host, @Nullable String actor, ReadRequest request) {
         this.host = host;
         this.actor = actor;
         this.request = request;
+        this.vectors = TextVectors.forQuery(host.graph().options().embedder());
     }
 
     static QueryRequest toEngine(Statement statement) {
         return new QueryRequest(statement.source(), statement.name(), statement.params(), statement.settings());
     }
 
-    Multi<Chunk> start() {
+    /** A query that has text to embed gives up before its first row, and holds no thread until its vectors are there. */
+    Multi<Chunk> embedAndStart() {
+        Multi<Chunk> rows = Multi.createFrom().deferred(this::start);
+        if (!vectors.hasProvider()) {
+            return rows;
+        }
+        return rows.onFailure(vectors::caused)
+                .recoverWithMulti(_ -> Tasks.admitted(
+                                host.engine().admission().reads(),
+                                actor,
+                                request.statement().bytes(),
+                                () -> Uni.createFrom().completionStage(vectors.fetch()))
+                        .onItem()
+                        .transformToMulti(_ -> rows));
+    }
+
+    private Multi<Chunk> start() {
         Engine engine = host.engine();
         Limits limits = engine.limits();
         var control = new QueryControl(
@@ -63,7 +83,7 @@ final class QueryRun {
 
     private ResultJson open(Snapshot snapshot, QueryControl control) throws IOException {
         return new ResultJson(
-                snapshot.query(toEngine(request.statement()), control),
+                snapshot.query(toEngine(request.statement()), control, vectors),
                 request.target(),
                 snapshot.commit().id());
     }

@@ -226,7 +226,7 @@
         enum: [bad_request, api_contract_mismatch, transaction_failed, unauthorized, forbidden, not_found, method_not_allowed,
           request_timeout, conflict, write_conflict, rebase_exhausted, writer_busy, idempotency_conflict, branch_start_refusal,
           unattached_cannot_publish, not_retained, change_feed_gap, actor_mismatch, precondition_failed, payload_too_large,
-          unsupported_media_type, range_not_satisfiable, external_blob_source, too_many_requests, internal, outcome_unknown,
+          unsupported_media_type, range_not_satisfiable, external_blob_source, embedding_failed, too_many_requests, internal, outcome_unknown,
           graph_unavailable, service_unavailable, insufficient_storage]
       disposition: !object {effects: {enum: [none, partial, unknown]}, action: {enum: [fix, refresh, retry, reconcile]}}
       diagnostic~: !object {code: *text, expected: *text, position: !object {line: *int, column: *int, byte: *int}, fix~: *text}

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The receipt of a load, with the number of records of each type.
  *
- * @param skippedEmbeddings whether a loaded type has {@code @embed}, which loads do not compute
+ * @param skippedEmbeddings whether a loaded type has {@code @embed}, and no provider is configured
  */
 public record Load(
         LoadRequest request,

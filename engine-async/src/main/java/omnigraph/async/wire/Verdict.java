@@ -38,6 +38,7 @@ record Verdict(int status, String code, String action, int exitCode) {
             case UNSUPPORTED_MEDIA_TYPE -> new Verdict(415, "unsupported_media_type", "fix", FAILED);
             case RANGE_NOT_SATISFIABLE -> new Verdict(416, "range_not_satisfiable", "fix", FAILED);
             case EXTERNAL_SOURCE_FAILED -> new Verdict(424, "external_blob_source", "refresh", FAILED);
+            case EMBEDDING_FAILED -> new Verdict(424, "embedding_failed", "refresh", FAILED);
             case OVERLOADED -> new Verdict(429, "too_many_requests", "retry", TRY_AGAIN);
             case GRAPH_BLOCKED -> new Verdict(503, "graph_unavailable", "retry", TRY_AGAIN);
             case UNAVAILABLE, CANCELLED -> new Verdict(503, "service_unavailable", "retry", TRY_AGAIN);

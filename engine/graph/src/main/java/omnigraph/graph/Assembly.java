@@ -32,6 +32,9 @@ final class Assembly implements AutoCloseable {
     final Cleanup cleanup;
     final QueryCache queries = new QueryCache();
     final LongWrites longWrites;
+    /** Apart from the others, which a slow provider would hold up. */
+    final LongWrites embeddingLoads;
+
     final CommitWatch watch;
     final DataFiles files;
     final Checkpoints checkpoints;
@@ -74,12 +77,14 @@ final class Assembly implements AutoCloseable {
             upkeep.consider(entry);
         });
         longWrites = new LongWrites(options.writeQueueCapacity(), threads("sources"));
+        embeddingLoads = new LongWrites(options.writeQueueCapacity(), threads("embedding-load"));
     }
 
     @Override
     public void close() {
         watch.close();
         longWrites.close();
+        embeddingLoads.close();
         upkeep.close();
         queue.close();
         leases.close();

@@ -6,6 +6,7 @@ import omnigraph.compiler.ir.Query;
 import omnigraph.compiler.ir.Request;
 import omnigraph.compiler.ir.Statement;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.embed.QueryTexts;
 import omnigraph.graph.exec.PreparedRead;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.table.Tables;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class CompiledRequest {
     private final Request file;
     private final @Nullable PreparedMutation mutation;
+    private volatile @Nullable QueryTexts texts;
     private volatile @Nullable PreparedRead plan;
 
     CompiledRequest(Request file) {
@@ -45,8 +47,17 @@ final class CompiledRequest {
         PreparedRead known = plan;
         if (known == null || known.isStale(tables, blocking)) {
             blocking.check();
-            known = PreparedRead.of(read, tables);
+            known = PreparedRead.of(texts(read).read(), tables);
             plan = known;
+        }
+        return known;
+    }
+
+    QueryTexts texts(Query.Read read) {
+        QueryTexts known = texts;
+        if (known == null) {
+            known = new QueryTexts(read);
+            texts = known;
         }
         return known;
     }

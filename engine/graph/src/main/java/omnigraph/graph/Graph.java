@@ -187,7 +187,8 @@ public final class Graph implements AutoCloseable {
     /** As {@link #mutate}, but never blocks, and reports every failure through its result. */
     public Submission<MutationResult> submit(WriteOptions options, QueryRequest request) {
         return request.loadsCsv()
-                ? parts.longWrites.submit(() -> front.csvStatements.run(options, request))
+                ? (front.loads.mayEmbed(options.branch()) ? parts.embeddingLoads : parts.longWrites)
+                        .submit(() -> front.csvStatements.run(options, request))
                 : front.mutations.submit(options, request);
     }
 

@@ -3,6 +3,7 @@ package omnigraph.graph;
 import java.time.Duration;
 import java.util.function.Consumer;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.embed.Embedder;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.external.AllowedBases;
 import omnigraph.graph.external.ExternalBlobs;
@@ -34,6 +35,7 @@ public final class GraphOptions implements Cloneable {
     private long recordMaxBytes = 64L << 20;
     private Duration mutationTimeout = QueryControl.DEFAULT_TIMEOUT;
     private AllowedBases allowedBases = AllowedBases.NONE;
+    private Embedder embedder = Embedder.NONE;
     private long sourceMaxBytes = 64L << 30;
     private Duration sourceIdleTimeout = Duration.ofSeconds(60);
 
@@ -127,6 +129,15 @@ public final class GraphOptions implements Cloneable {
             copy.sourceMaxBytes = maxBytes;
             copy.sourceIdleTimeout = idleTimeout;
         });
+    }
+
+    /** What embeds the text of {@code nearest}, and fills {@code @embed} vectors on write. By default, nothing. */
+    public GraphOptions withEmbedder(Embedder provider) {
+        return with(copy -> copy.embedder = provider);
+    }
+
+    public Embedder embedder() {
+        return embedder;
     }
 
     public AllowedBases allowedBases() {

@@ -80,6 +80,11 @@ public final class Hosting {
         }
     }
 
+    /** Whether a load into this branch may have to wait for an embedding provider. A guess that never blocks. */
+    public boolean mayEmbed(String branch) {
+        return front.loads.mayEmbed(branch);
+    }
+
     /** To upload and read the bytes of Blobs piece by piece. */
     public BlobStore blobs() {
         return parts.blobs;

@@ -52,7 +52,7 @@ final class LoadContent implements Repeatable<LoadResult> {
 
     @Override
     public List<?> facts(LoadResult result) {
-        return List.of(flat(result.nodes()), flat(result.edges()), result.touchesEmbeddings());
+        return List.of(flat(result.nodes()), flat(result.edges()), result.skippedEmbeddings());
     }
 
     @Override

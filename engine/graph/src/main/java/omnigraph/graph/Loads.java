@@ -3,11 +3,15 @@ package omnigraph.graph;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Function;
+import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.graph.embed.EmbeddedProperty;
 import omnigraph.graph.load.Load;
 import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.load.LoadResult;
 import omnigraph.graph.load.Staging;
+import omnigraph.graph.state.GraphState;
 import omnigraph.graph.write.Write;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Action;
@@ -29,8 +33,23 @@ record Loads(Writes writes, BlobStore blobs, GraphOptions settings) {
             LoadFormat format,
             InputStream input,
             Function<Write<LoadResult>, LoadResult> commit) {
-        Staging staging = new Staging(writes.latest().head(options.branch()), blobs.newPack(), settings.writes());
+        Staging staging = new Staging(
+                writes.latest().head(options.branch()), blobs.newPack(), settings.writes(), settings.embedder());
         staging.read(input, format, mode, settings.recordMaxBytes(), settings.externalBlobs());
         return new Load(options, mode, staging, settings.writes(), writes::latest).commit(commit);
+    }
+
+    boolean mayEmbed(String branch) {
+        if (!settings.embedder().isConfigured()) {
+            return false;
+        }
+        try {
+            GraphState state = writes.coordinator().current();
+            return !state.hasBranch(branch, Blocking.FORBIDDEN)
+                    || state.head(branch, Blocking.FORBIDDEN).catalog().types().stream()
+                            .anyMatch(type -> !EmbeddedProperty.of(type).isEmpty());
+        } catch (WouldBlockException _) {
+            return true;
+        }
     }
 }

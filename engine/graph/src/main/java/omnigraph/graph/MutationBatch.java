@@ -3,19 +3,24 @@ package omnigraph.graph;
 import java.util.ArrayList;
 import java.util.List;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.embed.TextVectors;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.write.Digest;
 import omnigraph.graph.write.Repeatable;
 import omnigraph.graph.write.TransactionResult;
 import org.jspecify.annotations.Nullable;
 
-/** The mutations of one commit, as their caller gave them, and the time that {@code now()} has in all of them. */
-record MutationBatch(List<QueryRequest> requests, long nowMillis) implements Repeatable<TransactionResult> {
+/** The mutations of one commit as their caller gave them, the time that {@code now()} has in all, and their texts' vectors. */
+record MutationBatch(List<QueryRequest> requests, long nowMillis, TextVectors vectors)
+        implements Repeatable<TransactionResult> {
     static final int MAX_MUTATIONS = 100_000;
 
-    static MutationBatch of(List<QueryRequest> requests) {
+    static MutationBatch of(List<QueryRequest> requests, GraphOptions settings) {
         checkSize(requests.size());
-        return new MutationBatch(List.copyOf(requests), System.currentTimeMillis());
+        return new MutationBatch(
+                List.copyOf(requests),
+                System.currentTimeMillis(),
+                TextVectors.forWrite(settings.embedder(), settings.writeMaxBytes()));
     }
 
     static void checkSize(int mutations) {

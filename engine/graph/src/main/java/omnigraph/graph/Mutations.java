@@ -52,10 +52,36 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
             Function<TransactionResult, R> shape) {
         MutationBatch batch;
         try {
-            batch = MutationBatch.of(requests);
+            batch = MutationBatch.of(requests, settings);
         } catch (GraphException refusal) {
             return Submission.refused(refusal);
         }
+        Submission<R> first = submit(options, batch, begun, shape);
+        if (!batch.vectors().hasProvider()) {
+            return first;
+        }
+        // The first turn has settled the policy, the terms and the idempotency key, so no call is made in vain for
+        // those.
+        return new Resubmission<>(
+                first,
+                batch.vectors()::caused,
+                () -> new Postponed<>(
+                        batch.vectors().fetch(),
+                        failure -> failure == null
+                                ? submit(options, batch, begun, shape)
+                                : refuse(options, batch, failure, shape)));
+    }
+
+    /** In its turn, since another sending with the same key may have been committed meanwhile. */
+    private <R> Submission<R> refuse(
+            WriteOptions options, MutationBatch batch, Throwable failure, Function<TransactionResult, R> shape) {
+        Write<TransactionResult> refusal =
+                Write.refusing(failure instanceof RuntimeException known ? known : new IllegalStateException(failure));
+        return writes.submit(_ -> writes.guard().around(options, batch, refusal, shape));
+    }
+
+    private <R> Submission<R> submit(
+            WriteOptions options, MutationBatch batch, @Nullable Begun begun, Function<TransactionResult, R> shape) {
         var copies = new BlobCopies(settings.externalBlobs());
         Submission<R> first = enqueue(options, batch, begun, copies, shape);
         if (!settings.externalBlobs().areAllowed()) {
@@ -103,9 +129,9 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
                 : writes.submit(make);
     }
 
-    /** Runs the mutations on the head that they would start from now, and publishes nothing. */
+    /** Runs the mutations on the head that they would start from now, with stand-ins for vectors, and publishes nothing. */
     TransactionResult validate(WriteOptions options, List<QueryRequest> requests, @Nullable Begun begun) {
-        MutationBatch batch = MutationBatch.of(requests);
+        MutationBatch batch = MutationBatch.of(requests, settings);
         writes.authorize(options, Action.CHANGE, Blocking.ALLOWED);
         GraphState state = writes.latest();
         writes.guard().checkTerms(state, options);
@@ -130,7 +156,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
     private Write<TransactionResult> optimistic(
             WriteOptions options, MutationBatch batch, @Nullable Begun begun, BlobCopies copies) {
         GraphState state = writes.latest();
-        Write<TransactionResult> prepared = staging(copies, intake -> {
+        Write<TransactionResult> prepared = staging(batch, copies, intake -> {
             writes.guard().checkTerms(state, options);
             Head base = begun == null ? state.head(options.branch()) : begun.base.head();
             Script script = bind(options, batch, base.catalog(), intake, Blocking.ALLOWED);
@@ -144,10 +170,12 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
     }
 
     /** The write, or its refusal, along with the pack that holds its Blobs. */
-    private Write<TransactionResult> staging(BlobCopies copies, Function<BlobIntake, Write<TransactionResult>> make) {
+    private Write<TransactionResult> staging(
+            MutationBatch batch, BlobCopies copies, Function<BlobIntake, Write<TransactionResult>> make) {
         BlobPack pack = blobs.newPack();
         try {
             Write<TransactionResult> write = make.apply(new BlobIntake(pack, copies::of));
+            batch.vectors().requireAll();
             copies.requireAll();
             return write.onDiscard(pack::discard);
         } catch (GraphException refusal) {
@@ -176,7 +204,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
                     blocking.check();
                     writes.guard().checkNotFencedOut();
                 }
-                bound.add(mutation.bind(request.params(), batch.nowMillis(), intake));
+                bound.add(mutation.bind(request.params(), batch.nowMillis(), intake, batch.vectors()));
             } catch (GraphException failure) {
                 throw Script.locate(failure, bound.size(), requests.size());
             }
@@ -229,7 +257,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
                     || !head.catalog().equals(catalog)
                     || !state.epochs().isOpen(epoch)) {
                 discard();
-                bound = staging(copies, intake -> bind(options, batch, head.catalog(), intake, blocking));
+                bound = staging(batch, copies, intake -> bind(options, batch, head.catalog(), intake, blocking));
                 catalog = head.catalog();
                 epoch = state.epochs().current();
             }

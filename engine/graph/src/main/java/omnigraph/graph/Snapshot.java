@@ -20,6 +20,8 @@ import omnigraph.graph.blob.BlobContent;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.blob.CellAddress;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.embed.TextVectors;
+import omnigraph.graph.exec.PreparedRead;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.export.Export;
 import omnigraph.graph.maintain.DatasetInfo;
@@ -29,6 +31,7 @@ import omnigraph.graph.result.Rows;
 import omnigraph.graph.schema.SchemaChange;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Head;
+import omnigraph.graph.table.Background;
 import omnigraph.storage.blob.BlobStore;
 
 /**
@@ -77,14 +80,38 @@ public final class Snapshot {
     }
 
     public Rows query(QueryRequest request, QueryControl control) {
+        return embedAndQuery(request, control, newVectors());
+    }
+
+    TextVectors newVectors() {
+        return TextVectors.forQuery(options.embedder());
+    }
+
+    Rows embedAndQuery(QueryRequest request, QueryControl control, TextVectors vectors) {
+        try {
+            return query(request, control, vectors);
+        } catch (GraphException failure) {
+            if (!vectors.caused(failure)) {
+                throw failure;
+            }
+            control.blocking().check();
+            return query(request, control, Background.await(vectors.fetch()));
+        }
+    }
+
+    /** For a caller that may not wait for a provider: if {@code vectors} lack one, their refusal is thrown. */
+    public Rows query(QueryRequest request, QueryControl control, TextVectors vectors) {
         Head head = held.get(control.blocking());
         CompiledRequest compiled = queries.compile(head.catalog(), request, control.blocking());
         RequestSettings settings = compiled.settings(request);
         return switch (compiled.statement()) {
             case Statement.Run(Query.Read read) -> {
                 long memoryBytes = settings.limit(Setting.QUERY_MEMORY_BYTES, control.memoryBytes());
-                yield compiled.plan(read, head, control.blocking())
-                        .run(head, request.params(), control.withMemoryBytes(memoryBytes));
+                PreparedRead plan = compiled.plan(read, head, control.blocking());
+                yield plan.run(
+                        head,
+                        compiled.texts(read).bind(request.params(), vectors),
+                        control.withMemoryBytes(memoryBytes));
             }
             case Statement.Explain(var read) ->
                 compiled.plan(read, head, control.blocking()).explain();

@@ -7,6 +7,8 @@ import java.util.function.Function;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail.WriteConflict.Reason;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.embed.TextVectors;
+import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.write.CommitQueue;
@@ -39,7 +41,8 @@ public final class Transaction implements AutoCloseable {
     private final List<Read> reads = new ArrayList<>();
     private volatile State state = State.OPEN;
 
-    private record Read(QueryRequest request, String answer) {}
+    /** Its vectors are kept, since the commit may repeat it where no provider may be called. */
+    private record Read(QueryRequest request, TextVectors vectors, String answer) {}
 
     Transaction(Mutations mutations, WriteOptions options, Snapshot base) {
         this.mutations = mutations;
@@ -62,8 +65,9 @@ public final class Transaction implements AutoCloseable {
      */
     public List<Map<String, @Nullable Object>> query(QueryRequest request) {
         checkUsable();
-        var rows = base.query(request).toList();
-        reads.add(new Read(request.copy(), digest(rows)));
+        TextVectors vectors = base.newVectors();
+        var rows = base.embedAndQuery(request, QueryControl.defaults(), vectors).toList();
+        reads.add(new Read(request.copy(), vectors, digest(rows)));
         return rows;
     }
 
@@ -126,7 +130,9 @@ public final class Transaction implements AutoCloseable {
 
     private static boolean holds(Read read, Snapshot later) {
         try {
-            return digest(later.query(read.request).toList()).equals(read.answer);
+            return digest(later.query(read.request, QueryControl.defaults(), read.vectors)
+                            .toList())
+                    .equals(read.answer);
         } catch (GraphException failure) {
             if (failure.code() == ErrorCode.INVALID_SOURCE) {
                 // The schema has changed under it.

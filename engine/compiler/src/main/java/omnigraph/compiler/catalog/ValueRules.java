@@ -57,7 +57,14 @@ public final class ValueRules {
     }
 
     static GraphException missing(EntityType type, Property column) {
-        return violation(type, column, "is required");
+        String source = Annotation.argumentOf(column.annotations(), Annotation.EMBED);
+        return violation(
+                type,
+                column,
+                source == null
+                        ? "is required"
+                        : "is required; it is filled only if an embedding provider is configured and its source, %s, is not blank"
+                                .formatted(source));
     }
 
     private static void checkRange(EntityType type, Range range, Object number, Scalar scalar) {

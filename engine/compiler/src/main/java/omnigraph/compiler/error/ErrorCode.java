@@ -49,6 +49,8 @@ public enum ErrorCode {
     UNSUPPORTED_MEDIA_TYPE,
     /** A source outside the graph is allowed, but cannot be read. */
     EXTERNAL_SOURCE_FAILED,
+    /** The embedding provider gave no usable vector in time. */
+    EMBEDDING_FAILED,
     LIMIT_EXCEEDED,
     TIMED_OUT,
     CANCELLED,

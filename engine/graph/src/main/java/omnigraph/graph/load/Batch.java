@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a stretch of input. Its lines count from 1, since what came before may not be parsed yet. */
 final class Batch {
-    private final boolean partial;
+    private final Omissions omissions;
     private final Supplier<String> newIds;
 
     /** By type id, in the order in which the types first appear. */
@@ -19,14 +19,13 @@ final class Batch {
     private int lastLine = 1;
     private @Nullable GraphException failure;
 
-    /** If {@code partial}, a record may leave out required properties. */
-    Batch(boolean partial, Supplier<String> newIds) {
-        this.partial = partial;
+    Batch(Omissions omissions, Supplier<String> newIds) {
+        this.omissions = omissions;
         this.newIds = newIds;
     }
 
     RowBuilder builder(EntityType type) {
-        return builders.computeIfAbsent(type.id(), _ -> new RowBuilder(type, partial, newIds));
+        return builders.computeIfAbsent(type.id(), _ -> new RowBuilder(type, omissions, newIds));
     }
 
     /** The next batch starts on this line. */

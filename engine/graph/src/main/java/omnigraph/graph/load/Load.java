@@ -12,6 +12,7 @@ import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.NodeType;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.embed.EmbeddedProperty;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Event.TableChange;
 import omnigraph.graph.state.GraphState;
@@ -190,14 +191,12 @@ public final class Load {
     private LoadResult result(@Nullable Commit commit) {
         SortedMap<String, Long> nodes = new TreeMap<>();
         SortedMap<String, Long> edges = new TreeMap<>();
-        boolean touchesEmbeddings = false;
+        boolean skippedEmbeddings = false;
         for (StagedTable table : staging.tables()) {
             EntityType type = table.rows().type();
             (type instanceof NodeType ? nodes : edges).put(type.name(), table.size());
-            touchesEmbeddings |= type.properties().stream()
-                    .flatMap(property -> property.annotations().stream())
-                    .anyMatch(annotation -> annotation.name().equals("embed"));
+            skippedEmbeddings |= !staging.embeds() && !EmbeddedProperty.of(type).isEmpty();
         }
-        return new LoadResult(nodes, edges, touchesEmbeddings, commit);
+        return new LoadResult(nodes, edges, skippedEmbeddings, commit);
     }
 }

@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * How many records of each type a load held, by type name.
  *
- * @param touchesEmbeddings whether any of those types has an {@code @embed} property, which a load never fills
+ * @param skippedEmbeddings whether any of those types has an {@code @embed} property, and no provider was there to fill it
  * @param commit null if there were no records
  */
 public record LoadResult(
         SortedMap<String, Long> nodes,
         SortedMap<String, Long> edges,
-        boolean touchesEmbeddings,
+        boolean skippedEmbeddings,
         @Nullable Commit commit) {}

@@ -2,8 +2,10 @@ package omnigraph.graph.load;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.storage.column.Column;
 
@@ -29,5 +31,24 @@ record ParsedRows(EntityType type, List<Column> columns, IntList lines, BitSet g
 
     int size() {
         return lines.size();
+    }
+
+    /** A copy of some records, whose columns may be replaced. */
+    ParsedRows slice(int from, int to) {
+        int[] records = IntStream.range(from, to).toArray();
+        List<Column> copies = new ArrayList<>();
+        for (Column column : columns) {
+            copies.add(Column.of(column.type(), records.length));
+            copies.getLast().gather(column, records, 0, records.length, 0);
+        }
+        IntList nulls = new IntArrayList();
+        for (int pair = 0; pair < givenNulls.size(); pair += 2) {
+            int record = givenNulls.getInt(pair);
+            if (record >= from && record < to) {
+                nulls.add(record - from);
+                nulls.add(givenNulls.getInt(pair + 1));
+            }
+        }
+        return new ParsedRows(type, copies, lines.subList(from, to), generatedIds.get(from, to), nulls);
     }
 }

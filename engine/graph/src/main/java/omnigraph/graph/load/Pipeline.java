@@ -26,15 +26,15 @@ final class Pipeline implements AutoCloseable {
     private static final AtomicLong readAhead = new AtomicLong();
     private static final Executor PARSERS = parsers();
 
-    private final boolean partial;
+    private final Omissions omissions;
     private final Consumer<Batch> sink;
     private final NewIds ids = new NewIds();
     private final Queue<Parsing> pending = new ArrayDeque<>();
 
     private record Parsing(Batch batch, long bytes, CompletableFuture<Void> done) {}
 
-    Pipeline(boolean partial, Consumer<Batch> sink) {
-        this.partial = partial;
+    Pipeline(Omissions omissions, Consumer<Batch> sink) {
+        this.omissions = omissions;
         this.sink = sink;
     }
 
@@ -80,7 +80,7 @@ final class Pipeline implements AutoCloseable {
     }
 
     private Batch newBatch() {
-        return new Batch(partial, ids.nextRun());
+        return new Batch(omissions, ids.nextRun());
     }
 
     private void passOldest() {

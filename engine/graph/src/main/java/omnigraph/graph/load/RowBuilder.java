@@ -2,6 +2,7 @@ package omnigraph.graph.load;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
@@ -15,6 +16,7 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.blob.MediaTypes;
+import omnigraph.graph.embed.EmbeddedProperty;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one type from named values, one row at a time. */
@@ -25,6 +27,7 @@ final class RowBuilder {
     private final EntityType type;
     private final Map<String, Integer> positions = new HashMap<>();
     private final boolean partial;
+    private final List<EmbeddedProperty> embedded;
     private final Supplier<String> newIds;
     private final ParsedRows rows;
 
@@ -33,15 +36,15 @@ final class RowBuilder {
     private final boolean[] given;
     private final IntPredicate mustHaveValue;
 
-    /** If {@code partial}, a row may leave out required properties. */
-    RowBuilder(EntityType type, boolean partial, Supplier<String> newIds) {
+    RowBuilder(EntityType type, Omissions omissions, Supplier<String> newIds) {
         this.type = type;
-        this.partial = partial;
+        this.partial = omissions.stored();
+        this.embedded = omissions.embedded() ? EmbeddedProperty.of(type) : List.of();
         this.newIds = newIds;
         rows = new ParsedRows(type);
         row = new Object[type.columns().size()];
         given = new boolean[row.length];
-        mustHaveValue = position -> !partial || given[position];
+        mustHaveValue = position -> (!partial || given[position]) && !willBeEmbedded(position);
         positions.put("id", ID);
         for (int position = row.length - type.properties().size(); position < row.length; position++) {
             positions.put(column(position).name(), position);
@@ -117,6 +120,10 @@ final class RowBuilder {
         } else if (from != null || to != null) {
             throw GraphException.invalidInput("a node has no \"from\" or \"to\"; its properties belong in \"data\"");
         }
+        for (EmbeddedProperty property : embedded) {
+            // An upsert must not keep the vector of a text that it replaces.
+            given[property.vectorAt()] |= given[property.sourceAt()];
+        }
         ValueRules.check(type, row, mustHaveValue);
 
         String inData = (String) row[ID];
@@ -134,6 +141,12 @@ final class RowBuilder {
             rows.generatedIds().set(rows.size());
         }
         append(line);
+    }
+
+    private boolean willBeEmbedded(int position) {
+        return embedded.stream()
+                .anyMatch(property ->
+                        property.vectorAt() == position && EmbeddedProperty.textOf(row[property.sourceAt()]) != null);
     }
 
     private void append(int line) {

@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.embed.Embedder;
 import omnigraph.graph.external.ExternalBlobs;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.table.DataFiles;
@@ -26,6 +27,7 @@ public final class Staging {
     private final Head head;
     private final BlobPack blobs;
     private final WriteLimits limits;
+    private final Embedder embedder;
 
     /** By type id. */
     private final Map<Integer, StagedTable> tables = new LinkedHashMap<>();
@@ -36,7 +38,8 @@ public final class Staging {
     /** The one whose file may still be on its way to the store. */
     private @Nullable RowBuffer writing;
 
-    public Staging(Head head, BlobPack blobs, WriteLimits limits) {
+    public Staging(Head head, BlobPack blobs, WriteLimits limits, Embedder embedder) {
+        this.embedder = embedder;
         this.head = head;
         this.blobs = blobs;
         this.limits = limits;
@@ -46,7 +49,9 @@ public final class Staging {
     public void read(InputStream source, LoadFormat format, LoadMode mode, long recordMaxBytes, ExternalBlobs sources) {
         var intake =
                 new BlobIntake(blobs, mode == LoadMode.OVERWRITE ? sources::refer : uri -> sources.copy(uri, blobs));
-        try (Pipeline pipeline = new Pipeline(mode == LoadMode.UPSERT, this::add)) {
+        var omissions = new Omissions(mode == LoadMode.UPSERT, embedder.isConfigured());
+        try (var vectors = new MissingVectors(embedder, this::stage);
+                Pipeline pipeline = new Pipeline(omissions, batch -> add(batch, vectors))) {
             format.checkAgainst(catalog());
             Input input = new Input(source);
             switch (format) {
@@ -55,6 +60,7 @@ public final class Staging {
                 case LoadFormat.Csv csv -> new CsvFileReader(csv, head, recordMaxBytes, input, pipeline).read();
             }
             pipeline.drain();
+            vectors.drain();
             if (tables.isEmpty() && format instanceof LoadFormat.Csv) {
                 throw GraphException.invalidInput("the CSV has no records");
             }
@@ -71,11 +77,14 @@ public final class Staging {
         return head.catalog();
     }
 
+    boolean embeds() {
+        return embedder.isConfigured();
+    }
+
     DataFiles files() {
         return head.files();
     }
 
-    /** In the order in which their types first appear. */
     Collection<StagedTable> tables() {
         return tables.values();
     }
@@ -86,21 +95,25 @@ public final class Staging {
         tables.values().forEach(table -> table.rows().discard());
     }
 
-    private void add(Batch batch) {
+    private void add(Batch batch, MissingVectors vectors) {
         long lastLine = linesBefore + batch.lastLine();
         if (lastLine > Integer.MAX_VALUE) {
             throw GraphException.limitExceeded("load_max_lines", Integer.MAX_VALUE, lastLine);
         }
         for (ParsedRows rows : batch.rows(linesBefore)) {
             if (rows.size() > 0) {
-                StagedTable table = staged(rows.type());
-                table.add(rows, (int) linesBefore);
-                if (table.rows().fillsFile()) {
-                    startWriting(table.rows());
-                }
+                vectors.add(rows, (int) linesBefore);
             }
         }
         linesBefore = lastLine - 1;
+    }
+
+    private void stage(ParsedRows rows, int linesBeforeBatch) {
+        StagedTable table = staged(rows.type());
+        table.add(rows, linesBeforeBatch);
+        if (table.rows().fillsFile()) {
+            startWriting(table.rows());
+        }
         while (recount() > allowance()) {
             startWriting(tables.values().stream()
                     .map(StagedTable::rows)

@@ -15,6 +15,8 @@ import omnigraph.compiler.ir.Relation;
 import omnigraph.compiler.ir.Variable;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.embed.EmbeddedProperty;
+import omnigraph.graph.embed.TextVectors;
 import omnigraph.graph.exec.Constants;
 import omnigraph.graph.exec.PreparedMatch;
 import omnigraph.graph.state.Commit;
@@ -47,8 +49,8 @@ public final class PreparedMutation {
         return kind == Commit.Kind.PUBLISHED;
     }
 
-    public BoundMutation bind(Map<String, ?> params, long nowMillis, BlobIntake blobs) {
-        Arguments arguments = new Arguments(Parameters.bind(query.parameters(), params), nowMillis, blobs);
+    public BoundMutation bind(Map<String, ?> params, long nowMillis, BlobIntake blobs, TextVectors vectors) {
+        Arguments arguments = new Arguments(Parameters.bind(query.parameters(), params), nowMillis, blobs, vectors);
         List<Statement> bound = new ArrayList<>(statements.size());
         statements.forEach(statement -> bound.add(statement.apply(arguments)));
         String parentId = parent == null ? null : (String) Constants.evaluate(parent, arguments.values, nowMillis);
@@ -59,13 +61,15 @@ public final class PreparedMutation {
         return switch (write) {
             case Query.Write.Insert(var type, var assignments) -> {
                 noteBlobs(assignments);
-                yield arguments -> insert(type, arguments.cells(type, assignments));
+                List<EmbeddedProperty> embedded = EmbeddedProperty.of(type);
+                yield arguments -> insert(type, arguments.cells(type, assignments, embedded));
             }
             case Query.Write.Update(var rows, var target, var assignments) -> {
                 noteBlobs(assignments);
                 Where where = new Where(rows, target);
+                List<EmbeddedProperty> embedded = EmbeddedProperty.of(where.type());
                 yield arguments -> new Statement.Update(
-                        where.type(), where.given(arguments), arguments.cells(where.type(), assignments));
+                        where.type(), where.given(arguments), arguments.cells(where.type(), assignments, embedded));
             }
             case Query.Write.Delete(var rows, var target) -> {
                 Where where = new Where(rows, target);
@@ -86,14 +90,34 @@ public final class PreparedMutation {
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Arguments(@Nullable Object[] values, long nowMillis, BlobIntake blobs) {
-        List<Statement.Cell> cells(EntityType type, List<Assignment> assignments) {
+    private record Arguments(@Nullable Object[] values, long nowMillis, BlobIntake blobs, TextVectors vectors) {
+        List<Statement.Cell> cells(EntityType type, List<Assignment> assignments, List<EmbeddedProperty> embedded) {
             List<Statement.Cell> cells = new ArrayList<>(assignments.size());
             for (Assignment assignment : assignments) {
                 Object value = Constants.evaluate(assignment.value(), values, nowMillis);
                 cells.add(new Statement.Cell(type.position(assignment.column()), blobs.store(value)));
             }
+            if (vectors.hasProvider()) {
+                embedded.forEach(property -> followSource(property, cells));
+            }
             return cells;
+        }
+
+        /** A statement that sets the source, and gives no vector, sets the vector to match: to null if there is no text. */
+        private void followSource(EmbeddedProperty property, List<Statement.Cell> cells) {
+            Statement.Cell source = cells.stream()
+                    .filter(cell -> cell.position() == property.sourceAt())
+                    .findAny()
+                    .orElse(null);
+            if (source == null
+                    || cells.stream()
+                            .anyMatch(cell -> cell.position() == property.vectorAt() && cell.value() != null)) {
+                return;
+            }
+            String text = EmbeddedProperty.textOf(source.value());
+            cells.removeIf(cell -> cell.position() == property.vectorAt());
+            cells.add(new Statement.Cell(
+                    property.vectorAt(), text == null ? null : vectors.of(property.type(), property.vector(), text)));
         }
     }
 
