@@ -4,6 +4,8 @@
 jdk_release=25
 # Where .ci/run puts the JDK that it installs from conda-forge.
 ci_jdk=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/omnigraph/jdk
+# Where it puts the other programs that Debian lacks.
+ci_tools=${ci_jdk%/*}/tools
 builds=${root:?}/target/launcher
 
 fail() {
@@ -42,6 +44,11 @@ require_jdk() {
   Debian 13, Ubuntu 24.04   sudo apt install openjdk-$jdk_release-jdk-headless
   macOS                     brew install openjdk@$jdk_release
   elsewhere                 https://adoptium.net/temurin/releases/?version=$jdk_release"
+}
+
+# First on the PATH, since Azurite needs a newer Node.js than Debian's.
+use_ci_tools() {
+  [[ ! -d $ci_tools/bin ]] || export PATH=$ci_tools/bin:$PATH
 }
 
 # Java decodes arguments and file names by the locale, and would mangle all but ASCII in the POSIX one.

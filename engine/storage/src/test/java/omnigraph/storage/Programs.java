@@ -3,8 +3,11 @@ package omnigraph.storage;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,10 +27,21 @@ public final class Programs {
                 throw new AssertionError(missing);
             }
             if (REPORTED.add(name)) {
-                System.err.println("Skipping tests: " + missing);
+                report(name);
             }
             return abort(missing);
         });
+    }
+
+    /** Leaves the name where bin/test looks when the run is over. */
+    private static void report(String name) {
+        Path list = Path.of(System.getProperty("project.root"), "target", "missing-programs");
+        try {
+            Files.createDirectories(list.getParent());
+            Files.writeString(list, name + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Debian keeps servers in a folder that is on the PATH of root alone. */

@@ -15,11 +15,11 @@ import omnigraph.compiler.error.GraphException;
 final class StoreServer {
     /** Its input is a pipe from this JVM, which the system closes. */
     private static final String GUARD = """
-            folder=$1; shift
+            folder=$1 litter=$2; shift 2
             "$@" </dev/null >"$folder/log" 2>&1 &
             trap '' INT TERM HUP
             read -r _
-            kill -9 $!; wait; rm -rf "$folder"
+            kill -9 $!; wait; rm -rf "$folder"; rm -f $litter
             """;
 
     /** A process that is collected loses its pipe. */
@@ -27,12 +27,16 @@ final class StoreServer {
 
     private StoreServer() {}
 
-    /** Runs the command in a new folder that holds {@code config.json}, and waits until {@code use} succeeds. */
-    static synchronized void start(List<String> command, String config, Runnable use) {
+    /**
+     * Runs the command in a new folder that holds {@code config.json}, and waits until {@code use} succeeds.
+     *
+     * @param litter shell patterns of the files that it leaves elsewhere
+     */
+    static synchronized void start(List<String> command, String config, String litter, Runnable use) {
         try {
             Path folder = Files.createTempDirectory("store-server");
             Files.writeString(folder.resolve("config.json"), config);
-            List<String> guarded = new ArrayList<>(List.of("sh", "-c", GUARD, "sh", folder.toString()));
+            List<String> guarded = new ArrayList<>(List.of("sh", "-c", GUARD, "sh", folder.toString(), litter));
             guarded.addAll(command);
             RUNNING.add(new ProcessBuilder(guarded).directory(folder.toFile()).start());
             await(use, folder.resolve("log"));

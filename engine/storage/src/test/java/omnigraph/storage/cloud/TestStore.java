@@ -1,9 +1,12 @@
 package omnigraph.storage.cloud;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import omnigraph.storage.Ports;
 import omnigraph.storage.Programs;
 import omnigraph.storage.Root;
@@ -33,7 +36,11 @@ public enum TestStore {
 
         @Override
         void start(int port) {
+            List<Integer> rpc = Stream.generate(Ports::free).limit(4).toList();
             List<String> command = List.of(
+                    "env",
+                    // Any volume but the first must wait 15 s after the start.
+                    "WEED_MASTER_VOLUME_GROWTH_COPY_1=1",
                     Programs.require("weed").toString(),
                     "server",
                     "-dir=.",
@@ -42,19 +49,19 @@ public enum TestStore {
                     "-master.telemetry=false",
                     "-master.peers=none",
                     "-master.port=" + Ports.free(),
-                    "-master.port.grpc=" + Ports.free(),
+                    "-master.port.grpc=" + rpc.get(0),
                     "-master.volumeSizeLimitMB=4096",
                     "-volume.port=" + Ports.free(),
-                    "-volume.port.grpc=" + Ports.free(),
+                    "-volume.port.grpc=" + rpc.get(1),
                     "-volume.max=64",
                     "-volume.minFreeSpace=0",
                     "-filer.port=" + Ports.free(),
-                    "-filer.port.grpc=" + Ports.free(),
+                    "-filer.port.grpc=" + rpc.get(2),
                     "-filer.localSocket=filer.sock",
                     "-s3",
                     "-s3.config=config.json",
                     "-s3.port=" + port,
-                    "-s3.port.grpc=" + Ports.free(),
+                    "-s3.port.grpc=" + rpc.get(3),
                     "-s3.port.iceberg=0",
                     "-s3.localSocket=s3.sock");
             String identities = """
@@ -62,7 +69,9 @@ public enum TestStore {
                       {"name": "tester", "credentials": [{"accessKey": "%s", "secretKey": "%s"}], "actions": ["Admin"]},
                       {"name": "anonymous", "actions": ["Read:%3$s", "Write:%3$s", "List:%3$s"]}]}
                     """.formatted(ACCOUNT, SECRET, BUCKET);
-            StoreServer.start(command, identities, () -> prepare(port, new Call(Operation.CREATE, "PUT", "")));
+            String sockets =
+                    rpc.stream().map("/tmp/seaweedfs-*-grpc-%d.sock"::formatted).collect(joining(" "));
+            StoreServer.start(command, identities, sockets, () -> prepare(port, new Call(Operation.CREATE, "PUT", "")));
         }
     },
 
@@ -96,6 +105,7 @@ public enum TestStore {
                     Integer.toString(port));
             StoreServer.start(
                     command,
+                    "",
                     "",
                     () -> prepare(port, new Call(Operation.CREATE, "PUT", "").query("restype", "container")));
         }
