@@ -62,6 +62,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-openapi</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>omnigraph</groupId>
       <artifactId>omnigraph-storage</artifactId>
       <type>test-jar</type>

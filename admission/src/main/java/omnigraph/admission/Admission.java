@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** The lanes of one process. They are separate so that a flood of one kind of work leaves room for the others. */
-public record Admission(Lane ingress, Lane reads, Lane writes, Lane uploads, Lane downloads) {
+public record Admission(Lane ingress, Lane reads, Lane writes, Lane uploads, Lane downloads, Lane egress) {
     private static final Duration DRAIN_POLL = Duration.ofMillis(5);
 
     public static Admission within(Limits limits) {
@@ -14,7 +14,8 @@ public record Admission(Lane ingress, Lane reads, Lane writes, Lane uploads, Lan
                 new Lane(limits, Limit.READ_INFLIGHT_MAX, Limit.READ_BYTES_MAX),
                 new Lane(limits, Limit.WRITE_INFLIGHT_MAX, Limit.WRITE_INFLIGHT_BYTES_MAX),
                 new Lane(limits, Limit.UPLOAD_INFLIGHT_MAX, Limit.UPLOAD_BYTES_MAX),
-                new Lane(limits, Limit.DOWNLOAD_INFLIGHT_MAX, Limit.DOWNLOAD_BYTES_MAX));
+                new Lane(limits, Limit.DOWNLOAD_INFLIGHT_MAX, Limit.DOWNLOAD_BYTES_MAX),
+                new Lane(limits, Limit.EGRESS_INFLIGHT_MAX, Limit.EGRESS_BYTES_MAX));
     }
 
     public long inFlight() {
@@ -30,6 +31,7 @@ public record Admission(Lane ingress, Lane reads, Lane writes, Lane uploads, Lan
         return inFlight() == 0;
     }
 
+    /** Those that hold work. Egress holds only its answers, which must still go out during a drain. */
     private List<Lane> lanes() {
         return List.of(ingress, reads, writes, uploads, downloads);
     }

@@ -32,8 +32,23 @@ public final class Lane {
         }
     }
 
+    /**
+     * Counts memory that it is too late to refuse, even past the limit, so that it keeps new work out.
+     *
+     * @return what gives it back, to be run once
+     */
+    public Runnable overdraw(@Nullable String actor, long bytes) {
+        Budget.Account account = memory.of(actor);
+        account.giveBack(-bytes);
+        return () -> account.giveBack(bytes);
+    }
+
     public long inFlight() {
         return places.taken();
+    }
+
+    public long bytesHeld() {
+        return memory.taken();
     }
 
     public boolean isClosed() {

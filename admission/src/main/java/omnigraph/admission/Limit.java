@@ -32,6 +32,7 @@ public enum Limit {
     MAX_REBASE_ATTEMPTS(3),
     IDEMPOTENCY_RETENTION_SECONDS(24 * 60 * 60),
 
+    CONNECTIONS_MAX(Math.min(200_000, partOfHeap(16 << 10))),
     INGRESS_INFLIGHT_MAX(16_384),
     INGRESS_BYTES_MAX(partOfHeap(8)),
     READ_INFLIGHT_MAX(16_384),
@@ -42,6 +43,8 @@ public enum Limit {
     UPLOAD_BYTES_MAX(partOfHeap(4)),
     DOWNLOAD_INFLIGHT_MAX(16_384),
     DOWNLOAD_BYTES_MAX(partOfHeap(2)),
+    EGRESS_INFLIGHT_MAX(16_384),
+    EGRESS_BYTES_MAX(partOfHeap(4)),
     ACTOR_SHARE_PERCENT(75),
 
     READ_THREADS(threadsPerCore(2)),
@@ -67,7 +70,12 @@ public enum Limit {
 
     /** A lane of zero refuses all work, but a pool needs a thread and a deadline needs some time. */
     long least() {
-        return name().endsWith("_THREADS") || name().endsWith("_SECONDS") || this == ACTOR_SHARE_PERCENT ? 1 : 0;
+        return name().endsWith("_THREADS")
+                        || name().endsWith("_SECONDS")
+                        || this == ACTOR_SHARE_PERCENT
+                        || this == CONNECTIONS_MAX
+                ? 1
+                : 0;
     }
 
     long most() {

@@ -1,10 +1,10 @@
 package omnigraph.stream;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.util.AsciiString;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,21 +28,13 @@ record Presentation(AsciiString contentType, boolean confined) {
             "(?!.*xml)(?:image|audio|video|font)/.*|text/(?:plain|csv|vtt)|application/(?:json|pdf|octet-stream)");
 
     private static final int MAX_REMEMBERED = 1024;
-    private static final Map<String, Presentation> REMEMBERED = new ConcurrentHashMap<>();
+    private static final LoadingCache<String, Presentation> REMEMBERED = Caffeine.newBuilder()
+            .maximumSize(MAX_REMEMBERED)
+            .executor(Runnable::run)
+            .build(mediaType -> classify(mediaType.strip()));
 
     static Presentation of(@Nullable String mediaType) {
-        if (mediaType == null) {
-            return OPAQUE;
-        }
-        Presentation known = REMEMBERED.get(mediaType);
-        if (known == null) {
-            if (REMEMBERED.size() >= MAX_REMEMBERED) {
-                REMEMBERED.clear();
-            }
-            known = classify(mediaType.strip());
-            REMEMBERED.put(mediaType, known);
-        }
-        return known;
+        return mediaType == null ? OPAQUE : REMEMBERED.get(mediaType);
     }
 
     private static Presentation classify(String mediaType) {

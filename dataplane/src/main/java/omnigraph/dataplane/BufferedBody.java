@@ -1,22 +1,28 @@
 package omnigraph.dataplane;
 
 import io.vertx.core.buffer.Buffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import omnigraph.admission.Limit;
-import omnigraph.admission.Permit;
+import omnigraph.async.Tasks;
 import omnigraph.compiler.error.GraphException;
-import org.jspecify.annotations.Nullable;
 
 /** Collects a JSON body. Its memory is reserved before it is read. */
 final class BufferedBody implements BodyReader {
-    /** A body this small costs no more than its connection does, so it needs no permit. */
-    private static final int UNRESERVED_BYTES = 4 << 10;
+    /** A larger body takes longer to parse than one turn on the event loop should. */
+    private static final int INLINE_MAX_BYTES = 32 << 10;
+
+    /** The pieces, the whole, its text, and that text's bytes. */
+    private static final int COPIES_WHILE_PARSING = 4;
 
     private final Exchange exchange;
     private final Limit limit;
     private final Consumer<byte[]> then;
-    private @Nullable Buffer received;
-    private @Nullable Permit permit;
+    private final List<Buffer> pieces = new ArrayList<>(1);
+    private int received;
     private long reserved;
     private boolean done;
 
@@ -43,46 +49,61 @@ final class BufferedBody implements BodyReader {
     @Override
     public void stop(GraphException why) {
         if (!done) {
-            finish();
-            exchange.fail(why);
+            done = true;
+            pieces.clear();
+            exchange.onLoop(() -> exchange.fail(why));
         }
     }
 
     private void append(Buffer piece) {
+        if (done) {
+            return;
+        }
         try {
-            reserve((long) piece.length() + (received == null ? 0 : received.length()));
-            received = received == null ? piece : received.appendBuffer(piece);
+            reserve((long) received + piece.length());
         } catch (GraphException refusal) {
             stop(refusal);
+            return;
+        }
+        received += piece.length();
+        // Small pieces are joined, or a body sent a byte at a time would take many times its size.
+        if (!pieces.isEmpty() && pieces.getLast().length() + piece.length() <= INLINE_MAX_BYTES) {
+            pieces.getLast().appendBuffer(piece);
+        } else {
+            pieces.add(piece);
         }
     }
 
     private void deliver() {
-        if (!done) {
-            byte[] body = received == null ? new byte[0] : received.getBytes();
-            finish();
-            then.accept(body);
+        if (done) {
+            return;
         }
+        done = true;
+        if (received <= INLINE_MAX_BYTES) {
+            byte[] body = take();
+            exchange.admit(() -> then.accept(body));
+        } else {
+            Executor worker = exchange.engine().io().shareOf(exchange.actor());
+            exchange.respond(Tasks.run(worker, Executors.callable(() -> then.accept(take()))), _ -> {});
+        }
+    }
+
+    private byte[] take() {
+        byte[] whole = new byte[received];
+        int offset = 0;
+        for (Buffer piece : pieces) {
+            piece.getBytes(whole, offset);
+            offset += piece.length();
+        }
+        pieces.clear();
+        return whole;
     }
 
     private void reserve(long bytes) {
-        if (bytes <= reserved) {
-            return;
-        }
-        exchange.engine().limits().check(limit, bytes);
-        if (permit != null) {
-            permit.resize(bytes);
-        } else if (bytes > UNRESERVED_BYTES) {
-            permit = exchange.engine().admission().ingress().admit(exchange.actor(), bytes);
-        }
-        reserved = bytes;
-    }
-
-    private void finish() {
-        done = true;
-        received = null;
-        if (permit != null) {
-            permit.release();
+        if (bytes > reserved) {
+            exchange.engine().limits().check(limit, bytes);
+            exchange.body().reserve(bytes > INLINE_MAX_BYTES ? COPIES_WHILE_PARSING * bytes : bytes);
+            reserved = bytes;
         }
     }
 }

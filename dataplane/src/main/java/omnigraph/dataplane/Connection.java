@@ -1,15 +1,19 @@
 package omnigraph.dataplane;
 
+import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.MaxMessagesRecvByteBufAllocator;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
+import java.util.Comparator;
 import omnigraph.admission.Deadline;
 import omnigraph.admission.Limits;
+import omnigraph.admission.Turns;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,22 +33,39 @@ final class Connection {
         LINGERING
     }
 
+    /** Those whose answer is being made come last. */
+    static final Comparator<Connection> LEAST_MISSED_FIRST = Comparator.comparing(
+                    (Connection connection) -> connection.state() == State.WORKING)
+            .thenComparingLong(connection -> -connection.stall.seconds())
+            .thenComparingLong(connection -> connection.openedAt);
+
+    /** Netty would read up to a mebibyte from one socket before it turns to the next. */
+    private static final int READS_AT_A_LOOK = 2;
+
     final Authenticator authenticator;
 
     private final ChannelHandlerContext socket;
     private final Stall stall = new Stall();
+    private final long openedAt = System.nanoTime();
+    private final Inlet inlet;
 
-    /** Under HTTP/2 these stand in for {@link #exchange}. */
+    /** Under HTTP/2 these stand in for {@link #exchange}, which is then only the latest. */
     private final @Nullable Http2Streams streams;
 
     private @Nullable Exchange exchange;
     private @Nullable Deadline leaveBy;
     private long requests;
 
-    Connection(HttpConnection http, Authenticator authenticator) {
+    Connection(HttpConnection http, Authenticator authenticator, Turns turns) {
         this.socket = ((ConnectionBase) http).channelHandlerContext();
         this.authenticator = authenticator;
         streams = socket.handler() instanceof Http2ConnectionHandler codec ? new Http2Streams(socket, codec) : null;
+        ChannelConfig config = socket.channel().config();
+        config.<MaxMessagesRecvByteBufAllocator>getRecvByteBufAllocator().maxMessagesPerRead(READS_AT_A_LOOK);
+        inlet = new Inlet(config, turns, this::actor);
+        if (streams == null) {
+            socket.pipeline().addBefore(socket.name(), null, inlet);
+        }
         IdleStateHandler interim = socket.pipeline().get(IdleStateHandler.class);
         if (interim != null) {
             socket.pipeline().remove(interim);
@@ -52,12 +73,19 @@ final class Connection {
     }
 
     void begin(Exchange next) {
+        exchange = next;
         if (streams == null) {
-            exchange = next;
+            inlet.requestBegun();
         } else {
             streams.begin(next);
         }
         requests++;
+    }
+
+    /** That of its latest request. */
+    @Nullable
+    String actor() {
+        return exchange == null ? null : exchange.actor();
     }
 
     boolean isShared() {
@@ -113,6 +141,15 @@ final class Connection {
             socket.channel().config().setOption(ChannelOption.SO_LINGER, 0);
             // Below TLS, whose own close would tell the client that all had been sent.
             socket.pipeline().firstContext().close();
+        }
+    }
+
+    /** Closes it to make room for another. */
+    void dismiss() {
+        if (isBusy()) {
+            abort();
+        } else {
+            closeNow();
         }
     }
 

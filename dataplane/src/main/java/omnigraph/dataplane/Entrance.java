@@ -4,7 +4,9 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.function.Consumer;
+import omnigraph.async.Chunks;
 import omnigraph.async.Engine;
+import omnigraph.async.Tasks;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.dataplane.oidc.Identity;
@@ -77,9 +79,10 @@ final class Entrance implements AutoCloseable {
     }
 
     private void await(Exchange exchange, Uni<Identity> verification) {
-        // The body stays unread, as no route has yet asked for it.
+        // No route has yet asked for the body, so only its first pieces are read. Unproven callers are one actor.
+        long memory = Chunks.memoryToDrain(exchange.body().declaredLength());
         exchange.request().pause();
-        verification
+        Tasks.admitted(exchange.engine().admission().ingress(), JwtVerifier.ACTOR_PREFIX, memory, () -> verification)
                 .subscribe()
                 .with(
                         identity -> exchange.onLoop(() -> proceed(exchange, identity)),

@@ -17,7 +17,7 @@ final class ErrorResponse {
     /** A deployment or an outage refuses every request for a while, and one line a second says as much. */
     private static final RateLimiter REFUSALS_LOGGED = RateLimiter.create(1);
 
-    private static final String RETRY_AFTER_SECONDS = "1";
+    static final int RETRY_AFTER_SECONDS = 1;
 
     private ErrorResponse() {}
 
@@ -48,7 +48,7 @@ final class ErrorResponse {
         response.headers().remove(HttpHeaders.CONTENT_LENGTH).remove(HttpHeaders.CONTENT_RANGE);
         response.headers().remove(HttpHeaders.ETAG);
         if (status == 429 || status == 503) {
-            response.putHeader(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
+            response.putHeader(HttpHeaders.RETRY_AFTER, Integer.toString(RETRY_AFTER_SECONDS));
         } else if (problem.detail() instanceof ErrorDetail.BlobPrecondition(String etag) && etag != null) {
             response.putHeader(HttpHeaders.ETAG, '"' + etag + '"');
         } else if (problem.detail() instanceof ErrorDetail.BlobRange range) {

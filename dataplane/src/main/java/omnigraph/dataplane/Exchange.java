@@ -1,20 +1,18 @@
 package omnigraph.dataplane;
 
-import io.netty.buffer.Unpooled;
 import io.netty.util.AsciiString;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.internal.ContextInternal;
-import io.vertx.core.internal.buffer.BufferInternal;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import omnigraph.admission.Limit;
+import omnigraph.admission.Permit;
 import omnigraph.async.Chunk;
 import omnigraph.async.Engine;
 import omnigraph.async.Sender;
@@ -24,18 +22,18 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 
-/** One request and its response. Only {@link #onLoop} may be called from another thread. */
+/** One request and its response. Only {@link #onLoop} and what uses it may be called from another thread. */
 final class Exchange {
     static final AsciiString JSON = AsciiString.cached("application/json");
 
     private final HttpServerRequest request;
     private final Connection connection;
-    private final ContextInternal loop;
+    private final Loop loop;
     private final Engine engine;
     private final Caller caller;
     private final RequestBody body;
 
-    Exchange(HttpServerRequest request, Connection connection, ContextInternal loop, Engine engine) {
+    Exchange(HttpServerRequest request, Connection connection, Loop loop, Engine engine) {
         this.request = request;
         this.connection = connection;
         this.loop = loop;
@@ -83,7 +81,10 @@ final class Exchange {
         return QueryString.values(request, known);
     }
 
-    /** Collects the body of a route that has no query parameters. Call it before the route's handler returns. */
+    /**
+     * Collects the body of a route that has no query parameters. Call it before the route's handler returns. A large
+     * body is handed over on a worker, so {@code then} may touch the response only by {@link #respond} or {@link #stream}.
+     */
     void readJson(MediaType json, Consumer<byte[]> then) {
         readJson(json, Limit.JSON_BODY_MAX_BYTES, then);
     }
@@ -117,8 +118,7 @@ final class Exchange {
             if (!response().headWritten()) {
                 response().putHeader(HttpHeaders.CONTENT_TYPE, contentType);
             }
-            Buffer bytes = BufferInternal.buffer(Unpooled.wrappedBuffer(piece.bytes()));
-            return piece.last() ? response().end(bytes) : response().write(bytes);
+            return Egress.send(this, piece.bytes(), piece.last(), !response().headWritten());
         });
     }
 
@@ -131,7 +131,9 @@ final class Exchange {
     }
 
     void json(Wire body) {
-        response().putHeader(HttpHeaders.CONTENT_TYPE, JSON).end(Buffer.buffer(body.toJson()));
+        response().putHeader(HttpHeaders.CONTENT_TYPE, JSON);
+        boolean isRead = request.method().equals(HttpMethod.GET) && response().getStatusCode() == 200;
+        var _ = Egress.send(this, body.toJson(), true, isRead);
     }
 
     /** Adds where the graph is served, which is all that a caller may know of its location. */
@@ -149,24 +151,54 @@ final class Exchange {
 
     /** Sends the error body as it is, and disposes of whatever is left of the request. */
     void refuse(Problem problem) {
-        body.abandon(problem.code() == ErrorCode.TIMED_OUT, () -> ErrorResponse.send(this, problem));
+        Runnable answer = body.abandon(problem.code() == ErrorCode.TIMED_OUT, () -> ErrorResponse.send(this, problem));
+        if (problem.code() == ErrorCode.OVERLOADED) {
+            loop.pushBack(actor(), () -> attempt(answer));
+        } else {
+            inTurn(answer);
+        }
     }
 
     void abort() {
         connection.abort(this);
     }
 
-    /** Runs now if this is the event loop, else soon. What it throws becomes the error response. */
-    void onLoop(Runnable step) {
-        if (!loop.nettyEventLoop().inEventLoop()) {
-            loop.runOnContext(_ -> onLoop(step));
-            return;
+    /** Begins new work now, or once its actor's turn has come. Throws OVERLOADED if too many wait for theirs. */
+    void admit(Runnable work) {
+        if (loop.turns.isFree(actor())) {
+            work.run();
+        } else if (body.isReserved()) {
+            loop.turns.await(actor(), () -> attempt(work));
+        } else {
+            Permit place = engine.admission().ingress().admit(actor(), 0);
+            loop.turns.await(actor(), () -> {
+                place.release();
+                attempt(work);
+            });
         }
+    }
+
+    /** Runs a step that is never refused, now or once its actor's turn has come. */
+    void inTurn(Runnable step) {
+        loop.turns.take(actor(), () -> attempt(step));
+    }
+
+    /** Runs now if this is the event loop, else in turn. What it throws becomes the error response. */
+    void onLoop(Runnable step) {
+        if (loop.context.nettyEventLoop().inEventLoop()) {
+            attempt(step);
+        } else {
+            loop.context.runOnContext(_ -> inTurn(step));
+        }
+    }
+
+    private void attempt(Runnable step) {
         try {
             step.run();
         } catch (Throwable failure) {
             fail(failure);
         }
+        body.releaseIfAnswered();
     }
 
     private String graphPath() {

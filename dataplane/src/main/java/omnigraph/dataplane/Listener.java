@@ -35,8 +35,10 @@ final class Listener extends VerticleBase {
     private final Consumer<Exchange> pipeline;
     private final Supplier<Authenticator> authenticators;
     private final Engine engine;
+    private final Crowd crowd;
     private final IdentityHashMap<HttpConnection, Connection> connections = new IdentityHashMap<>();
     private @Nullable Tls tls;
+    private volatile @Nullable TlsRenewal renewal;
     private volatile int port;
 
     Listener(
@@ -45,6 +47,7 @@ final class Listener extends VerticleBase {
         this.pipeline = pipeline;
         this.authenticators = authenticators;
         this.engine = engine;
+        crowd = new Crowd(engine.limits(), Runtime.getRuntime().availableProcessors());
     }
 
     /** Call it before deploying. Null is for plain HTTP. */
@@ -55,14 +58,28 @@ final class Listener extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        vertx.setPeriodic(SWEEP_MILLIS, _ -> open().forEach(connection -> connection.sweep(engine.limits())));
-        return vertx.createHttpServer(tls == null ? options() : secure(options(), tls))
+        var loop = new Loop((ContextInternal) context);
+        vertx.setPeriodic(SWEEP_MILLIS, _ -> sweep(loop));
+        HttpServerOptions options = tls == null ? options() : secure(options(), tls);
+        return vertx.createHttpServer(options)
                 .exceptionHandler(failure -> LOG.debug("A handshake failed", failure))
-                .connectionHandler(this::accept)
-                .requestHandler(request -> serve(request, pipeline))
-                .invalidRequestHandler(request -> serve(request, Listener::refuseMalformed))
+                .connectionHandler(http -> accept(http, loop))
+                .requestHandler(request -> serve(request, loop, pipeline))
+                .invalidRequestHandler(request -> serve(request, loop, Listener::refuseMalformed))
                 .listen(address)
-                .onSuccess(server -> port = server.actualPort());
+                .onSuccess(server -> {
+                    port = server.actualPort();
+                    if (tls != null) {
+                        renewal = new TlsRenewal(vertx, tls, server, options.getSslOptions());
+                    }
+                });
+    }
+
+    /** The listeners of a port share one certificate, so one of them does this for all. */
+    void watchCertificate() {
+        if (renewal != null) {
+            renewal.watch();
+        }
     }
 
     int port() {
@@ -90,19 +107,25 @@ final class Listener extends VerticleBase {
         }
     }
 
-    private void accept(HttpConnection http) {
-        connections.put(http, new Connection(http, authenticators.get()));
+    private void sweep(Loop loop) {
+        loop.beginSecond();
+        open().forEach(connection -> connection.sweep(engine.limits()));
+    }
+
+    private void accept(HttpConnection http, Loop loop) {
+        crowd.makeRoomAmong(connections.values());
+        connections.put(http, new Connection(http, authenticators.get(), loop.turns));
         http.closeHandler(_ -> connections.remove(http));
         http.exceptionHandler(failure -> LOG.debug("The connection from {} broke", http.remoteAddress(), failure));
     }
 
-    private void serve(HttpServerRequest request, Consumer<Exchange> handler) {
+    private void serve(HttpServerRequest request, Loop loop, Consumer<Exchange> handler) {
         Connection connection = connections.get(request.connection());
         if (connection == null) {
             // Pipelined behind another request by a client that has since left.
             return;
         }
-        var exchange = new Exchange(request, connection, (ContextInternal) context, engine);
+        var exchange = new Exchange(request, connection, loop, engine);
         connection.begin(exchange);
         try {
             handler.accept(exchange);

@@ -7,11 +7,9 @@ import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import omnigraph.admission.Limit;
-import omnigraph.async.Engine;
 import omnigraph.async.LoadData;
 import omnigraph.async.Operations;
 import omnigraph.async.Sender;
-import omnigraph.async.Tasks;
 import omnigraph.async.wire.CsvOptions;
 import omnigraph.async.wire.InlineLoad;
 import omnigraph.async.wire.Load;
@@ -21,9 +19,6 @@ import omnigraph.graph.load.LoadFormat;
 
 /** The routes at {@code /graphs/<id>/load}. */
 record LoadRoutes(Operations operations, MediaType json) {
-    /** The body, its text, and that text's bytes. */
-    private static final int COPIES_WHILE_PARSING = 4;
-
     static Routes addTo(Routes routes, Operations operations, MediaType json) {
         var loads = new LoadRoutes(operations, json);
         return routes.add(POST, "/load", loads::inline)
@@ -37,22 +32,13 @@ record LoadRoutes(Operations operations, MediaType json) {
         exchange.readJson(
                 json,
                 Limit.LOAD_BODY_MAX_BYTES,
-                body -> exchange.acknowledge(
-                        parseAndLoad(exchange.engine(), exchange.sender(), body), exchange::jsonWithUri));
+                body -> exchange.acknowledge(load(exchange.sender(), InlineLoad.parse(body)), exchange::jsonWithUri));
     }
 
-    /** The body may be too large to parse on an event loop. */
-    private Uni<Load> parseAndLoad(Engine engine, Sender sender, byte[] body) {
-        return Tasks.admitted(
-                        engine.admission().ingress(),
-                        sender.actor(),
-                        (long) COPIES_WHILE_PARSING * body.length,
-                        () -> Tasks.run(engine.io().shareOf(sender.actor()), () -> InlineLoad.parse(body)))
-                .chain(load -> {
-                    ByteBuffer data = load.data();
-                    var lines = new ByteArrayInputStream(data.array(), data.arrayOffset(), data.limit());
-                    return operations.load(sender, load.request(), new LoadData.Local(lines, data.capacity()));
-                });
+    private Uni<Load> load(Sender sender, InlineLoad load) {
+        ByteBuffer data = load.data();
+        var lines = new ByteArrayInputStream(data.array(), data.arrayOffset(), data.limit());
+        return operations.load(sender, load.request(), new LoadData.Local(lines, data.capacity()));
     }
 
     private void jsonLines(Exchange exchange) {

@@ -30,7 +30,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  *   <li>{@code !object} has exactly the keys given, and requires those that do not end in a tilde.
  *   <li>{@code !list} is an array of a named schema or of such objects.
  *   <li>{@code !json Name} is a response or an optional body, and {@code !body Name} a required one.
- *   <li>{@code !answers} adds the errors to responses by status, or to a 200 with a named schema.
+ *   <li>{@code !answers} is responses by status, or a 200 with a named schema. {@link OpenApiOperations} adds the errors.
  * </ul>
  */
 final class OpenApiDocument extends SafeConstructor {
@@ -57,7 +57,9 @@ final class OpenApiDocument extends SafeConstructor {
         var options = new LoaderOptions();
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         Map<String, Object> tree = new Yaml(new OpenApiDocument(options)).load(source());
-        var document = new JsonObject(tree);
+        // Through text, so that what YAML aliases shared can now differ.
+        var document = new JsonObject(new JsonObject(tree).encode());
+        OpenApiOperations.complete(document.getJsonObject("paths"));
         document.getJsonObject("info").put("version", Release.HTTP_CONTRACT);
         return document.encode().getBytes(UTF_8);
     }
@@ -109,8 +111,6 @@ final class OpenApiDocument extends SafeConstructor {
         } else {
             responses.put("200", json(node));
         }
-        responses.put("4XX", reference("responses", "Refused"));
-        responses.put("5XX", reference("responses", "Refused"));
         return responses;
     }
 
@@ -122,7 +122,7 @@ final class OpenApiDocument extends SafeConstructor {
         return Map.of("application/json", Map.of("schema", schema(name)));
     }
 
-    private static Map<String, Object> reference(String kind, String name) {
+    static Map<String, Object> reference(String kind, String name) {
         return Map.of("$ref", "#/components/" + kind + "/" + name);
     }
 

@@ -1,7 +1,9 @@
 package omnigraph.dataplane;
 
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import omnigraph.async.Engine;
 import omnigraph.async.cluster.ClusterOperations;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Takes a request to its route: credential, contract, graph. Policy and admission follow in the operation. */
 final class Pipeline {
     static final String GRAPHS = "/graphs/";
+
+    private static final Set<HttpMethod> WITH_BODY = Set.of(HttpMethod.POST, HttpMethod.PUT);
 
     private final Mounts mounts;
     private final Routes probes;
@@ -51,7 +55,7 @@ final class Pipeline {
         String path = String.valueOf(exchange.request().path());
         boolean isAboutAGraph = path.startsWith(GRAPHS) && !path.equals(GraphListRoutes.DISCOVERY);
         if (!path.startsWith(GraphListRoutes.ALL) && !path.startsWith(ClusterRoutes.PREFIX)) {
-            probes.dispatch(path, exchange);
+            exchange.inTurn(() -> probes.dispatch(path, exchange));
             return;
         }
         exchange.caller().authenticate();
@@ -77,8 +81,11 @@ final class Pipeline {
         if (draining) {
             exchange.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
             exchange.refuse(new Problem(ErrorCode.UNAVAILABLE, "the server is shutting down", null));
-        } else {
+        } else if (WITH_BODY.contains(exchange.request().method())) {
+            // It must ask for its body before this returns, and takes its turn when that has come.
             routes.dispatch(path, exchange);
+        } else {
+            exchange.admit(() -> routes.dispatch(path, exchange));
         }
     }
 }

@@ -3,9 +3,11 @@ package omnigraph.dataplane;
 import io.smallrye.mutiny.Multi;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import omnigraph.admission.Limit;
+import omnigraph.admission.Permit;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.dataplane.Connection.State;
@@ -16,10 +18,14 @@ final class RequestBody {
     /** Reading this much of an unwanted body is cheaper for both sides than a new connection. */
     private static final int DISCARD_MAX_BYTES = 64 << 10;
 
+    /** A body this small costs no more than its connection does, so it needs no permit if it has one to itself. */
+    private static final int UNRESERVED_BYTES = 4 << 10;
+
     private final Exchange exchange;
     private final HttpServerRequest request;
     private final boolean sharesConnection;
     private @Nullable BodyReader reader;
+    private @Nullable Permit permit;
     private boolean continued;
     private boolean lingering;
 
@@ -59,21 +65,52 @@ final class RequestBody {
         }
     }
 
-    /** Sends an answer that has no use for the rest of the body, which is then read and dropped, or cut off. */
-    void abandon(boolean isLate, Runnable answer) {
+    /** Holds memory for the body, and for what is made from it, until the answer begins. Throws if there is no room. */
+    void reserve(long bytes) {
+        if (permit != null) {
+            permit.resize(bytes);
+        } else if (sharesConnection || bytes > UNRESERVED_BYTES) {
+            permit = exchange.engine().admission().ingress().admit(exchange.actor(), bytes);
+        }
+    }
+
+    boolean isReserved() {
+        return permit != null;
+    }
+
+    void releaseIfAnswered() {
+        if (permit != null
+                && (request.response().headWritten() || request.response().closed())) {
+            release();
+        }
+    }
+
+    /**
+     * From now on the rest of the body is read and dropped.
+     *
+     * @return what sends the refusal, and then hangs up on a body that is too long to wait for
+     */
+    Runnable abandon(boolean isLate, Runnable refusal) {
+        release();
+        reader = null;
         lingering = !sharesConnection && !request.isEnded() && (isLate || !isWorthDiscarding());
-        if (sharesConnection) {
-            // HTTP/2 forbids it, and can drop one request's body without closing.
-            request.response().headers().remove(HttpHeaders.CONNECTION);
-        } else if (lingering) {
-            request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
-        }
-        answer.run();
         if (!request.isEnded()) {
-            request.handler(null)
-                    .endHandler(lingering ? _ -> request.connection().close() : null)
-                    .resume();
+            request.handler(null).endHandler(_ -> hangUpIfDone()).resume();
         }
+        return () -> {
+            HttpServerResponse response = request.response();
+            if (response.ended() || response.closed()) {
+                return;
+            }
+            if (sharesConnection) {
+                // HTTP/2 forbids it, and can drop one request's body without closing.
+                response.headers().remove(HttpHeaders.CONNECTION);
+            } else if (lingering) {
+                response.putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+            }
+            refusal.run();
+            hangUpIfDone();
+        };
     }
 
     State state() {
@@ -88,6 +125,19 @@ final class RequestBody {
             String message = "waited %d s for the request body, which is all that %s allows"
                     .formatted(exchange.engine().limits().get(seconds), seconds.setting());
             reader.stop(new GraphException(ErrorCode.TIMED_OUT, message));
+        }
+    }
+
+    private void release() {
+        if (permit != null) {
+            permit.release();
+            permit = null;
+        }
+    }
+
+    private void hangUpIfDone() {
+        if (lingering && request.isEnded() && request.response().ended()) {
+            request.connection().close();
         }
     }
 

@@ -15,6 +15,7 @@ final class ResponseStream<T> implements MultiSubscriber<T> {
     private final Function<T, Future<Void>> write;
     private Flow.Subscription items = Subscriptions.empty();
     private boolean inPieces;
+    private boolean failed;
 
     ResponseStream(Exchange exchange, Function<T, Future<Void>> write) {
         this.exchange = exchange;
@@ -29,7 +30,7 @@ final class ResponseStream<T> implements MultiSubscriber<T> {
             if (response.closed()) {
                 items.cancel();
             } else {
-                response.closeHandler(_ -> items.cancel());
+                response.closeHandler(_ -> exchange.onLoop(items::cancel));
                 items.request(1);
             }
         });
@@ -42,6 +43,7 @@ final class ResponseStream<T> implements MultiSubscriber<T> {
             try {
                 written = write.apply(item);
             } catch (RuntimeException | Error failure) {
+                failed = true;
                 items.cancel();
                 throw failure;
             }
@@ -60,7 +62,8 @@ final class ResponseStream<T> implements MultiSubscriber<T> {
     @Override
     public void onCompletion() {
         exchange.onLoop(() -> {
-            if (!response.ended()) {
+            // A refusal may still be waiting for its turn.
+            if (!failed && !response.ended()) {
                 response.end();
             }
             // HTTP/1.0 has no chunks, so only closing marks the end.

@@ -60,6 +60,7 @@ public final class Server implements AutoCloseable {
         try {
             server.entrance.open();
             server.listeners.forEach(listener -> join(server.vertx.deployVerticle(listener)));
+            server.listeners.getFirst().watchCertificate();
             return server;
         } catch (RuntimeException failure) {
             server.release();

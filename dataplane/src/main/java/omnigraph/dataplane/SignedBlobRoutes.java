@@ -24,7 +24,7 @@ record SignedBlobRoutes(BlobOperations blobs) {
     private static final long DEFAULT_SECONDS = 900;
 
     void addTo(Routes routes) {
-        routes.add(POST, "/blob/sign", this::sign)
+        routes.add(POST, "/blob/sign", exchange -> exchange.admit(() -> sign(exchange)))
                 .add(GET, UrlSigner.PATH, this::read)
                 .add(HEAD, UrlSigner.PATH, this::read);
     }

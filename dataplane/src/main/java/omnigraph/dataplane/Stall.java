@@ -14,6 +14,10 @@ final class Stall {
     private long lastProgress;
     private long stillSeconds;
 
+    long seconds() {
+        return stillSeconds;
+    }
+
     /** Whether the client has now kept us in this state for too long. A late body is refused here, and is not that. */
     boolean isOverdue(State state, long progress, @Nullable Exchange exchange, Limits limits) {
         stillSeconds = state == lastState && progress == lastProgress ? stillSeconds + 1 : 0;

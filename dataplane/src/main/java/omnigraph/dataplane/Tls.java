@@ -12,6 +12,7 @@ import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.Signature;
 import omnigraph.compiler.error.GraphException;
+import org.jspecify.annotations.Nullable;
 
 /** The PEM files of a server's certificate chain, its own certificate first, and of its unencrypted key. */
 public record Tls(Path certificate, Path key) {
@@ -31,6 +32,14 @@ public record Tls(Path certificate, Path key) {
             throw GraphException.invalidInput(key + " is not the key of the first certificate in " + certificate);
         }
         return options;
+    }
+
+    /** Null if the files still hold what is in use. */
+    @Nullable
+    PemKeyCertOptions reload(Vertx vertx, PemKeyCertOptions inUse) {
+        return read(certificate).equals(inUse.getCertValue()) && read(key).equals(inUse.getKeyValue())
+                ? null
+                : load(vertx);
     }
 
     private static boolean isPair(KeyStore store) throws GeneralSecurityException {

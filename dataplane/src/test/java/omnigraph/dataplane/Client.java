@@ -94,7 +94,11 @@ final class Client implements AutoCloseable {
     }
 
     Client send(String text) throws IOException {
-        socket.getOutputStream().write(text.getBytes(UTF_8));
+        return send(text.getBytes(UTF_8));
+    }
+
+    Client send(byte[] bytes) throws IOException {
+        socket.getOutputStream().write(bytes);
         return this;
     }
 

@@ -15,48 +15,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import omnigraph.admission.Limits;
-import omnigraph.cluster.Fleet;
 import omnigraph.dataplane.Client.Reply;
 import omnigraph.dataplane.Routes.Route;
 import omnigraph.dataplane.TestIssuer.Signer;
-import omnigraph.graph.GraphOptions;
-import omnigraph.policy.Action;
-import omnigraph.storage.Root;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Made from the server's own list of routes, so a new route is covered, and is public only by being named here. */
-@Timeout(120)
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class EveryRouteTest {
+class EveryRouteTest extends OwnedClusterFixture {
     private static final String GRAPH = "/graphs/bikes";
     private static final Set<String> PUBLIC = Set.of("/healthz", "/readyz", "/openapi.json");
 
     /** These take any actor, and only tell it what it has. */
     private static final Set<String> ABOUT_THE_CALLER = Set.of(GRAPH + "/access", "/graphs/discovery");
 
-    /** The bystander has a grant, so it gets past the graph's 404 to each route's own check. No route needs `admin`. */
-    private static final String POLICY = """
-            version: 1
-            groups: {owners: ["principal:owner"], bystanders: ["principal:bystander"]}
-            rules:
-              - {id: nothing, allow: {actors: {group: bystanders}, actions: [admin]}}
-              - {id: all, allow: {actors: {group: owners}, actions: [%s]}}
-            """.formatted(Stream.of(Action.values())
-            .filter(Action::isAboutGraphs)
-            .map(Action::word)
-            .collect(Collectors.joining(", ")));
-
-    private static final String ULID = "01ARZ3NDEKTSV4RRFFQ69G5FAV";
-    private static final String CELL = "?entity=node&type=Dock&id=a&property=photo";
     private static final String RECORD = "{\"type\":\"Dock\",\"data\":{\"code\":\"b\"}}";
     private static final String WRITE = "{\"query\": \"query q() { insert Dock { code: \\\"c\\\" } }\"}";
 
@@ -77,36 +51,10 @@ class EveryRouteTest {
             Map.entry("/blob/sign", CELL),
             Map.entry("/operations/optimize", "{\"operation_id\": \"" + ULID + "\"}"));
 
-    private Path folder;
-    private TestIssuer issuer;
-    private Fleet fleet;
-    private Server server;
     private String commit;
 
     @BeforeAll
-    void serve(@TempDir Path temporary) throws IOException {
-        folder = temporary;
-        issuer = new TestIssuer();
-        Files.writeString(folder.resolve("bikes.pg"), "node Dock { code: String @key  photo: Blob? }");
-        Files.writeString(folder.resolve("bikes.gq"), "query stored() { insert Dock { code: \"s\" } }");
-        Files.writeString(folder.resolve("bikes.yaml"), POLICY);
-        Files.writeString(folder.resolve("ops.yaml"), """
-        version: 1
-        groups: {owners: ["principal:owner"]}
-        rules:
-          - {id: list, allow: {actors: {group: owners}, actions: [graph_list]}}
-          - {id: deploy, allow: {actors: {group: owners}, actions: [config_manage]}}
-        """);
-        Files.writeString(folder.resolve("cluster.yaml"), """
-        version: 1
-        graphs: {bikes: {schema: bikes.pg, queries: [bikes.gq]}}
-        policies: {data: {file: bikes.yaml, applies_to: [bikes]}, ops: {file: ops.yaml, applies_to: [cluster]}}
-        """);
-        ClusterServerFixture.apply(folder);
-        fleet = Fleet.open(Root.of(folder), GraphOptions.defaults(), ClusterServerFixture.LENIENT);
-        var credentials = Credentials.fromEnvironment(Map.of(UrlSigner.KEYS, "k".repeat(32)), false, issuer.settings());
-        server = Server.start(
-                new ServerConfig("127.0.0.1", 0, credentials, List.of(), Limits.defaults(), Exposure.DEFAULT), fleet);
+    void addABlobAndABranch() throws IOException {
         try (var owner = new Client(server.port(), issuer.token("owner"))) {
             commit = (String)
                     owner.post("load/ndjson", "{\"type\":\"Dock\",\"data\":{\"code\":\"a\",\"photo\":\"base64:AA==\"}}")
@@ -115,13 +63,6 @@ class EveryRouteTest {
             owner.post("branches", "{\"name\": \"side\"}").ok();
             owner.post("mutate", TestServer.with(WRITE, "\"branch\": \"side\"")).ok();
         }
-    }
-
-    @AfterAll
-    void stop() {
-        server.close();
-        fleet.close();
-        issuer.close();
     }
 
     @TestFactory

@@ -22,9 +22,11 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Limits;
+import omnigraph.admission.Permit;
 import omnigraph.dataplane.Client.Reply;
 import omnigraph.dataplane.TestIssuer.Signer;
 import omnigraph.dataplane.oidc.Issuer;
+import omnigraph.dataplane.oidc.JwtVerifier;
 import omnigraph.policy.Policy;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -207,13 +209,29 @@ class JwtTest extends ServerFixture {
     void anOutageKeepsKnownKeysAndIsNoVerdictOnOthers() throws IOException {
         Server at = serve();
         issuer.status = 503;
-        as(SECOND.sign(issuer.claims("ada")), at).get("schema").refused(503, "service_unavailable", "");
+        as(SECOND.sign(issuer.claims("ada")), at)
+                .get("schema")
+                .refused(503, "service_unavailable", "the issuer's keys cannot be fetched");
         as(issuer.token("ada"), at).get("schema").ok();
 
         Server startedInOutage = serve();
         as("reader", startedInOutage).get("schema").ok();
         issuer.status = 200;
         as(issuer.token("ada"), startedInOutage).get("schema").ok();
+    }
+
+    @Test
+    void tokensThatWaitToBeVerifiedShareOneActorsRoom() throws Exception {
+        Server at = serve();
+        String known = issuer.token("ada");
+        as(known, at).get("schema").ok();
+        Permit all = at.engine().admission().ingress().admit(JwtVerifier.ACTOR_PREFIX, Long.MAX_VALUE);
+
+        as("a.b.c", at).post("query", find("d1")).refused(429, "too_many_requests", "ingress_bytes_max");
+        as(known, at).post("query", find("d1")).ok();
+        all.release();
+        as("a.b.c", at).post("query", find("d1")).refused(401, "unauthorized", "");
+        assertThat(at.engine().admission().inFlight()).isZero();
     }
 
     @Test

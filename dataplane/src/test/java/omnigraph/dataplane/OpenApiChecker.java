@@ -60,8 +60,7 @@ final class OpenApiChecker {
             }
         }
         JsonObject responses = operation.getJsonObject("responses");
-        JsonObject response =
-                responses.getJsonObject("" + reply.status(), responses.getJsonObject(reply.status() / 100 + "XX"));
+        JsonObject response = responses.getJsonObject("" + reply.status());
         assertThat(response).as("%s of %s", reply.status(), target).isNotNull();
         checkReply(resolve(response), reply, method.equals("HEAD"));
     }

@@ -4,84 +4,81 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.json.pointer.JsonPointer;
+import io.vertx.json.schema.OutputUnit;
+import io.vertx.json.schema.SchemaRepository;
+import io.vertx.openapi.contract.OpenAPIVersion;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import omnigraph.admission.Limits;
 import omnigraph.async.wire.Problem;
 import omnigraph.async.wire.Wire;
 import omnigraph.cluster.ClusterJson;
 import omnigraph.cluster.Config;
-import omnigraph.cluster.Fleet;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.dataplane.Client.Reply;
-import omnigraph.graph.GraphOptions;
-import omnigraph.policy.Action;
-import omnigraph.storage.Root;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
 /** JSON is written here with single quotes. */
-@Timeout(120)
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class OpenApiTest {
-    private static final String ULID = "01ARZ3NDEKTSV4RRFFQ69G5FAV";
-    private static final String CELL = "?entity=node&type=Dock&id=a&property=photo";
-    private static final String PUT = "query put($c: String, $n: I32?) { insert Dock { code: $c, slots: $n } }";
-    private static final String ALL = "query docks() { match { $d: Dock } return { $d.code } }";
-
-    private Path folder;
-    private TestIssuer issuer;
-    private Fleet fleet;
-    private Server server;
+class OpenApiTest extends OwnedClusterFixture {
     private String token;
     private String published;
     private OpenApiChecker checker;
 
     @BeforeAll
-    void serve(@TempDir Path temporary) throws IOException {
-        folder = temporary;
-        issuer = new TestIssuer();
+    void fetchTheDocument() throws IOException {
         token = issuer.token("owner");
-        Files.writeString(
-                folder.resolve("s.pg"),
-                "node Dock { code: String @key  slots: I32?  photo: Blob? } edge Near: Dock -> Dock");
-        Files.writeString(folder.resolve("q.gq"), PUT + "\n" + ALL);
-        Files.writeString(
-                folder.resolve("data.yaml"), policy(Stream.of(Action.values()).filter(Action::isAboutGraphs)));
-        Files.writeString(folder.resolve("ops.yaml"), policy(Stream.of(Action.GRAPH_LIST, Action.CONFIG_MANAGE)));
-        Files.writeString(folder.resolve("cluster.yaml"), """
-        version: 1
-        graphs: {bikes: {schema: s.pg, queries: [q.gq]}}
-        policies: {data: {file: data.yaml, applies_to: [bikes]}, ops: {file: ops.yaml, applies_to: [cluster]}}
-        """);
-        ClusterServerFixture.apply(folder);
-        fleet = Fleet.open(Root.of(folder), GraphOptions.defaults(), ClusterServerFixture.LENIENT);
-        var keys = Credentials.fromEnvironment(Map.of(UrlSigner.KEYS, "k".repeat(32)), false, issuer.settings());
-        server = Server.start(
-                new ServerConfig("127.0.0.1", 0, keys, List.of(), Limits.defaults(), Exposure.DEFAULT), fleet);
         try (var anyone = new Client(server.port(), null)) {
             published = anyone.get("/openapi.json").ok().body();
         }
         checker = new OpenApiChecker(published);
     }
 
-    @AfterAll
-    void stop() {
-        server.close();
-        fleet.close();
-        issuer.close();
+    @Test
+    void isValidOpenApi() {
+        Vertx vertx = Vertx.vertx();
+        try {
+            OpenAPIVersion version = OpenAPIVersion.V3_1;
+            SchemaRepository metaSchemas =
+                    version.getRepository(vertx, "app://").await();
+            JsonObject document = new JsonObject(published);
+            OutputUnit result =
+                    version.validateContract(vertx, metaSchemas, document).await();
+            assertThat(result.getValid()).as("%s", result.getErrors()).isTrue();
+
+            document.getJsonObject("paths")
+                    .getJsonObject("/healthz")
+                    .getJsonObject("get")
+                    .put("errors", 1);
+            assertThat(version.validateContract(vertx, metaSchemas, document)
+                            .await()
+                            .getValid())
+                    .isFalse();
+        } finally {
+            vertx.close().await();
+        }
+    }
+
+    @Test
+    void everyOperationHasAnIdOfItsOwn() {
+        List<String> ids = new ArrayList<>();
+        for (String operation : checker.operations()) {
+            String[] parts = operation.split(" ", 2);
+            ids.add(checker.document
+                    .getJsonObject("paths")
+                    .getJsonObject(parts[1])
+                    .getJsonObject(parts[0].toLowerCase(Locale.ROOT))
+                    .getString("operationId"));
+            assertThat(ids.getLast()).as("the operationId of %s", operation).matches("[a-z][A-Za-z]+");
+        }
+        assertThat(ids).doesNotHaveDuplicates();
     }
 
     @Test
@@ -111,8 +108,14 @@ class OpenApiTest {
     @Test
     void knowsEveryErrorCodeAndNoOtherField() {
         for (ErrorCode code : ErrorCode.values()) {
-            String error = new String(new Problem(code, "why", null).toJson(), UTF_8);
+            Problem problem = new Problem(code, "why", null);
+            String error = new String(problem.toJson(), UTF_8);
             checker.validate(schema("Error"), error);
+            assertThat(checker.document
+                            .getJsonObject("components")
+                            .getJsonObject("responses")
+                            .fieldNames())
+                    .contains("Error" + problem.status());
             assertThatThrownBy(() -> checker.validate(schema("Error"), TestServer.with(error, "\"extra\": 1")))
                     .isInstanceOf(AssertionError.class);
         }
@@ -291,11 +294,5 @@ class OpenApiTest {
 
     private static JsonObject schema(String name) {
         return JsonObject.of("$ref", "#/$defs/" + name);
-    }
-
-    private static String policy(Stream<Action> actions) {
-        return actions.map(action ->
-                        "  - {id: %s, allow: {actors: {group: owners}, actions: [%1$s]}}\n".formatted(action.word()))
-                .collect(Collectors.joining("", "version: 1\ngroups: {owners: [\"principal:owner\"]}\nrules:\n", ""));
     }
 }

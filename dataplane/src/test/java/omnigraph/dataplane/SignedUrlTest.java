@@ -1,5 +1,6 @@
 package omnigraph.dataplane;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,15 +9,19 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import omnigraph.admission.Limits;
 import omnigraph.dataplane.Client.Reply;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Policy;
+import omnigraph.storage.Programs;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SignedUrlTest extends BlobFixture {
     private static final String KEY = "k".repeat(32);
@@ -53,6 +58,31 @@ class SignedUrlTest extends BlobFixture {
         assertThat(player.get(url, "Range: bytes=0-").body()).isEqualTo(DIGITS);
         assertThat(player.get(url, "Range: bytes=-2").body()).isEqualTo("89");
         assertThat(player.get(url, "Range: bytes=3-4").headers()).containsEntry("Content-Range", "bytes 3-4/10");
+    }
+
+    @Test
+    void ffprobeSeeksInARealVideoByRanges(@TempDir Path folder) throws Exception {
+        run(folder, "ffmpeg", "-v error -f lavfi -i testsrc2=duration=60:rate=5 -c:v mpeg4 -q:v 1 -g 1 film.mp4");
+        byte[] video = Files.readAllBytes(folder.resolve("film.mp4"));
+        as("writer")
+                .sendHead("PUT", video(film), "Content-Type: video/mp4", "Content-Length: " + video.length)
+                .send(video)
+                .reply()
+                .ok();
+        String url = "http://127.0.0.1:" + signing.port() + url("reader", video(film));
+
+        String log = run(
+                folder,
+                "ffprobe",
+                "-v trace -read_intervals 45%+#1 -show_entries packet=pts_time,pos -o packet " + url);
+
+        String packet = Files.readString(folder.resolve("packet"));
+        assertThat(packet).contains("pts_time=45.000000");
+        long position = numbers(packet, "pos=(\\d+)").getFirst();
+        assertThat(position).isGreaterThan(video.length / 2);
+        assertThat(numbers(log, "header='HTTP/1.1 (\\d+)")).containsOnly(206L);
+        assertThat(numbers(log, "(?i)header='Content-Range: bytes (\\d+)-")).contains(position);
+        assertThat(numbers(log, "Statistics: (\\d+) bytes read").getFirst()).isLessThan(video.length / 4);
     }
 
     @Test
@@ -198,5 +228,31 @@ class SignedUrlTest extends BlobFixture {
 
     private static String signPath(String cell) {
         return cell.replace("blob?", "blob/sign?");
+    }
+
+    /** What the program printed. */
+    private static String run(Path folder, String program, String arguments) throws Exception {
+        var command = new ProcessBuilder(Programs.require(program).toString());
+        command.command().addAll(List.of(arguments.split(" ")));
+        command.environment().remove("http_proxy");
+        Path log = folder.resolve(program + ".log");
+        Process process = command.directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        try {
+            assertThat(process.waitFor()).as(Files.readString(log, ISO_8859_1)).isZero();
+        } finally {
+            process.destroyForcibly();
+        }
+        return Files.readString(log, ISO_8859_1);
+    }
+
+    private static List<Long> numbers(String text, String pattern) {
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(found -> Long.valueOf(found.group(1)))
+                .toList();
     }
 }

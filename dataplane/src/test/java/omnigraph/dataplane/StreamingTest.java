@@ -141,13 +141,13 @@ class StreamingTest extends ServerFixture {
     }
 
     @Test
-    void aJsonBodyMayBeInvitedAndComeInPieces() throws IOException {
+    void aJsonBodyMayBeInvitedAndComeInPieces() throws Exception {
         Client client = as("reader");
         assertThat(client.sendHead("POST", "query", CHUNKED, EXPECT).head().status())
                 .isEqualTo(100);
         client.sendChunk(" ".repeat(200_000)).sendChunk(find("d1")).sendChunk("");
         assertThat(client.reply().ok().at("row_count")).isEqualTo(1);
-        assertThat(server.engine().admission().inFlight()).isZero();
+        await(() -> server.engine().admission().inFlight() == 0);
     }
 
     @Test

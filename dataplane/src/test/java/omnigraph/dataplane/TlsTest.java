@@ -21,6 +21,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
@@ -290,6 +291,61 @@ class TlsTest extends BlobFixture {
                 .forEach((files, message) -> assertThatThrownBy(
                                 () -> caller(Version.HTTP_2, Limits.defaults(), TestServer.TOKENS, files))
                         .hasMessageContaining(message));
+    }
+
+    @Test
+    void bodiesOnASharedConnectionAreEachReservedAndTimedOut() throws Exception {
+        Caller caller = caller(
+                Version.HTTP_2,
+                Limits.defaults().with(Limit.INGRESS_INFLIGHT_MAX, 4).with(Limit.BODY_TIMEOUT_SECONDS, 2));
+        caller.get("schema");
+        var never = closing(new SubmissionPublisher<ByteBuffer>());
+        for (int i = 0; i < 3; i++) {
+            var _ = caller.http.sendAsync(
+                    caller.request("POST", "query", BodyPublishers.fromPublisher(never, 10)),
+                    BodyHandlers.discarding());
+        }
+        await(() -> caller.at.engine().admission().ingress().inFlight() == 3);
+
+        assertThat(caller.send("POST", "query", BodyPublishers.ofString("{}")).statusCode())
+                .isEqualTo(429);
+        awaitRelease(caller.at);
+        assertThat(caller.get("schema").statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void aRenewedCertificateIsServedOnceItsKeyIsThereToo(@TempDir Path folder) throws Exception {
+        var files = new Tls(
+                Files.copy(certificate.files().certificate(), folder.resolve("served.crt")),
+                Files.copy(certificate.files().key(), folder.resolve("served.key")));
+        Caller before = caller(Version.HTTP_2, Limits.defaults(), TestServer.TOKENS, files);
+        BufferedReader feed = before.follow();
+        TestCertificate renewed = TestCertificate.create(folder, "renewed");
+
+        Files.write(files.certificate(), Files.readAllBytes(renewed.files().certificate()));
+        Thread.sleep(TlsRenewal.POLL_MILLIS * 3 / 2);
+        assertThat(isTrusted(before.at, certificate)).isTrue();
+        Files.write(files.key(), Files.readAllBytes(renewed.files().key()));
+        await(() -> isTrusted(before.at, renewed));
+
+        for (int i = 0; i < Runtime.getRuntime().availableProcessors(); i++) {
+            assertThat(isTrusted(before.at, renewed)).isTrue();
+        }
+        try (var http = HttpClient.newBuilder().sslContext(renewed.trust()).build()) {
+            assertThat(new Caller(before.at, http).get("schema").version()).isEqualTo(Version.HTTP_2);
+        }
+        assertHearsOfANewFilm(feed);
+    }
+
+    private static boolean isTrusted(Server at, TestCertificate by) {
+        try (var socket = (SSLSocket) by.trust().getSocketFactory().createSocket("127.0.0.1", at.port())) {
+            socket.startHandshake();
+            // Else the next handshake would resume it, and see no certificate.
+            socket.getSession().invalidate();
+            return true;
+        } catch (IOException refused) {
+            return false;
+        }
     }
 
     private void assertHearsOfANewFilm(BufferedReader feed) {

@@ -76,7 +76,7 @@ public final class JwtVerifier implements AutoCloseable {
         return identity != null && identity.holds() ? identity : null;
     }
 
-    /** Fails with UNAUTHENTICATED, or with UNAVAILABLE if only the issuer could tell and it does not answer. */
+    /** Fails with UNAUTHENTICATED, or with ISSUER_UNAVAILABLE if only the issuer could tell and it does not answer. */
     public Uni<Identity> verify(String token) {
         return Tasks.run(workers, () -> withKnownKeys(token))
                 .chain(found -> found.isPresent() ? Uni.createFrom().item(found.get()) : withNewKeys(token))
@@ -115,7 +115,8 @@ public final class JwtVerifier implements AutoCloseable {
     private GraphException unknownKey() {
         return ring.isStale()
                 ? new GraphException(
-                        ErrorCode.UNAVAILABLE, "the token's key is not known, and the issuer's keys cannot be fetched")
+                        ErrorCode.ISSUER_UNAVAILABLE,
+                        "the token's key is not known, and the issuer's keys cannot be fetched")
                 : Claims.refusal("no key of the issuer signed it");
     }
 

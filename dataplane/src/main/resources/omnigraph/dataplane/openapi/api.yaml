@@ -60,15 +60,26 @@ components:
     signer: {name: actor, in: query, schema: *text}
     expires: {name: expires, in: query, required: true, schema: &int {type: integer}, description: Seconds since 1970.}
   responses:
-    Refused:
+    Error:
       description: The request was refused or failed. The disposition says what it left behind, and what to do.
-      headers:
-        WWW-Authenticate: {schema: *text, description: With 401.}
-        Allow: {schema: *text, description: With 405.}
-        ETag: {schema: *text, description: With 412 for a Blob.}
-        Content-Range: {schema: *text, description: With 416.}
-        Retry-After: {schema: *int, description: 'With 429 and 503, in seconds.'}
-      content: {application/json: {schema: !ref Error}}
+      content: &error {application/json: {schema: !ref Error}}
+    Error400: {description: 'The request, its query or its data is not valid, or breaks a constraint.', content: *error}
+    Error401: {description: The credential is missing or not valid., headers: {WWW-Authenticate: {required: true, schema: *text}}, content: *error}
+    Error403: {description: The policy does not allow it., content: *error}
+    Error404: {description: 'What it names does not exist, or is hidden from the caller.', content: *error}
+    Error405: {description: The path takes other methods., headers: {Allow: {required: true, schema: *text}}, content: *error}
+    Error408: {description: 'The body came too slowly, or the query ran too long.', content: *error}
+    Error409: {description: It conflicts with the graph or with another write., content: *error}
+    Error410: {description: A cleanup has removed the commit., content: *error}
+    Error412: {description: 'The actor, head or ETag is not the one that was required.', headers: {ETag: {schema: *text, description: For a Blob.}}, content: *error}
+    Error413: {description: 'It is past a limit, which the error names.', content: *error}
+    Error415: {description: The body has another media type or an encoding., content: *error}
+    Error416: {description: The range holds none of the bytes., headers: {Content-Range: {required: true, schema: *text}}, content: *error}
+    Error424: {description: An external source could not be read., content: *error}
+    Error429: {description: 'The server, or this actor''s share of it, is full.', headers: &retry {Retry-After: {required: true, schema: *int, description: Seconds.}}, content: *error}
+    Error500: {description: 'The server failed. If the effects are unknown, a write may have been committed.', content: *error}
+    Error503: {description: The graph or the issuer of tokens is unavailable for now., headers: *retry, content: *error}
+    Error507: {description: The disk is full., content: *error}
     Blob:
       description: The value, or with 206 a range of it. HEAD gives only the headers.
       headers:

@@ -56,6 +56,8 @@ public enum ErrorCode {
     CANCELLED,
     OVERLOADED,
     UNAVAILABLE,
+    /** Only its issuer could tell whether a token is good, and it does not answer. */
+    ISSUER_UNAVAILABLE,
     /** A graph of a cluster could not be opened, and is quarantined. */
     GRAPH_BLOCKED,
     /** Stored by a release that this one cannot read. */
