@@ -7,7 +7,14 @@ import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import omnigraph.cluster.Cluster;
+import omnigraph.graph.Graph;
+import omnigraph.graph.GraphOptions;
+import omnigraph.storage.Root;
+import omnigraph.storage.log.CommitLog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +71,49 @@ class ClusterCommandsTest {
                     .build();
             assertThat(http.send(request, HttpResponse.BodyHandlers.ofString()).body())
                     .contains("\"row_count\":0");
+        }
+    }
+
+    @Test
+    void anApplyThatIsKilledHalfwayIsSettledByItsId() throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("stops.pg"), "node Stop { name: String @key }");
+        Files.writeString(
+                folder.resolve("cluster.yaml"),
+                "version: 1\ngraphs: {east: {schema: stops.pg}, west: {schema: stops.pg}}");
+        var cli = new Omnigraph(folder);
+        Cluster cluster = Cluster.at(Root.of(folder));
+        // While this process has the lock of its log, nobody can create the second graph.
+        try (CommitLog west = CommitLog.local(folder.resolve("graphs/west.omni"))) {
+            west.holdingOffRivals(() -> killOnceEastIsDeployed(cli));
+        }
+        assertThat(cli.run("cluster", "apply").exitCode()).isEqualTo(75);
+
+        String id = cluster.status().outstandingId();
+        JsonNode settled = cli.run("cluster", "apply", "--deployment-id", id, "--writers-stopped", "--json")
+                .json();
+        assertThat(settled.at("/result/graphs/east").asText()).isEqualTo("applied");
+        assertThat(settled.at("/result/graphs/west").asText()).isEqualTo("not applied: the deployment was interrupted");
+        assertThat(cluster.graphIds()).containsExactly("east");
+        assertThat(cli.run("cluster", "apply").ok()).contains("west: applied").doesNotContain("east");
+        assertThat(cluster.observe().graphs()).isEqualTo(Map.of("east", "in_sync", "west", "in_sync"));
+    }
+
+    private boolean killOnceEastIsDeployed(Omnigraph cli) {
+        Path east = folder.resolve("graphs/east.omni");
+        try (var apply = cli.start("cluster", "apply")) {
+            while (!Graph.exists(east) || !isDeployed(east)) {
+                assertThat(apply.process().isAlive()).isTrue();
+                Thread.sleep(20);
+            }
+            return true;
+        } catch (IOException | InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static boolean isDeployed(Path path) {
+        try (Graph graph = Graph.open(path, GraphOptions.defaults())) {
+            return graph.releases().active() != null;
         }
     }
 }

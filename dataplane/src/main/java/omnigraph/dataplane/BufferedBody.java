@@ -79,12 +79,16 @@ final class BufferedBody implements BodyReader {
             return;
         }
         done = true;
-        if (received <= INLINE_MAX_BYTES) {
-            byte[] body = take();
-            exchange.admit(() -> then.accept(body));
+        handOver(exchange, received, () -> then.accept(take()));
+    }
+
+    /** Runs the route's step for a whole body of this size. */
+    static void handOver(Exchange exchange, int bytes, Runnable step) {
+        if (bytes <= INLINE_MAX_BYTES) {
+            exchange.admit(step);
         } else {
             Executor worker = exchange.engine().io().shareOf(exchange.actor());
-            exchange.respond(Tasks.run(worker, Executors.callable(() -> then.accept(take()))), _ -> {});
+            exchange.respond(Tasks.run(worker, Executors.callable(step)), _ -> {});
         }
     }
 

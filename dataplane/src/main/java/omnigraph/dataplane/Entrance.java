@@ -81,28 +81,19 @@ final class Entrance implements AutoCloseable {
     private void await(Exchange exchange, Uni<Identity> verification) {
         // No route has yet asked for the body, so only its first pieces are read. Unproven callers are one actor.
         long memory = Chunks.memoryToDrain(exchange.body().declaredLength());
-        exchange.request().pause();
-        Tasks.admitted(exchange.engine().admission().ingress(), JwtVerifier.ACTOR_PREFIX, memory, () -> verification)
-                .subscribe()
-                .with(
-                        identity -> exchange.onLoop(() -> proceed(exchange, identity)),
-                        failure -> exchange.onLoop(() -> refuse(exchange, failure)));
-    }
-
-    private void proceed(Exchange exchange, Identity identity) {
-        if (!exchange.response().closed()) {
+        Uni<Identity> admitted = Tasks.admitted(
+                exchange.engine().admission().ingress(), JwtVerifier.ACTOR_PREFIX, memory, () -> verification);
+        exchange.onNextFailure(failure -> refuse(exchange, failure));
+        exchange.after(admitted.subscribeAsCompletionStage(), identity -> {
             exchange.caller().identifyAs(identity);
-            // Takes effect after this turn of the loop, by when the route has set its handlers or paused again.
-            exchange.request().resume();
             pipeline.accept(exchange);
-        }
+        });
     }
 
     private void refuse(Exchange exchange, Throwable failure) {
         if (failure instanceof GraphException refusal && refusal.code() == ErrorCode.UNAUTHENTICATED) {
             newAuthenticator().challenge(exchange.request(), true);
         }
-        exchange.request().resume();
         exchange.fail(failure);
     }
 }

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 final class ErrorResponse {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorResponse.class);
 
-    /** A deployment or an outage refuses every request for a while, and one line a second says as much. */
+    /** An outage refuses every request for a while, and one line a second says as much. */
     private static final RateLimiter REFUSALS_LOGGED = RateLimiter.create(1);
 
     static final int RETRY_AFTER_SECONDS = 1;

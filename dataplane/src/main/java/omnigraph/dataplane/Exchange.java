@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import omnigraph.admission.Limit;
@@ -32,6 +33,7 @@ final class Exchange {
     private final Engine engine;
     private final Caller caller;
     private final RequestBody body;
+    private @Nullable Consumer<Throwable> failureHandler;
 
     Exchange(HttpServerRequest request, Connection connection, Loop loop, Engine engine) {
         this.request = request;
@@ -116,6 +118,7 @@ final class Exchange {
     void stream(CharSequence contentType, Multi<Chunk> pieces) {
         stream(pieces, piece -> {
             if (!response().headWritten()) {
+                body.forget();
                 response().putHeader(HttpHeaders.CONTENT_TYPE, contentType);
             }
             return Egress.send(this, piece.bytes(), piece.last(), !response().headWritten());
@@ -130,10 +133,11 @@ final class Exchange {
         items.subscribe().withSubscriber(new ResponseStream<>(this, write));
     }
 
-    void json(Wire body) {
+    void json(Wire answer) {
+        body.forget();
         response().putHeader(HttpHeaders.CONTENT_TYPE, JSON);
         boolean isRead = request.method().equals(HttpMethod.GET) && response().getStatusCode() == 200;
-        var _ = Egress.send(this, body.toJson(), true, isRead);
+        var _ = Egress.send(this, answer.toJson(), true, isRead);
     }
 
     /** Adds where the graph is served, which is all that a caller may know of its location. */
@@ -146,7 +150,46 @@ final class Exchange {
 
     /** Sends the error body, or cuts the response off if part of another answer has already gone. */
     void fail(Throwable failure) {
-        ErrorResponse.fail(this, failure);
+        Consumer<Throwable> handler = failureHandler;
+        failureHandler = null;
+        if (handler == null) {
+            ErrorResponse.fail(this, failure);
+        } else {
+            handler.accept(failure);
+        }
+    }
+
+    /** Gives the next failure to {@code handler} instead of the client. */
+    void onNextFailure(Consumer<Throwable> handler) {
+        failureHandler = handler;
+    }
+
+    /** As {@link #after}, and charges the caller for what arrives of the body meanwhile. */
+    void park(CompletionStage<?> wait, Runnable step) {
+        body.reserveUnread();
+        after(wait, _ -> step.run());
+    }
+
+    /** Takes the step after a wait, during which the body stays unread. */
+    <T> void after(CompletionStage<T> wait, Consumer<T> step) {
+        boolean pauses = !request.isEnded();
+        if (pauses) {
+            request.pause();
+        }
+        var _ = wait.whenComplete((result, failure) -> loop.context.runOnContext(_ -> inTurn(() -> {
+            if (response().closed()) {
+                return;
+            }
+            if (pauses) {
+                // Takes effect after this turn of the loop, by when the route has set its handlers or paused again.
+                request.resume();
+            }
+            if (failure == null) {
+                step.accept(result);
+            } else {
+                fail(failure);
+            }
+        })));
     }
 
     /** Sends the error body as it is, and disposes of whatever is left of the request. */

@@ -1,14 +1,19 @@
 package omnigraph.dataplane;
 
+import io.smallrye.mutiny.Uni;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import omnigraph.async.Engine;
 import omnigraph.async.HostedGraph;
+import omnigraph.async.Succession;
+import omnigraph.cluster.Fleet;
 import omnigraph.cluster.Serving;
 import omnigraph.cluster.StoredQueries;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.Graph;
 import omnigraph.policy.Gate;
 import omnigraph.policy.Policy;
 import org.jspecify.annotations.Nullable;
@@ -19,20 +24,33 @@ import org.slf4j.LoggerFactory;
 final class Mounts {
     private static final Logger LOG = LoggerFactory.getLogger(Mounts.class);
 
-    /** A blocked graph has a failure, and no routes. If its policy cannot be read, its gate is closed. */
-    record Mount(String id, Gate gate, Routes routes, Serving.@Nullable Failure failure) {}
+    /** A blocked graph has a failure, and neither routes nor a host. */
+    record Mount(
+            String id,
+            Gate gate,
+            boolean isPolicyKnown,
+            Routes routes,
+            Serving.@Nullable Failure failure,
+            @Nullable HostedGraph host) {
+        /** While its policy cannot be read, it is better that strangers hear of a fault than its users of no graph. */
+        boolean answers(@Nullable String actor) {
+            return gate.hasGrant(actor) || !isPolicyKnown;
+        }
+    }
 
+    private final @Nullable Fleet fleet;
     private final Credentials credentials;
     private final Engine engine;
     private volatile Map<String, Mount> graphs;
     private volatile @Nullable Serving serving;
 
-    Mounts(List<ServedGraph> served, Credentials credentials, Engine engine) {
+    Mounts(List<ServedGraph> served, @Nullable Fleet fleet, Credentials credentials, Engine engine) {
+        this.fleet = fleet;
         this.credentials = credentials;
         this.engine = engine;
         Map<String, Mount> fixed = new LinkedHashMap<>();
         for (ServedGraph graph : served) {
-            if (fixed.put(graph.id(), mount(graph, StoredQueries.NONE)) != null) {
+            if (fixed.put(graph.id(), mount(graph, StoredQueries.NONE, Succession.none())) != null) {
                 throw GraphException.invalidInput("two graphs have the id '" + graph.id() + "'");
             }
         }
@@ -66,26 +84,57 @@ final class Mounts {
         return now == null ? 0 : now.revision();
     }
 
+    /** How many graphs a deployment has added that are still being opened. Requests for them wait. */
+    int loading() {
+        Serving now = serving;
+        return now == null ? 0 : now.loading();
+    }
+
+    /** Whether every request is refused because the cluster's ledger cannot be read. */
+    boolean isCutOff() {
+        return fleet != null && fleet.isCutOff();
+    }
+
     MediaType json() {
         return credentials.isOpen() ? MediaType.JSON : MediaType.LENIENT_JSON;
     }
 
     private Mount mount(String id, Serving.Member member) {
         return switch (member) {
-            case Serving.Ready ready -> mount(new ServedGraph(id, ready.graph(), ready.policy()), ready.queries());
+            case Serving.Ready ready ->
+                mount(
+                        new ServedGraph(id, ready.graph(), ready.policy()),
+                        ready.queries(),
+                        successionOf(id, ready.opened()));
             case Serving.Blocked blocked -> {
                 Policy policy = blocked.policy();
                 Gate gate = credentials.isOpen() ? Gate.OPEN : policy == null ? Gate.CLOSED : policy.gate(id);
-                yield new Mount(id, gate, new Routes(), blocked.failure());
+                yield new Mount(id, gate, blocked.isPolicyKnown(), new Routes(), blocked.failure(), null);
             }
         };
     }
 
-    private Mount mount(ServedGraph graph, StoredQueries queries) {
-        var host = new HostedGraph(graph.graph(), gateOf(graph), engine);
+    private Mount mount(ServedGraph graph, StoredQueries queries, Succession succession) {
+        var host = new HostedGraph(graph.graph(), gateOf(graph), engine, succession);
         Routes routes = GraphRoutes.of(host, json());
         StoredQueryRoutes.addTo(routes, host, queries, json());
-        return new Mount(graph.id(), host.gate(), routes, null);
+        return new Mount(graph.id(), host.gate(), true, routes, null, host);
+    }
+
+    private Succession successionOf(String id, Graph opened) {
+        HostedGraph earlier = hostOf(id, opened);
+        if (earlier != null) {
+            return earlier.succession();
+        }
+        return new Succession(Uni.createFrom()
+                .completionStage(() -> Objects.requireNonNull(fleet).catchUp(id).handle((_, _) -> hostOf(id, opened))));
+    }
+
+    /** Null unless the graph that has this id is that very one, and is served. */
+    private @Nullable HostedGraph hostOf(String id, Graph opened) {
+        Mount mount = graphs.get(id);
+        HostedGraph host = mount == null ? null : mount.host();
+        return host != null && host.graph().isSameAs(opened) ? host : null;
     }
 
     private Gate gateOf(ServedGraph graph) {

@@ -20,6 +20,7 @@ final class Pipeline {
     private static final Set<HttpMethod> WITH_BODY = Set.of(HttpMethod.POST, HttpMethod.PUT);
 
     private final Mounts mounts;
+    private final @Nullable Fleet fleet;
     private final Routes probes;
 
     /** Those that need a credential, and are about no one graph. */
@@ -28,7 +29,8 @@ final class Pipeline {
     private volatile boolean draining;
 
     Pipeline(List<ServedGraph> served, @Nullable Fleet fleet, Credentials credentials, Engine engine) {
-        mounts = new Mounts(served, credentials, engine);
+        this.fleet = fleet;
+        mounts = new Mounts(served, fleet, credentials, engine);
         ClusterOperations cluster = null;
         if (fleet != null) {
             fleet.follow(mounts::replace);
@@ -61,20 +63,32 @@ final class Pipeline {
         exchange.caller().authenticate();
         Contract.check(exchange.request(), exchange.actor());
         if (!isAboutAGraph) {
-            dispatch(serverRoutes, path, exchange);
+            if (fleet == null) {
+                dispatch(serverRoutes, path, exchange);
+            } else {
+                exchange.park(fleet.catchUp(), () -> dispatch(serverRoutes, path, exchange));
+            }
             return;
         }
 
         int slash = path.indexOf('/', GRAPHS.length());
         int idEnd = slash < 0 ? path.length() : slash;
-        Mounts.Mount graph = mounts.get(Routes.decode(path.substring(GRAPHS.length(), idEnd)));
-        if (graph == null || !graph.gate().hasGrant(exchange.actor())) {
+        String id = Routes.decode(path.substring(GRAPHS.length(), idEnd)), rest = path.substring(idEnd);
+        if (fleet == null) {
+            toGraph(mounts.get(id), rest, exchange);
+        } else {
+            new Redispatch(fleet, mounts, exchange, id, graph -> toGraph(graph, rest, exchange)).start();
+        }
+    }
+
+    private void toGraph(Mounts.@Nullable Mount graph, String path, Exchange exchange) {
+        if (graph == null || !graph.answers(exchange.actor())) {
             throw new GraphException(ErrorCode.NOT_FOUND, "graph not found");
         }
         if (graph.failure() != null) {
             throw new GraphException(ErrorCode.GRAPH_BLOCKED, "the graph is blocked; the server's log has the cause");
         }
-        dispatch(graph.routes(), path.substring(idEnd), exchange);
+        dispatch(graph.routes(), path, exchange);
     }
 
     private void dispatch(Routes routes, String path, Exchange exchange) {

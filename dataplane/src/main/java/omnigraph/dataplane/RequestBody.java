@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Permit;
+import omnigraph.async.Chunks;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.dataplane.Connection.State;
@@ -26,6 +27,7 @@ final class RequestBody {
     private final boolean sharesConnection;
     private @Nullable BodyReader reader;
     private @Nullable Permit permit;
+    private byte @Nullable [] collected;
     private boolean continued;
     private boolean lingering;
 
@@ -45,7 +47,15 @@ final class RequestBody {
     }
 
     void collect(Limit limit, Consumer<byte[]> then) {
-        var body = new BufferedBody(exchange, limit, then);
+        byte[] earlier = collected;
+        if (earlier != null) {
+            BufferedBody.handOver(exchange, earlier.length, () -> then.accept(earlier));
+            return;
+        }
+        var body = new BufferedBody(exchange, limit, bytes -> {
+            collected = bytes;
+            then.accept(bytes);
+        });
         reader = body;
         body.start();
     }
@@ -55,6 +65,16 @@ final class RequestBody {
         var body = new StreamedBody(exchange);
         reader = body;
         return Multi.createFrom().safePublisher(body);
+    }
+
+    /** Whether the request's route could run once more. */
+    boolean canBeAskedForAgain() {
+        return reader == null || collected != null || (reader instanceof StreamedBody body && body.isUntouched());
+    }
+
+    /** Frees what was kept for that, once an answer has begun. */
+    void forget() {
+        collected = null;
     }
 
     /** Tells a client that asked first that its body is wanted. */
@@ -71,6 +91,14 @@ final class RequestBody {
             permit.resize(bytes);
         } else if (sharesConnection || bytes > UNRESERVED_BYTES) {
             permit = exchange.engine().admission().ingress().admit(exchange.actor(), bytes);
+        }
+    }
+
+    /** For the first pieces, which are read even while no route has asked for them. */
+    void reserveUnread() {
+        long length = declaredLength();
+        if (reader == null && length != 0 && !request.isEnded()) {
+            reserve(Chunks.memoryToDrain(length));
         }
     }
 

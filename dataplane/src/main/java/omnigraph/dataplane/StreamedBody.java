@@ -13,6 +13,7 @@ final class StreamedBody implements BodyReader, Flow.Publisher<ByteBuffer>, Flow
     private Flow.@Nullable Subscriber<? super ByteBuffer> subscriber;
     private @Nullable GraphException failure;
     private long demand;
+    private boolean subscribed;
 
     StreamedBody(Exchange exchange) {
         this.exchange = exchange;
@@ -23,6 +24,7 @@ final class StreamedBody implements BodyReader, Flow.Publisher<ByteBuffer>, Flow
     public void subscribe(Flow.Subscriber<? super ByteBuffer> reader) {
         exchange.onLoop(() -> {
             subscriber = reader;
+            subscribed = true;
             if (failure == null) {
                 exchange.request().handler(this::deliver).endHandler(_ -> complete());
                 exchange.body().invite();
@@ -62,6 +64,10 @@ final class StreamedBody implements BodyReader, Flow.Publisher<ByteBuffer>, Flow
         if (reader != null) {
             reader.onError(why);
         }
+    }
+
+    boolean isUntouched() {
+        return !subscribed && failure == null;
     }
 
     private void deliver(Buffer piece) {

@@ -1,7 +1,9 @@
 package omnigraph.dataplane;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.f4b6a3.ulid.UlidCreator;
 import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,8 +12,11 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import omnigraph.admission.Limits;
+import omnigraph.async.wire.Wire;
 import omnigraph.cluster.Cluster;
+import omnigraph.cluster.ClusterJson;
 import omnigraph.cluster.Config;
 import omnigraph.cluster.Fleet;
 import omnigraph.graph.GraphOptions;
@@ -55,6 +60,10 @@ abstract class ClusterServerFixture {
       - {id: list, allow: {actors: {group: operators}, actions: [graph_list]}}
       - {id: deploy, allow: {actors: {group: operators}, actions: [config_manage]}}
     """;
+    static final String DEPLOYMENTS = "/cluster/deployments",
+            STOPS = "/graphs/east/queries/stops",
+            ADD = "/graphs/east/queries/add",
+            PIER = "{\"params\": {\"name\": \"Pier\"}}";
     static final Fleet.Terms LENIENT = new Fleet.Terms(false, false, false);
     private static final Credentials TOKENS = Credentials.tokens(Maps.toMap(
             List.of("owner", "operator", "user", "looker", "act-reader", "act-analyst", "act-admin"), name -> name));
@@ -91,19 +100,32 @@ abstract class ClusterServerFixture {
         Files.writeString(folder.resolve(name), text);
     }
 
+    /** Where the cluster is stored. */
+    Root root() {
+        return Root.of(folder);
+    }
+
     void apply() {
-        apply(folder);
+        apply(folder, root());
     }
 
     static void apply(Path folder) {
-        assertThat(Cluster.at(Root.of(folder))
-                        .apply(Config.read(folder, null), new Cluster.Order(null, null, DataLoss.ALLOWED))
+        apply(folder, Root.of(folder));
+    }
+
+    private static void apply(Path folder, Root root) {
+        assertThat(Cluster.at(root)
+                        .apply(Config.read(folder, root), new Cluster.Order(null, null, DataLoss.ALLOWED))
                         .ok())
                 .isTrue();
     }
 
     Server serve(GraphOptions options) {
-        fleet = Fleet.open(Root.of(folder), options, LENIENT);
+        return serve(root(), options);
+    }
+
+    Server serve(Root root, GraphOptions options) {
+        fleet = Fleet.open(root, options, LENIENT);
         opened.push(fleet);
         Server started = Server.start(
                 new ServerConfig("127.0.0.1", 0, TOKENS, List.of(), Limits.defaults(), Exposure.DEFAULT), fleet);
@@ -129,5 +151,41 @@ abstract class ClusterServerFixture {
     static List<Object> each(Object list, String key) {
         return ((List<?>) list)
                 .stream().<Object>map(item -> ((Map<?, ?>) item).get(key)).toList();
+    }
+
+    String nextId() throws IOException {
+        Client.Reply status = as("operator").get(DEPLOYMENTS).ok();
+        return status.at("status", "ledger_id") + ":" + status.at("status", "next_sequence") + ":"
+                + UlidCreator.getUlid();
+    }
+
+    String request(String id) {
+        Wire body = json -> {
+            json.writeStringField("deployment_id", id);
+            Wire.writeField(
+                    json,
+                    "deployment",
+                    fields -> ClusterJson.writeFields(Config.read(folder, null).deployment(), fields));
+        };
+        return new String(body.toJson(), UTF_8);
+    }
+
+    Client.Reply awaitEnd(String actor, String id) throws IOException, InterruptedException {
+        Client client = as(actor);
+        while (client.get(DEPLOYMENTS + "/" + id).ok().at("in_progress").equals(true)) {
+            Thread.sleep(10);
+        }
+        return client.get(DEPLOYMENTS + "/" + id);
+    }
+
+    <T extends AutoCloseable> T closing(T resource) {
+        opened.push(resource);
+        return resource;
+    }
+
+    static void awaitStatus(int status, Callable<Client.Reply> request) throws Exception {
+        while (request.call().status() != status) {
+            Thread.sleep(20);
+        }
     }
 }

@@ -12,12 +12,13 @@ import java.util.List;
 import omnigraph.cluster.Cluster;
 import omnigraph.cluster.Config;
 import omnigraph.cluster.Fleet;
+import omnigraph.cluster.Rollout;
 import omnigraph.graph.GraphOptions;
 import omnigraph.storage.Root;
 import org.junit.jupiter.api.Test;
 
 class ClusterServingTest extends ClusterServerFixture {
-    private static final String EAST = "/graphs/east", PIER = "{\"params\": {\"name\": \"Pier\"}}";
+    private static final String EAST = "/graphs/east";
 
     @Test
     void theIndustryIntelCookbookDeploysUnchangedAndItsPoliciesHold() throws IOException {
@@ -104,7 +105,7 @@ class ClusterServingTest extends ClusterServerFixture {
     }
 
     @Test
-    void aBrokenGraphIsQuarantinedWhileTheRestServe() throws IOException, InterruptedException {
+    void aBrokenGraphIsQuarantinedWhileTheRestServe() throws Exception {
         apply();
         Files.move(folder.resolve("graphs/west.omni"), folder.resolve("aside"));
         assertThatThrownBy(
@@ -121,20 +122,20 @@ class ClusterServingTest extends ClusterServerFixture {
 
         Files.move(folder.resolve("aside"), folder.resolve("graphs/west.omni"));
 
-        while (as("user").get("/graphs/west/schema").status() != 200) {
-            Thread.sleep(20);
-        }
+        awaitStatus(200, () -> as("user").get("/graphs/west/schema"));
     }
 
     @Test
-    void aDamagedPolicyBlocksItsGraphAndADamagedQueryOnlyItself() throws IOException {
+    void aDamagedPolicyBlocksItsGraphAndADamagedQueryOnlyItself() throws Exception {
         apply();
         damage("west.yaml");
         damage("east.gq");
         server = serve(GraphOptions.defaults());
         assertThat(each(as("operator").get("/graphs").ok().at("graphs"), "failure"))
                 .containsExactly(null, "invalid_policy");
-        as("looker").get("/graphs/west/schema").refused(404, "not_found", "graph not found");
+        as("user").get("/graphs/west/schema").refused(503, "graph_unavailable", "blocked");
+        assertThat(each(as("looker").get("/graphs/discovery").ok().at("graphs"), "graph_id"))
+                .containsExactly("east");
         as("user").get(EAST + "/schema").ok();
         as("user").post(EAST + "/queries/stops", "").refused(500, "internal", "log has the cause");
         assertThatThrownBy(
@@ -142,9 +143,33 @@ class ClusterServingTest extends ClusterServerFixture {
                 .hasMessageContaining("stored queries are broken");
 
         apply();
-        as("user", serve(GraphOptions.defaults()))
-                .post(EAST + "/queries/stops", "")
-                .ok();
+        awaitStatus(200, () -> as("user").post(EAST + "/queries/stops", ""));
+        awaitStatus(200, () -> as("user").get("/graphs/west/schema"));
+    }
+
+    @Test
+    void theClustersPolicyGrantsNothingOnlyWhileItCannotBeRead() throws IOException {
+        applyAndServe();
+        write("ops.yaml", OPS + "\n");
+        Rollout rollout = Cluster.at(root())
+                .begin(Config.read(folder, null), Cluster.Order.DEFAULT, _ -> {})
+                .rollout();
+        damage("ops.yaml");
+        rollout.run();
+        as("operator").get("/graphs").refused(403, "forbidden", "graph_list");
+
+        long revision = Cluster.at(root()).status().stateRevision();
+        apply();
+        assertThat(as("operator").get(DEPLOYMENTS).ok().at("status", "state_revision"))
+                .hasToString("" + revision);
+    }
+
+    @Test
+    void aLedgerThatIsDamagedUnderAServerStopsNoGraph() throws IOException {
+        applyAndServe();
+        write("__cluster/ledger/00000000000000000003.json", "{");
+        as("operator").get("/graphs").ok();
+        as("user").post(ADD, PIER).ok();
     }
 
     @Test

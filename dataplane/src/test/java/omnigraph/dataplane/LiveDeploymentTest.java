@@ -1,38 +1,22 @@
 package omnigraph.dataplane;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.github.f4b6a3.ulid.UlidCreator;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import omnigraph.async.wire.Wire;
-import omnigraph.cluster.ClusterJson;
-import omnigraph.cluster.Config;
-import omnigraph.cluster.Fleet;
+import omnigraph.cluster.Serving;
+import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.write.WriteMode;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LiveDeploymentTest extends ClusterServerFixture {
-    private static final String DEPLOYMENTS = "/cluster/deployments",
-            STOPS = "/graphs/east/queries/stops",
-            ADD = "/graphs/east/queries/add";
-    private static final String PIER = "{\"params\": {\"name\": \"Pier\"}}";
-
     @ParameterizedTest
     @CsvSource({"QUEUED", "SINGLE"})
     void swapsSchemaQueriesAndPolicyWithoutARestart(WriteMode mode) throws IOException, InterruptedException {
@@ -90,93 +74,78 @@ class LiveDeploymentTest extends ClusterServerFixture {
         as("user").get("/graphs/west/schema").refused(404, "not_found", "graph not found");
     }
 
-    /** Each release renames the property that its query reads, so any mix of two would fail to compile. */
     @Test
-    void noReplicaMixesTwoReleasesAndOtherGraphsNeverPause() throws Exception {
+    void aRequestWhoseBodyComesAfterADeploymentRunsUnderTheNewRelease() throws IOException {
         applyAndServe();
-        var done = new AtomicBoolean();
-        try (var threads = Executors.newCachedThreadPool()) {
-            List<Future<Set<Integer>>> east = new ArrayList<>(), west = new ArrayList<>();
-            for (Server replica : List.of(server, serve(GraphOptions.defaults()))) {
-                Client reader = as("user", replica), writer = as("user", replica), neighbour = as("user", replica);
-                east.add(threads.submit(statuses(done, () -> reader.post(STOPS, ""))));
-                east.add(threads.submit(statuses(done, () -> writer.post(ADD, PIER))));
-                west.add(threads.submit(statuses(done, () -> neighbour.get("/graphs/west/schema"))));
-            }
-            try {
-                String property = "delay";
-                for (int round = 0; round < 4; round++) {
-                    String renamed = "delay" + round;
-                    write(
-                            "east.pg",
-                            "node Stop { name: String @key  %s: I32? @rename_from(\"%s\") }"
-                                    .formatted(renamed, property));
-                    write(
-                            "east.gq",
-                            QUERIES.replace("$s.name as name", "$s." + renamed)
-                                    .replace("delay: $delay", renamed + ": $delay"));
-                    apply();
-                    while (!as("user").post(STOPS, "").body().contains(renamed)) {
-                        Thread.sleep(10);
-                    }
-                    property = renamed;
-                }
-            } finally {
-                done.set(true);
-            }
-            for (var seen : east) {
-                assertThat(seen.get()).contains(200).isSubsetOf(200, 503);
-            }
-            for (var seen : west) {
-                assertThat(seen.get()).containsExactly(200);
-            }
-        }
+        Client revoked = invited("user", "POST", ADD, PIER), kept = invited("owner", "POST", ADD, PIER);
+        write("east.yaml", POLICY.replace("[owner, user]", "[owner]"));
+        write("east.gq", QUERIES.replace("delay: $delay", "delay: 7").replace("as name", "as name, $s.delay as delay"));
+        apply();
+
+        revoked.send(PIER).reply().refused(404, "not_found", "graph not found");
+        assertThat(as("owner").post(STOPS, "").ok().at("row_count")).hasToString("0");
+        kept.send(PIER).reply().ok();
+        assertThat(as("owner").post(STOPS, "").ok().body()).contains("\"delay\":7");
     }
 
-    @Test
-    void whatBeganUnderTheOldPolicyDoesNotGoOnUnderIt() throws IOException, InterruptedException {
+    @ParameterizedTest
+    @ValueSource(ints = {10, 5_000})
+    void anUploadFinishesUnderTheNewReleaseIfThatAllowsIt(int rows) throws IOException {
+        write("east.pg", SCHEMA.replace("}", "map: Blob? }"));
         applyAndServe();
-        Client writer = as("user").sendHead("POST", ADD, "Content-Length: " + PIER.length(), "Expect: 100-continue");
-        assertThat(writer.head().status()).isEqualTo(100);
-        Client feed = as("user").sendHead("GET", "/graphs/east/changes", "Accept: text/event-stream");
-        assertThat(feed.head().status()).isEqualTo(200);
+        as("owner").post(ADD, PIER).ok();
+        String load = "/graphs/east/load/ndjson", blob = "/graphs/east/blob?entity=node&type=Stop&id=Pier&property=map";
+        String data = stops(rows);
+        Client loader = invited("owner", "POST", load, data), uploader = invited("owner", "PUT", blob, data);
+        List<Client> revoked = List.of(invited("user", "POST", load, data), invited("user", "PUT", blob, data));
+        write("east.pg", SCHEMA.replace("}", "map: Blob?  zone: String? }"));
         write("east.yaml", POLICY.replace("[owner, user]", "[owner]"));
         apply();
-        as("owner").get(DEPLOYMENTS).ok();
 
-        writer.send(PIER).reply().refused(503, "service_unavailable", "retry");
-        assertThat(as("owner").post(STOPS, "").ok().body()).contains("\"row_count\":0");
-        as("owner").post(ADD, PIER).ok();
-        assertThat(new String(feed.chunks().readAllBytes(), UTF_8)).doesNotContain("Pier");
+        for (Client late : revoked) {
+            late.send(data).reply().refused(403, "forbidden", "change");
+        }
+        loader.send(data).reply().ok();
+        uploader.send(data).reply().ok();
+        assertThat(as("owner").post(STOPS, "").ok().at("row_count")).hasToString("" + (rows + 1));
+        assertThat(as("owner").get(blob).body()).isEqualTo(data);
+        assertThat(Root.of(folder).objects().list("graphs/east.omni/blobs/")).hasSize(1);
     }
 
     @Test
-    void aServerThatHasNotCaughtUpGrantsNothingUnderTheOldPolicyAndLogsLittle() throws IOException {
+    void aLiveFeedGoesOnUnlessTheNewPolicyRefusesIt() throws IOException {
         applyAndServe();
-        Object commit = as("user").post(ADD, PIER).ok().at("commit", "graph_commit_id");
-        List<String> reads =
-                List.of("access", "queries", "schema", "branches", "commits", "commits/" + commit, "changes");
-        for (String read : reads) {
-            as("user").get("/graphs/east/" + read).ok();
-        }
+        Subscriber kept = Subscriber.to("/graphs/east/", as("owner")),
+                revoked = Subscriber.to("/graphs/east/", as("user"));
+        kept.next("caught_up");
+        revoked.next("caught_up");
         write("east.yaml", POLICY.replace("[owner, user]", "[owner]"));
-        var log = new ByteArrayOutputStream();
-        PrintStream usual = System.err;
-        // Holding its lock keeps the fleet from reopening the graph.
-        Fleet lagging = fleet;
-        synchronized (lagging) {
+        apply();
+
+        assertThat(revoked.next("end").data().toString()).contains("refused", "forbidden");
+        assertThat(revoked.next()).isNull();
+        as("owner").post(ADD, PIER).ok();
+        assertThat(kept.next("block").changedIds()).containsExactly("Pier");
+    }
+
+    /** The server is not given the time to poll, and each route has a decision of the old policy in its cache. */
+    @Test
+    void everyReadFollowsAPolicyAtOnceAndTheGraphStaysOpen() throws IOException {
+        applyAndServe();
+        Graph opened = ((Serving.Ready) fleet.serving().graphs().get("east")).opened();
+        Client user = as("user");
+        Object commit = user.post(ADD, PIER).ok().at("commit", "graph_commit_id");
+        for (String read :
+                List.of("access", "queries", "schema", "branches", "commits", "commits/" + commit, "changes")) {
+            user.get("/graphs/east/" + read).ok();
+            write("east.yaml", POLICY.replace("[owner, user]", "[owner]"));
             apply();
-            System.setErr(new PrintStream(log, true, UTF_8));
-            try {
-                for (String read : reads) {
-                    as("user").get("/graphs/east/" + read).refused(503, "service_unavailable", "retry");
-                }
-            } finally {
-                System.setErr(usual);
-            }
+            user.get("/graphs/east/" + read).refused(404, "not_found", "graph not found");
+            write("east.yaml", POLICY);
+            apply();
         }
-        assertThat(log.toString(UTF_8).lines().filter(line -> line.contains("was refused")))
-                .hasSizeLessThan(reads.size());
+        assertThat(((Serving.Ready) fleet.serving().graphs().get("east")).opened())
+                .isSameAs(opened);
     }
 
     @Test
@@ -218,39 +187,10 @@ class LiveDeploymentTest extends ClusterServerFixture {
                 .collect(Collectors.joining());
     }
 
-    private static Callable<Set<Integer>> statuses(AtomicBoolean done, Callable<Client.Reply> request) {
-        return () -> {
-            Set<Integer> seen = new HashSet<>();
-            do {
-                seen.add(request.call().status());
-                Thread.sleep(5);
-            } while (!done.get() || !seen.contains(200));
-            return seen;
-        };
-    }
-
-    private String nextId() throws IOException {
-        Client.Reply status = as("operator").get(DEPLOYMENTS).ok();
-        return status.at("status", "ledger_id") + ":" + status.at("status", "next_sequence") + ":"
-                + UlidCreator.getUlid();
-    }
-
-    private String request(String id) {
-        Wire body = json -> {
-            json.writeStringField("deployment_id", id);
-            Wire.writeField(
-                    json,
-                    "deployment",
-                    fields -> ClusterJson.writeFields(Config.read(folder, null).deployment(), fields));
-        };
-        return new String(body.toJson(), UTF_8);
-    }
-
-    private Client.Reply awaitEnd(String actor, String id) throws IOException, InterruptedException {
-        Client client = as(actor);
-        while (client.get(DEPLOYMENTS + "/" + id).ok().at("in_progress").equals(true)) {
-            Thread.sleep(10);
-        }
-        return client.get(DEPLOYMENTS + "/" + id);
+    /** The server has accepted its head, and waits for its body. */
+    private Client invited(String actor, String method, String path, String body) throws IOException {
+        Client client = as(actor).sendHead(method, path, "Content-Length: " + body.length(), "Expect: 100-continue");
+        assertThat(client.head().status()).isEqualTo(100);
+        return client;
     }
 }

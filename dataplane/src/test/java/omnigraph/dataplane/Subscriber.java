@@ -27,10 +27,19 @@ final class Subscriber {
     }
 
     Subscriber(Client client, String query, String... headers) throws IOException {
+        this(client, "", query, headers);
+    }
+
+    /** {@code graph} is the path before {@code changes}. */
+    static Subscriber to(String graph, Client client) throws IOException {
+        return new Subscriber(client, graph, "", new String[0]);
+    }
+
+    private Subscriber(Client client, String graph, String query, String[] headers) throws IOException {
         String[] all = Stream.concat(Stream.of("Accept: application/json;q=0.5, text/event-stream"), Stream.of(headers))
                 .toArray(String[]::new);
         Client.Reply head =
-                client.sendHead("GET", "changes?" + query, all).head().ok();
+                client.sendHead("GET", graph + "changes?" + query, all).head().ok();
         assertThat(head.headers()).containsEntry("Content-Type", "text/event-stream");
         lines = new BufferedReader(new InputStreamReader(client.chunks(), UTF_8));
     }

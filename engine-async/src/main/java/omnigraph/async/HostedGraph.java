@@ -9,6 +9,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import omnigraph.admission.Permit;
 import omnigraph.async.wire.Target;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
 import omnigraph.graph.ReadTarget;
 import omnigraph.graph.Snapshot;
@@ -21,7 +23,27 @@ import omnigraph.policy.Gate;
 import org.jspecify.annotations.Nullable;
 
 /** An open graph behind its gate: the steps that all operations share. Whoever opened the graph closes it. */
-public record HostedGraph(Graph graph, Gate gate, Engine engine) {
+public record HostedGraph(Graph graph, Gate gate, Engine engine, Succession succession) {
+    /** For a graph that no deployment will change. */
+    public HostedGraph(Graph graph, Gate gate, Engine engine) {
+        this(graph, gate, engine, Succession.none());
+    }
+
+    public static boolean isRedeployed(Throwable failure) {
+        return failure instanceof GraphException e && e.code() == ErrorCode.REDEPLOYED;
+    }
+
+    /** Whether this failure has had no effect, and may not happen under a release that has come since. Never blocks. */
+    public boolean mayBeOvertaken(Throwable failure) {
+        return failure instanceof GraphException e
+                && !e.isPartial()
+                && switch (e.code()) {
+                    case REDEPLOYED -> true;
+                    case UNAVAILABLE, FORBIDDEN, NOT_FOUND, INVALID_INPUT, INVALID_SOURCE ->
+                        graph.hosting().mayBeReplaced();
+                    default -> false;
+                };
+    }
 
     /** Fails with FORBIDDEN unless the gate allows it. Only the first question of its kind needs a worker. */
     public Uni<Void> authorize(Access access) {

@@ -7,7 +7,10 @@ import java.nio.ByteBuffer;
 /** The bytes of a load. */
 public sealed interface LoadData {
 
-    /** Read by a worker where it lies. The caller closes it. {@code heapBytes} is what it holds while it waits. */
+    /**
+     * Read by a worker where it lies, and reset if a deployment overtakes the load. The caller closes it.
+     * {@code heapBytes} is what it holds while it waits.
+     */
     record Local(InputStream bytes, long heapBytes) implements LoadData {}
 
     /** Arrives at a client's pace, so it is spooled first. {@code declaredLength} is negative if unknown. */

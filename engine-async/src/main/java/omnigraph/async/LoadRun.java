@@ -1,9 +1,11 @@
 package omnigraph.async;
 
 import io.smallrye.mutiny.Uni;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import omnigraph.admission.Limit;
 import omnigraph.async.wire.Commit;
 import omnigraph.async.wire.Load;
@@ -63,10 +65,19 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
     }
 
     private Load load(InputStream bytes) {
-        boolean forked = request.from() != null && fork(request.from());
+        var run = new LongRun(host);
+        String from = request.from();
+        boolean forked = from != null && run.call(now -> new LoadRun(now, options, request).fork(from));
         LoadResult result;
         try {
-            result = host.graph().load(options, request.loadMode(), request.format(), bytes);
+            var isRepeat = new AtomicBoolean();
+            result = run.call(now -> {
+                now.check(Access.of(options.actor(), Action.CHANGE, options.branch()), Blocking.ALLOWED);
+                if (isRepeat.getAndSet(true)) {
+                    rewind(bytes);
+                }
+                return now.graph().load(options, request.loadMode(), request.format(), bytes);
+            });
         } catch (RuntimeException | Error failure) {
             GraphException known = Receipts.failure(failure);
             throw forked ? known.after("branch '%s' was created".formatted(options.branch())) : known;
@@ -79,6 +90,14 @@ record LoadRun(HostedGraph host, WriteOptions options, LoadRequest request) {
                 options.actor(),
                 Commit.of(result.commit()),
                 result.skippedEmbeddings());
+    }
+
+    private static void rewind(InputStream bytes) {
+        try {
+            bytes.reset();
+        } catch (IOException e) {
+            throw new GraphException(ErrorCode.STORAGE_FAILED, "cannot read the load's data again: " + e, e);
+        }
     }
 
     /** Whether this load has created its branch: now, or when it was first sent. */

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -64,11 +65,19 @@ final class Spool implements Chunks.Sink<InputStream> {
         }
     }
 
+    /** Resetting the stream starts it again. */
     @Override
     public InputStream finish() throws IOException {
-        return file == null
-                ? new ByteArrayInputStream(memory.toByteArray())
-                : Channels.newInputStream(file.position(0));
+        FileChannel spilled = file;
+        if (spilled == null) {
+            return new ByteArrayInputStream(memory.toByteArray());
+        }
+        return new FilterInputStream(Channels.newInputStream(spilled.position(0))) {
+            @Override
+            public void reset() throws IOException {
+                spilled.position(0);
+            }
+        };
     }
 
     @Override

@@ -3,12 +3,16 @@ package omnigraph.async.blob;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
 import omnigraph.admission.Limit;
 import omnigraph.async.Chunks;
 import omnigraph.async.Engine;
 import omnigraph.async.HostedGraph;
+import omnigraph.async.LongRun;
 import omnigraph.async.Receipts;
 import omnigraph.async.Sender;
 import omnigraph.async.Tasks;
@@ -112,8 +116,27 @@ public final class BlobOperations {
                     var sink = new UploadSink(upload, content.mediaType(), engine.limits());
                     Lease lease = host.graph().hosting().lease();
                     return Chunks.drain(content.bytes(), io, sink)
-                            .chain(value -> commit(sender, request, value, lease, () -> io.execute(upload::discard)))
+                            .chain(value ->
+                                    commitUpload(sender, request, value, lease, () -> io.execute(upload::discard)))
                             .eventually(lease::close);
+                });
+    }
+
+    /** An attempt that a deployment overtakes gives up the bytes too, so only the last one's word counts. */
+    private Uni<BlobChange> commitUpload(
+            Sender sender, BlobRequest request, BlobValue.Managed value, Lease lease, Runnable discard) {
+        var unwanted = new AtomicReference<>(new CompletableFuture<Boolean>());
+        return new LongRun(host)
+                .run(now -> {
+                    var blobs = new BlobOperations(now);
+                    return blobs.authorize(sender, request).chain(() -> {
+                        var verdict = new CompletableFuture<Boolean>();
+                        unwanted.set(verdict);
+                        return blobs.commit(sender, request, value, lease, () -> verdict.complete(true));
+                    });
+                })
+                .eventually(() -> {
+                    var _ = Objects.requireNonNull(unwanted.get()).thenRun(discard);
                 });
     }
 

@@ -2,11 +2,14 @@ package omnigraph.async.changes;
 
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import omnigraph.admission.Limit;
 import omnigraph.async.Chunk;
 import omnigraph.async.HostedGraph;
 import omnigraph.graph.changes.Changes;
+import omnigraph.graph.changes.DiffPage;
+import omnigraph.graph.changes.PageRequest;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +22,7 @@ public record ChangeOperations(HostedGraph host) {
                 actor,
                 Uni.createFrom().voidItem(),
                 query,
-                () -> new DiffPages(page -> readableBy(actor).diff(from, to, page), DiffBody.DIFF, query));
+                () -> pages(actor, (changes, page) -> changes.diff(from, to, page), DiffBody.DIFF, query));
     }
 
     public Multi<Chunk> branchDiff(@Nullable String actor, String source, String target, ChangeQuery query) {
@@ -36,11 +39,15 @@ public record ChangeOperations(HostedGraph host) {
                 actor,
                 Uni.createFrom().voidItem(),
                 query,
-                () -> new DiffPages(page -> readableBy(actor).ofCommit(id, page), DiffBody.OF_COMMIT, query));
+                () -> pages(actor, (changes, page) -> changes.ofCommit(id, page), DiffBody.OF_COMMIT, query));
     }
 
     public Multi<Chunk> poll(@Nullable String actor, FeedQuery feed) {
-        return send(actor, mayRead(actor, feed.branch()), feed.query(), () -> new FeedPages(readableBy(actor), feed));
+        return send(
+                actor,
+                mayRead(actor, feed.branch()),
+                feed.query(),
+                () -> new FeedPages(new ChangeReader(host, actor), feed));
     }
 
     /** The feed as its commits come. It ends only if the branch is deleted, the server stops, or a poll is refused. */
@@ -50,7 +57,7 @@ public record ChangeOperations(HostedGraph host) {
                 mayRead(actor, feed.branch()),
                 feed.query(),
                 () -> new LiveFeed(
-                        readableBy(actor),
+                        new ChangeReader(host, actor),
                         feed.request(),
                         framing,
                         host.engine().limits().duration(Limit.FEED_HEARTBEAT_SECONDS),
@@ -72,7 +79,7 @@ public record ChangeOperations(HostedGraph host) {
                 actor,
                 leave,
                 query,
-                () -> new DiffPages(page -> readableBy(actor).branchDiff(source, target, page), body, query));
+                () -> pages(actor, (changes, page) -> changes.branchDiff(source, target, page), body, query));
     }
 
     private Multi<Chunk> send(@Nullable String actor, Uni<Void> leave, ChangeQuery query, Supplier<Pages> pages) {
@@ -83,9 +90,9 @@ public record ChangeOperations(HostedGraph host) {
         return host.authorize(Access.of(actor, Action.READ, branch));
     }
 
-    private Changes readableBy(@Nullable String actor) {
-        return host.graph()
-                .changes()
-                .limitedTo(branch -> Access.of(actor, Action.READ, branch).isAllowedBy(host.gate()));
+    private Pages pages(
+            @Nullable String actor, BiFunction<Changes, PageRequest, DiffPage> read, DiffBody body, ChangeQuery query) {
+        var reader = new ChangeReader(host, actor);
+        return new DiffPages(page -> reader.read(changes -> read.apply(changes, page)), body, query);
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import omnigraph.async.wire.Problem;
 import omnigraph.async.wire.Wire;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.changes.Changes;
 import omnigraph.graph.changes.FeedBlock;
 import omnigraph.graph.changes.FeedPage;
 import omnigraph.graph.changes.FeedRequest;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of a poll: one page, or as one all those up to the head, in which each commit is one block. */
 final class FeedPages implements Pages {
-    private final Changes changes;
+    private final ChangeReader reader;
     private final boolean followsPages;
     private FeedRequest next;
     private boolean begun;
@@ -23,8 +22,8 @@ final class FeedPages implements Pages {
     /** Where the last page ended, if it ended its poll. */
     private @Nullable String cursor;
 
-    FeedPages(Changes changes, FeedQuery feed) {
-        this.changes = changes;
+    FeedPages(ChangeReader reader, FeedQuery feed) {
+        this.reader = reader;
         this.followsPages = feed.query().followsPages();
         this.next = feed.request();
     }
@@ -62,7 +61,7 @@ final class FeedPages implements Pages {
     /** As within one poll, what could be read is given whole, and a refusal is left for the next request. */
     private FeedPage poll() {
         try {
-            return changes.poll(next);
+            return reader.read(next.branch(), changes -> changes.poll(next));
         } catch (GraphException refusal) {
             if (cursor == null || Problem.of(refusal).isInternal()) {
                 throw refusal;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * that falls behind reads from the history, at its own pace.
  */
 final class LiveFeed implements Pages {
-    private final Changes changes;
+    private final ChangeReader reader;
     private final Framing framing;
     private final Duration heartbeat;
     private final Lane lane;
@@ -35,8 +35,8 @@ final class LiveFeed implements Pages {
     private boolean isListening;
 
     /** It ends when the lane closes, since it would else outlast any grace. */
-    LiveFeed(Changes changes, FeedRequest first, Framing framing, Duration heartbeat, Lane lane) {
-        this.changes = changes;
+    LiveFeed(ChangeReader reader, FeedRequest first, Framing framing, Duration heartbeat, Lane lane) {
+        this.reader = reader;
         this.next = first;
         this.framing = framing;
         this.heartbeat = heartbeat;
@@ -101,10 +101,14 @@ final class LiveFeed implements Pages {
     private FeedPage poll() {
         stopWaiting();
         lane.checkOpen();
+        return reader.read(next.branch(), this::poll);
+    }
+
+    private FeedPage poll(Changes changes) {
         FeedPage page = changes.poll(next);
-        next = next.from(page.next());
         isListening = false;
         moved = page.caughtUp() && page.cursor() != null ? changes.whenMoved(next.branch(), page.cursor()) : null;
+        next = next.from(page.next());
         return page;
     }
 

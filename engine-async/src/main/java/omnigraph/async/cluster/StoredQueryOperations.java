@@ -38,7 +38,14 @@ public record StoredQueryOperations(HostedGraph host, StoredQueries queries) {
                                     "the stored query '%s' is broken: %s"
                                             .formatted(name, queries.broken().get(name)))
                             : notFound(name);
-                });
+                })
+                // A later release may have it.
+                .onFailure()
+                .recoverWithUni(refusal -> host.inlineOrOnPool(actor, blocking -> {
+                            host.graph().hosting().checkRelease(blocking);
+                            return refusal;
+                        })
+                        .chain(stands -> Uni.createFrom().failure(stands)));
     }
 
     private static GraphException notFound(String name) {

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.smallrye.mutiny.Uni;
 import java.util.Optional;
 import omnigraph.async.HostedGraph;
+import omnigraph.async.LongRun;
 import omnigraph.async.maintain.OperationRecord.State;
 import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.Problem;
@@ -29,9 +30,14 @@ public final class MaintenanceOperations {
     private static final int REMEMBERED_FAILURES = 256;
 
     private final HostedGraph host;
-    private final Cache<WriteOptions, OperationRecord> failed =
-            Caffeine.newBuilder().maximumSize(REMEMBERED_FAILURES).build();
-    private volatile @Nullable Run running;
+    private final Runs runs;
+
+    /** They outlast deployments. */
+    private static final class Runs {
+        final Cache<WriteOptions, OperationRecord> failed =
+                Caffeine.newBuilder().maximumSize(REMEMBERED_FAILURES).build();
+        volatile @Nullable Run running;
+    }
 
     private static final class Run {
         final WriteOptions options;
@@ -50,6 +56,7 @@ public final class MaintenanceOperations {
 
     public MaintenanceOperations(HostedGraph host) {
         this.host = host;
+        this.runs = host.succession().keep(Runs.class, Runs::new);
     }
 
     public Uni<SnapshotInfo> snapshot(@Nullable String actor, String branch) {
@@ -67,7 +74,10 @@ public final class MaintenanceOperations {
     /** Answers at once, with the record of the earlier operation if one has this id. */
     public Uni<OperationRecord> start(@Nullable String actor, OptimizeOrder order) {
         return host.readOnPool(maintaining(actor), () -> {
-            OperationRecord record = findOrStart(new Run(options(actor, order.id()), order));
+            OperationRecord record;
+            synchronized (runs) {
+                record = findOrStart(new Run(options(actor, order.id()), order));
+            }
             if (!record.order().equals(order)) {
                 throw new GraphException(
                         ErrorCode.ALREADY_EXISTS, "operation %s was asked for other datasets".formatted(order.id()));
@@ -83,7 +93,7 @@ public final class MaintenanceOperations {
     /** Too late once its commit is queued. */
     public Uni<Optional<OperationRecord>> cancel(@Nullable String actor, String id) {
         return host.readOnPool(maintaining(actor), () -> {
-            Run run = running;
+            Run run = runs.running;
             if (run != null && run.options.equals(options(actor, id))) {
                 run.cancelled = true;
             }
@@ -102,17 +112,17 @@ public final class MaintenanceOperations {
         return host.writeOnPool(actor, 0, () -> host.graph().maintenance().repair(actor, confirm));
     }
 
-    private synchronized OperationRecord findOrStart(Run run) {
+    private OperationRecord findOrStart(Run run) {
         return find(run.options, run.order.id()).orElseGet(() -> {
-            if (running != null) {
+            if (runs.running != null) {
                 throw new GraphException(ErrorCode.OVERLOADED, "another optimize is running on this graph");
             }
             var _ = new OptimizeRequest(run.order.datasets())
                     .typesIn(host.graph().snapshot().catalog());
-            running = run;
-            execute(run).subscribe().with(_ -> running = null, failure -> {
-                failed.put(run.options, ended(run, failure));
-                running = null;
+            runs.running = run;
+            execute(run).subscribe().with(_ -> runs.running = null, failure -> {
+                runs.failed.put(run.options, ended(run, failure));
+                runs.running = null;
             });
             return run.record();
         });
@@ -120,7 +130,7 @@ public final class MaintenanceOperations {
 
     private Optional<OperationRecord> find(WriteOptions options, String id) {
         // Read first: a run is recorded elsewhere before it stops being this one.
-        Run run = running;
+        Run run = runs.running;
         if (run != null && run.options.equals(options)) {
             return Optional.of(run.record());
         }
@@ -128,7 +138,7 @@ public final class MaintenanceOperations {
                 .maintenance()
                 .optimized(options)
                 .map(result -> OperationRecord.succeeded(id, result))
-                .or(() -> Optional.ofNullable(failed.getIfPresent(options)));
+                .or(() -> Optional.ofNullable(runs.failed.getIfPresent(options)));
     }
 
     private Uni<OperationRecord> execute(Run run) {
@@ -136,7 +146,10 @@ public final class MaintenanceOperations {
         return host.writeOnPool(
                         run.options.actor(),
                         0,
-                        () -> host.graph().maintenance().optimize(run.options, request, () -> run.cancelled))
+                        () -> new LongRun(host).call(now -> {
+                            maintaining(run.options.actor()).require(now.gate());
+                            return now.graph().maintenance().optimize(run.options, request, () -> run.cancelled);
+                        }))
                 .map(result -> OperationRecord.succeeded(run.order.id(), result));
     }
 

@@ -41,7 +41,7 @@ record Verdict(int status, String code, String action, int exitCode) {
             case EMBEDDING_FAILED -> new Verdict(424, "embedding_failed", "refresh", FAILED);
             case OVERLOADED -> new Verdict(429, "too_many_requests", "retry", TRY_AGAIN);
             case GRAPH_BLOCKED -> new Verdict(503, "graph_unavailable", "retry", TRY_AGAIN);
-            case UNAVAILABLE, ISSUER_UNAVAILABLE, CANCELLED ->
+            case UNAVAILABLE, ISSUER_UNAVAILABLE, REDEPLOYED, CANCELLED ->
                 new Verdict(503, "service_unavailable", "retry", TRY_AGAIN);
             case UNSUPPORTED_FORMAT, CORRUPT, STORAGE_FAILED, INTERNAL ->
                 new Verdict(500, "internal", "refresh", FAILED);

@@ -157,7 +157,7 @@ public final class Cluster {
                     config.clusterPolicy,
                     Rollout.lease(UlidCreator.getUlid().toString())));
             if (store.advance(held)) {
-                return new Start(plan, held.find(id), new Rollout(store, graphs, config, plan, order, held));
+                return new Start(plan, held.find(id), new Rollout(this, config, plan, order, held));
             }
         }
     }
@@ -199,13 +199,10 @@ public final class Cluster {
         Ledger ledger;
         do {
             ledger = ledger();
-            Ledger.Outstanding outstanding = ledger.outstanding();
-            Ledger.Lock lock = outstanding == null ? null : outstanding.lock();
-            if (lock == null || !lock.id().equals(lockId)) {
+            String held = ledger.lockId();
+            if (!lockId.equals(held)) {
                 throw GraphException.invalidInput(
-                        lock == null
-                                ? "the cluster is not locked"
-                                : "the lock is %s, not %s".formatted(lock.id(), lockId));
+                        held == null ? "the cluster is not locked" : "the lock is %s, not %s".formatted(held, lockId));
             }
         } while (!store.advance(ledger.withLock(null)));
     }
@@ -253,7 +250,11 @@ public final class Cluster {
     }
 
     Ledger ledger() {
-        Ledger ledger = store.latest();
+        return ledgerSince(Ledger.empty());
+    }
+
+    Ledger ledgerSince(Ledger known) {
+        Ledger ledger = store.latest(known);
         if (ledger == null) {
             throw new GraphException(
                     ErrorCode.NOT_FOUND,

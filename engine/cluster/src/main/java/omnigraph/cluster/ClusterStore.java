@@ -4,16 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.policy.Policy;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** The ledger's numbered revisions, and texts under their digests. Both are only ever created. */
+/** The ledger's last few numbered revisions, and texts under their digests. Neither is ever rewritten. */
 final class ClusterStore {
     static final String FOLDER = "__cluster";
     private static final String REVISIONS = "ledger/", SOURCES = "sources/";
+    private static final Pattern REVISION = Pattern.compile(REVISIONS + "(\\d{20})\\.json");
+
+    /** So few that one listing shows them all. */
+    static final int KEPT_REVISIONS = 8;
 
     private final ObjectStore objects;
 
@@ -25,25 +32,52 @@ final class ClusterStore {
         return !objects.list(REVISIONS, "", 1).isEmpty();
     }
 
+    /** Whether the storage failed, as opposed to holding something that is wrong. */
+    static boolean isOutOfReach(RuntimeException failure) {
+        return failure instanceof GraphException e
+                && (e.code() == ErrorCode.UNAVAILABLE || e.code() == ErrorCode.STORAGE_FAILED);
+    }
+
     /** Null before the first apply. */
     @Nullable
     Ledger latest() {
-        List<String> keys = objects.list(REVISIONS).stream()
-                .filter(key -> key.matches(REVISIONS + "\\d{20}\\.json"))
-                .toList();
-        return keys.isEmpty() ? null : read(keys.getLast());
+        return latest(Ledger.empty());
     }
 
+    /** The same in one request, if {@code known} is still the latest. */
     @Nullable
-    Ledger after(Ledger known) {
-        return read(key(known.revision() + 1));
+    Ledger latest(Ledger known) {
+        while (true) {
+            List<Long> revisions = revisions();
+            if (revisions.isEmpty()) {
+                return null;
+            }
+            Ledger newest = revisions.getLast() == known.revision() ? known : read(key(revisions.getLast()));
+            // Else it was pruned just now.
+            if (newest != null) {
+                return newest;
+            }
+        }
     }
 
-    /** The compare-and-swap: false if another has made this revision, in which case nothing changes. */
+    /**
+     * The compare-and-swap: false if another has made this revision. A process that stalled can create one that was
+     * pruned, so only a listing tells that it has won. Nobody reads its copy, since the newest revision is never pruned.
+     */
     boolean advance(Ledger next) {
-        String json = ClusterJson.text(next);
-        return objects.putIfAbsent(key(next.revision()), json.getBytes(UTF_8))
-                || json.equals(text(key(next.revision())));
+        String json = ClusterJson.text(next), key = key(next.revision());
+        if (!objects.putIfAbsent(key, json.getBytes(UTF_8)) && !json.equals(text(key))) {
+            return false;
+        }
+        List<Long> revisions = revisions();
+        long lastPruned = revisions.getLast() - KEPT_REVISIONS;
+        try {
+            revisions.stream().filter(revision -> revision <= lastPruned).forEach(old -> objects.delete(key(old)));
+        } catch (GraphException e) {
+            LoggerFactory.getLogger(ClusterStore.class)
+                    .warn("Old revisions of the ledger stay for now: {}", e.getMessage());
+        }
+        return next.revision() > lastPruned;
     }
 
     /** Also mends a copy that is damaged. */
@@ -77,6 +111,14 @@ final class ClusterStore {
     @Nullable
     Policy policy(@Nullable String digest) {
         return digest == null ? null : Policy.parse(source(digest), "the applied policy " + digest);
+    }
+
+    private List<Long> revisions() {
+        return objects.list(REVISIONS).stream()
+                .map(REVISION::matcher)
+                .filter(Matcher::matches)
+                .map(key -> Long.parseLong(key.group(1)))
+                .toList();
     }
 
     private @Nullable Ledger read(String key) {

@@ -1,36 +1,42 @@
 package omnigraph.cluster;
 
-import com.google.common.collect.Sets;
-import java.time.Duration;
+import com.google.common.base.Throwables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import omnigraph.cluster.Serving.Blocked;
 import omnigraph.cluster.Serving.Member;
 import omnigraph.cluster.Serving.Ready;
+import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Gate;
-import omnigraph.policy.Policy;
 import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a cluster's graphs open for a server, and reopens each when a deployment by any process has changed it. */
+/**
+ * Keeps a cluster's graphs open for a server, and follows the deployments of every process. At rest that costs one
+ * listing of the ledger for each poll, however many graphs there are.
+ */
 public final class Fleet implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
-    private static final int POLL_MILLIS = 100;
-    private static final Duration RETRY_BLOCKED = Duration.ofSeconds(5);
+
+    /** How many graphs are opened, or put under a new release, at once. */
+    private static final int WORKERS = 8;
 
     /**
      * What the server insists on.
@@ -48,43 +54,49 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
-    private final Root root;
     private final Cluster stored;
     private final GraphOptions options;
     private final Terms terms;
-    private final ScheduledExecutorService follower = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().name("cluster-follower").daemon().factory());
-    private final ExecutorService deployer = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("cluster-deployer").daemon().factory());
+    private final Cadence cadence;
+    private final ScheduledExecutorService follower = Executors.newSingleThreadScheduledExecutor(threads("follower"));
+    private final ExecutorService deployer = Executors.newSingleThreadExecutor(threads("deployer"));
+    private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, threads("opener"));
+    private final SharedRun readings = new SharedRun(follower, this::readLedger);
+    private final Map<String, FleetGraph> graphs = new ConcurrentHashMap<>();
+    private final ClusterGate gate;
 
-    private Ledger ledger;
     private Consumer<Serving> listener = _ -> {};
-    private boolean closed;
-    private long lastRetryNanos = System.nanoTime();
-    private @Nullable String lastComplaint;
-    private volatile Serving serving = new Serving(0, -1, Gate.CLOSED, new TreeMap<>());
+    private volatile Ledger ledger = Ledger.empty();
+    private volatile Serving serving = new Serving(0, 0, Gate.CLOSED, new TreeMap<>(), 0);
+    private volatile long trustedUntilNanos = System.nanoTime();
+    private volatile @Nullable String complaint;
 
-    private Fleet(Root root, GraphOptions options, Terms terms) {
-        this.root = root;
-        this.stored = Cluster.at(root);
+    private Fleet(Cluster stored, GraphOptions options, Terms terms) {
+        this.stored = stored;
         this.options = options;
         this.terms = terms;
-        ledger = stored.ledger();
-        if (stored.store.policy(ledger.clusterPolicy()) != null) {
-            terms.checkMayHavePolicy("the cluster");
-        }
+        cadence = Cadence.of(stored.root);
+        gate = new ClusterGate(stored.store);
     }
 
-    /** Fails without a ledger, with a bad cluster policy, or if there are graphs and none can be served. */
+    /**
+     * Returns once each graph is ready or blocked. Fails without a ledger, with a bad cluster policy, or if there are
+     * graphs and none can be served.
+     */
     public static Fleet open(Root root, GraphOptions options, Terms terms) {
-        var fleet = new Fleet(root, options, terms);
+        Cluster stored = Cluster.at(root);
+        if (stored.ownPolicy() != null) {
+            terms.checkMayHavePolicy("the cluster");
+        }
+        var fleet = new Fleet(stored, options, terms);
         try {
             fleet.checkWorthServing(fleet.refresh());
         } catch (RuntimeException failure) {
             fleet.close();
             throw failure;
         }
-        var _ = fleet.follower.scheduleWithFixedDelay(fleet::poll, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
+        long millis = fleet.cadence.poll().toMillis();
+        var _ = fleet.follower.scheduleWithFixedDelay(fleet::poll, millis, millis, TimeUnit.MILLISECONDS);
         return fleet;
     }
 
@@ -93,7 +105,24 @@ public final class Fleet implements AutoCloseable {
         return serving;
     }
 
-    /** Tells the one listener what is served now, and again before the handles that a change replaces are closed. */
+    /**
+     * Whether a request for this graph can go ahead without {@link #catchUp(String)}: the ledger was read so lately that
+     * the graph cannot have been deleted since, and what it said has been followed. Never blocks.
+     */
+    public boolean isAbreast(String id) {
+        if (!isTrusted()) {
+            return false;
+        }
+        FleetGraph graph = graphs.get(id);
+        return graph == null || !graph.isBehindTheLedger();
+    }
+
+    /** Whether the ledger has been out of reach for so long that no request is served. */
+    public boolean isCutOff() {
+        return complaint != null && !isTrusted();
+    }
+
+    /** Tells the one listener what is served now, and again at each change. */
     public synchronized void follow(Consumer<Serving> newListener) {
         listener = newListener;
         listener.accept(serving);
@@ -101,7 +130,8 @@ public final class Fleet implements AutoCloseable {
 
     /** It works through the handles that are open, one of which may be its graph's single writer. */
     public Cluster cluster() {
-        return new Cluster(root, options, id -> serving.graphs().get(id) instanceof Ready ready ? ready.graph() : null);
+        return new Cluster(
+                stored.root, options, id -> serving.graphs().get(id) instanceof Ready ready ? ready.opened() : null);
     }
 
     /** Runs it in the background. */
@@ -116,38 +146,33 @@ public final class Fleet implements AutoCloseable {
         });
     }
 
-    /** Catches up with every deployment that has taken effect. */
-    public synchronized Serving refresh() {
-        if (closed) {
-            return serving;
+    /** Completes once every deployment that has ended by now is served. Callers who wait together share one reading. */
+    public CompletableFuture<?> catchUp() {
+        return readings.next()
+                .thenCompose(_ -> CompletableFuture.allOf(
+                        graphs.values().stream().map(FleetGraph::settled).toArray(CompletableFuture<?>[]::new)));
+    }
+
+    /** The same for one graph, which need not exist. It waits for no other. */
+    public CompletableFuture<?> catchUp(String id) {
+        FleetGraph known = graphs.get(id);
+        if (known != null && known.member() instanceof Ready && isTrusted()) {
+            return known.catchUp();
         }
-        Serving before = serving;
-        SortedMap<String, Member> members = new TreeMap<>(before.graphs());
-        Ledger newest = ledger;
-        // Each revision is seen, since a graph may have been deleted and another created under its id.
-        for (Ledger next = stored.store.after(newest); next != null; next = stored.store.after(newest)) {
-            newest = next;
-            members.keySet().retainAll(next.graphs().keySet());
+        return readings.next().thenCompose(_ -> {
+            FleetGraph graph = graphs.get(id);
+            return graph == null ? CompletableFuture.allOf() : CompletableFuture.allOf(graph.settled());
+        });
+    }
+
+    /** Waits for {@link #catchUp()}. */
+    public Serving refresh() {
+        try {
+            catchUp().join();
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+            throw e;
         }
-        boolean deployed = newest.resultRevision() != before.resultRevision();
-        boolean retry = deployed || System.nanoTime() - lastRetryNanos > RETRY_BLOCKED.toNanos();
-        if (retry) {
-            lastRetryNanos = System.nanoTime();
-        }
-        members.values().removeIf(member -> member instanceof Ready ready ? isOutdated(ready.graph()) : retry);
-        if (newest.revision() == before.revision()
-                && members.size() == before.graphs().size()) {
-            return before;
-        }
-        Map<String, String> graphs = newest.graphs();
-        GraphOptions shared = options.withCacheBytes(options.cacheBytes() / Math.max(1, graphs.size()));
-        graphs.forEach((id, release) -> members.computeIfAbsent(id, _ -> openGraph(id, release, shared)));
-        ledger = newest;
-        serving = new Serving(
-                newest.revision(), newest.resultRevision(), deployed ? clusterGate() : before.gate(), members);
-        listener.accept(serving);
-        Sets.difference(before.graphs().entrySet(), members.entrySet())
-                .forEach(replaced -> retire(replaced.getValue()));
         return serving;
     }
 
@@ -156,50 +181,84 @@ public final class Fleet implements AutoCloseable {
     public void close() {
         deployer.close();
         follower.close();
-        synchronized (this) {
-            closed = true;
-            serving.graphs().values().forEach(Fleet::retire);
-        }
+        graphs.values().stream().map(FleetGraph::retire).toList().forEach(CompletableFuture::join);
+        graphs.clear();
+        workers.close();
     }
 
-    private synchronized void poll() {
+    private boolean isTrusted() {
+        return System.nanoTime() - trustedUntilNanos < 0;
+    }
+
+    private void poll() {
+        var _ = readings.next();
+    }
+
+    private void readLedger() {
+        long began = System.nanoTime();
+        Ledger newest = newestLedger();
+        boolean moved = newest.revision() != ledger.revision();
+        if (gate.follow(newest.clusterPolicy()) || moved) {
+            ledger = newest;
+            List<FleetGraph> removed = moved ? enrol(newest) : List.of();
+            publish();
+            removed.forEach(graph -> {
+                var _ = graph.retire();
+            });
+        }
+        trustedUntilNanos = began + cadence.trust().toNanos();
+        graphs.values().forEach(FleetGraph::tend);
+    }
+
+    private Ledger newestLedger() {
         try {
-            refresh();
-            lastComplaint = null;
-        } catch (RuntimeException e) {
-            if (!e.toString().equals(lastComplaint)) {
-                LOG.error("The cluster's ledger cannot be followed", e);
-            }
-            lastComplaint = e.toString();
-        }
-    }
-
-    private Member openGraph(String id, String release, GraphOptions shared) {
-        Member member = Opening.of(stored, id, release, shared, terms);
-        switch (member) {
-            case Blocked blocked -> {
-                if (!(serving.graphs().get(id) instanceof Blocked earlier
-                        && earlier.reason().equals(blocked.reason()))) {
-                    LOG.error("Graph '{}' is blocked: {}", id, blocked.reason());
-                }
-            }
-            case Ready ready ->
-                ready.queries()
-                        .broken()
-                        .forEach((name, reason) ->
-                                LOG.error("The stored query '{}' of graph '{}' is unavailable: {}", name, id, reason));
-        }
-        return member;
-    }
-
-    private Gate clusterGate() {
-        try {
-            Policy policy = stored.store.policy(ledger.clusterPolicy());
-            return policy == null ? Gate.CLOSED : policy.gate("root");
+            Ledger newest = stored.ledgerSince(ledger);
+            complaint = null;
+            return newest;
         } catch (GraphException e) {
-            LOG.error("The cluster's policy cannot be read, so it grants nothing: {}", e.getMessage());
-            return Gate.CLOSED;
+            if (!e.getMessage().equals(complaint)) {
+                LOG.error("The cluster's ledger cannot be followed: {}", e.getMessage());
+            }
+            complaint = e.getMessage();
+            // Nothing can be deployed over a damaged ledger, so what is served stays right.
+            if (e.code() == ErrorCode.CORRUPT && ledger.revision() > 0) {
+                return ledger;
+            }
+            throw new GraphException(
+                    ErrorCode.UNAVAILABLE, "the cluster's ledger cannot be read: " + e.getMessage(), e);
         }
+    }
+
+    /** Makes the graphs those of this revision, and gives the ones that have gone. */
+    private List<FleetGraph> enrol(Ledger newest) {
+        Map<String, String> releases = newest.servedGraphs();
+        List<FleetGraph> removed = new ArrayList<>();
+        graphs.forEach((id, graph) -> {
+            if (!releases.containsKey(id) || !graph.birth.equals(newest.birthOf(id))) {
+                removed.add(graphs.remove(id));
+            }
+        });
+        var setting = new FleetGraph.Setting(stored, terms, workers, this::publish);
+        GraphOptions shared = options.withCacheBytes(options.cacheBytes() / Math.max(1, releases.size()));
+        releases.forEach((id, release) -> graphs.computeIfAbsent(
+                        id, _ -> new FleetGraph(id, newest.birthOf(id), release, shared, setting))
+                .record(release));
+        return removed;
+    }
+
+    private synchronized void publish() {
+        SortedMap<String, Member> members = new TreeMap<>();
+        int loading = 0;
+        for (Map.Entry<String, FleetGraph> graph : graphs.entrySet()) {
+            Member member = graph.getValue().member();
+            if (member == null) {
+                loading++;
+            } else {
+                members.put(graph.getKey(), member);
+            }
+        }
+        serving = new Serving(ledger.revision(), ledger.resultRevision(), gate.current(), members, loading);
+        listener.accept(serving);
     }
 
     private void checkWorthServing(Serving first) {
@@ -218,22 +277,7 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
-    /** One whose log cannot be read is opened again, which blocks it if the fault lasts. */
-    private static boolean isOutdated(Graph graph) {
-        try {
-            return !Objects.equals(graph.options().release(), graph.releases().active());
-        } catch (GraphException _) {
-            return true;
-        }
-    }
-
-    private static void retire(Member member) {
-        if (member instanceof Ready ready) {
-            try {
-                ready.graph().close();
-            } catch (GraphException e) {
-                LOG.warn("A graph did not close cleanly: {}", e.getMessage());
-            }
-        }
+    private static ThreadFactory threads(String job) {
+        return Thread.ofPlatform().name("cluster-" + job + "-", 1).daemon().factory();
     }
 }

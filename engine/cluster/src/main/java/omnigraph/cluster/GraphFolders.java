@@ -16,13 +16,14 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.storage.Root;
+import omnigraph.storage.log.CommitLog;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 
 /** The graphs under a storage root. */
 final class GraphFolders {
     static final String FOLDER = "graphs", SUFFIX = ".omni";
-    private static final String TRASH = ClusterStore.FOLDER + "/trash", LOG = "__manifest/";
+    private static final String TRASH = ClusterStore.FOLDER + "/trash";
     private static final int DELETED_AT_ONCE = 1000;
 
     private final Root root;
@@ -40,13 +41,16 @@ final class GraphFolders {
         return root.child(FOLDER + "/" + id + SUFFIX);
     }
 
-    /** False also for one whose deletion has begun. */
     boolean exists(String id) {
-        return !isHalfDeleted(id) && Graph.exists(path(id));
+        return Graph.exists(path(id));
     }
 
+    /** Whether its deletion is complete. */
     boolean isGone(String id) {
-        return !isHalfDeleted(id) && !Graph.exists(path(id));
+        return switch (path(id)) {
+            case Root.Folder _ -> !exists(id);
+            case Root.Cloud cloud -> cloud.objects().list("", "", 1).isEmpty();
+        };
     }
 
     <T extends @Nullable Object> T with(String id, Function<Graph, T> work) {
@@ -76,27 +80,19 @@ final class GraphFolders {
         switch (path(id)) {
             case Root.Folder(Path folder) -> deleteFolder(folder);
             case Root.Cloud cloud -> {
-                trash().replace(id, new byte[0]);
                 ObjectStore objects = cloud.objects();
-                // The log goes first, so that nothing can open a graph whose data is missing.
-                for (String folder : List.of(LOG, "")) {
-                    for (List<ObjectStore.Item> batch : Lists.partition(objects.inventory(folder), DELETED_AT_ONCE)) {
-                        checkHeld.run();
-                        objects.sweep(batch);
-                    }
+                CommitLog.end(objects);
+                for (List<ObjectStore.Item> batch : Lists.partition(objects.inventory(""), DELETED_AT_ONCE)) {
+                    checkHeld.run();
+                    objects.sweep(batch);
                 }
-                trash().delete(id);
+                if (!isGone(id)) {
+                    throw new GraphException(
+                            ErrorCode.WRITER_BUSY,
+                            "a process was still writing to it; apply again to delete what it left");
+                }
             }
         }
-    }
-
-    /** An object store has no rename, so a marker stands for one. */
-    private boolean isHalfDeleted(String id) {
-        return root instanceof Root.Cloud && trash().size(id).isPresent();
-    }
-
-    private ObjectStore trash() {
-        return root.child(TRASH).objects();
     }
 
     private static void deleteFolder(Path folder) {

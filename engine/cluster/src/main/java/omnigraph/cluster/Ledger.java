@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.f4b6a3.ulid.Ulid;
 import com.github.f4b6a3.ulid.UlidCreator;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param resultRevision counts the deployments that have ended
  * @param resources digests by address
+ * @param births for each graph, the id of the deployment that added it
  * @param clusterPolicy the digest of its source
  * @param results the newest, oldest first
  */
@@ -26,6 +28,7 @@ record Ledger(
         long revision,
         long resultRevision,
         Map<String, String> resources,
+        Map<String, String> births,
         @Nullable String clusterPolicy,
         @Nullable Outstanding outstanding,
         List<Receipt.Result> results) {
@@ -51,7 +54,13 @@ record Ledger(
 
     /** What comes before the first revision, and is never stored. */
     static Ledger empty() {
-        return new Ledger(VERSION, UlidCreator.getUlid().toString(), 0, 0, Map.of(), null, null, List.of());
+        return new Ledger(VERSION, UlidCreator.getUlid().toString(), 0, 0, Map.of(), Map.of(), null, null, List.of());
+    }
+
+    /** Whether or not it has expired. */
+    @Nullable
+    String lockId() {
+        return outstanding == null || outstanding.lock == null ? null : outstanding.lock.id;
     }
 
     long nextSequence() {
@@ -67,6 +76,19 @@ record Ledger(
         return graphsOf(resources);
     }
 
+    /** Without those that the outstanding deployment is to delete. */
+    Map<String, String> servedGraphs() {
+        Map<String, String> served = graphs();
+        if (outstanding != null) {
+            served.keySet().retainAll(graphsOf(outstanding.resources).keySet());
+        }
+        return served;
+    }
+
+    String birthOf(String graphId) {
+        return requireNonNull(births.get(graphId));
+    }
+
     static SortedMap<String, String> graphsOf(Map<String, String> resources) {
         SortedMap<String, String> graphs = new TreeMap<>();
         resources.forEach((address, digest) -> {
@@ -78,7 +100,8 @@ record Ledger(
     }
 
     Ledger with(Outstanding next) {
-        return new Ledger(version, ledgerId, revision + 1, resultRevision, resources, clusterPolicy, next, results);
+        return new Ledger(
+                version, ledgerId, revision + 1, resultRevision, resources, births, clusterPolicy, next, results);
     }
 
     Ledger withLock(@Nullable Lock lock) {
@@ -97,6 +120,7 @@ record Ledger(
                 revision + 1,
                 resultRevision + 1,
                 applied,
+                Maps.toMap(graphsOf(applied).keySet(), id -> births.getOrDefault(id, result.id())),
                 requireNonNull(outstanding).clusterPolicy,
                 null,
                 kept);

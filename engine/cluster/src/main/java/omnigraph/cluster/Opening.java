@@ -1,7 +1,6 @@
 package omnigraph.cluster;
 
 import omnigraph.cluster.Serving.Failure;
-import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
@@ -9,7 +8,7 @@ import omnigraph.graph.external.AllowedBases;
 import omnigraph.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
-/** Opens one graph with the policy, Blob bases and queries of the release that its log names. */
+/** Puts an open graph under the policy, Blob bases and queries of one release. */
 final class Opening {
     private final Cluster cluster;
     private final String id;
@@ -19,38 +18,22 @@ final class Opening {
     private Failure step = Failure.OPEN_FAILED;
 
     private @Nullable Policy policy;
-    private @Nullable Graph graph;
+    private boolean isPolicyKnown;
 
-    private Opening(Cluster cluster, String id, Fleet.Terms terms) {
+    Opening(Cluster cluster, String id, Fleet.Terms terms) {
         this.cluster = cluster;
         this.id = id;
         this.terms = terms;
     }
 
-    /** {@code recorded} is the release in the ledger, whose policy says who may know of a graph that does not open. */
-    static Serving.Member of(Cluster cluster, String id, String recorded, GraphOptions options, Fleet.Terms terms) {
-        var opening = new Opening(cluster, id, terms);
-        try {
-            return opening.open(options);
-        } catch (RuntimeException e) {
-            if (opening.graph != null) {
-                opening.graph.close();
-            }
-            return new Serving.Blocked(opening.step, String.valueOf(e.getMessage()), opening.policyOr(recorded));
-        }
-    }
-
-    private Serving.Ready open(GraphOptions options) {
-        String digest = cluster.graphs.activeRelease(id);
-        if (digest == null) {
-            throw new GraphException(ErrorCode.NOT_FOUND, "no deployed graph is at " + cluster.graphs.path(id));
-        }
+    Serving.Ready under(Graph opened, String digest) {
         step = Failure.INVALID_CONFIGURATION;
         Release release = cluster.store.release(digest);
-        GraphOptions bound = options.withRelease(digest);
+        GraphOptions bound = opened.options().withRelease(digest);
 
         step = Failure.INVALID_POLICY;
         policy = cluster.store.policy(release.policy());
+        isPolicyKnown = true;
         if (policy != null) {
             terms.checkMayHavePolicy("the graph '" + id + "'");
             bound = bound.withGate(policy.gate(id));
@@ -64,23 +47,27 @@ final class Opening {
         }
 
         step = Failure.OPEN_FAILED;
-        graph = Graph.open(cluster.graphs.path(id), bound);
+        Graph graph = opened.under(bound);
         StoredQueries queries = StoredQueries.of(release, graph.snapshot().catalog(), cluster.store);
 
         step = Failure.INVALID_STORED_QUERIES;
         if (terms.strictQueries() && !queries.broken().isEmpty()) {
             throw GraphException.invalidInput("these stored queries are broken: " + queries.broken());
         }
-        return new Serving.Ready(graph, policy, queries);
+        return new Serving.Ready(opened, graph, policy, queries);
     }
 
-    private @Nullable Policy policyOr(String recorded) {
-        try {
-            return policy != null
-                    ? policy
-                    : cluster.store.policy(cluster.store.release(recorded).policy());
-        } catch (GraphException _) {
-            return null;
+    /** {@code recorded} is the release in the ledger, whose policy says who may know of a graph that does not open. */
+    Serving.Blocked blockedBy(RuntimeException failure, String recorded) {
+        if (!isPolicyKnown && step == Failure.OPEN_FAILED) {
+            try {
+                policy = cluster.store.policy(cluster.store.release(recorded).policy());
+                isPolicyKnown = true;
+            } catch (GraphException _) {
+                // The first failure is the one to report.
+            }
         }
+        Failure kind = ClusterStore.isOutOfReach(failure) ? Failure.OPEN_FAILED : step;
+        return new Serving.Blocked(kind, String.valueOf(failure.getMessage()), policy, isPolicyKnown);
     }
 }

@@ -2,6 +2,7 @@ package omnigraph.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,11 +28,18 @@ public final class Rollout {
     private final Config config;
     private final Plan plan;
     private final Cluster.Order order;
+    private final String lockId;
+
+    /** From then on every server has seen this deployment, or serves nothing until it has. */
+    private final long seenAtNanos;
+
     private Ledger held;
 
-    Rollout(ClusterStore store, GraphFolders graphs, Config config, Plan plan, Cluster.Order order, Ledger held) {
-        this.store = store;
-        this.graphs = graphs;
+    Rollout(Cluster cluster, Config config, Plan plan, Cluster.Order order, Ledger held) {
+        this.store = cluster.store;
+        this.graphs = cluster.graphs;
+        this.lockId = requireNonNull(held.lockId());
+        this.seenAtNanos = System.nanoTime() + Cadence.of(cluster.root).trust().toNanos();
         this.config = config;
         this.plan = plan;
         this.order = order;
@@ -73,6 +81,8 @@ public final class Rollout {
     private void change(String id) {
         Release release = config.releases.get(id);
         if (release == null) {
+            Uninterruptibles.sleepUninterruptibly(seenAtNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+            checkHeld();
             graphs.delete(id, this::checkHeld);
             return;
         }
@@ -95,28 +105,29 @@ public final class Rollout {
 
     /** A failure is only logged, since throwing it would cancel every later renewal. */
     synchronized void renew() {
-        Ledger next = held.withLock(
-                lease(requireNonNull(requireNonNull(held.outstanding()).lock()).id()));
         try {
-            if (store.advance(next)) {
-                held = next;
-            }
+            checkHeld();
+            store.advance(held.withLock(lease(lockId)));
         } catch (GraphException e) {
             LOG.warn("The cluster's lock was not renewed: {}", e.getMessage());
         }
     }
 
+    /** By the lock's id, since a renewal whose answer was lost may have made a revision. */
     private synchronized void checkHeld() {
-        if (store.after(held) != null) {
+        Ledger newest = store.latest(held);
+        if (newest == null || !lockId.equals(newest.lockId())) {
             throw lockLost();
         }
+        held = newest;
     }
 
     private synchronized Receipt end(Map<String, String> failures) {
-        Ledger ended = Settlement.of(held, graphs, failures);
-        if (!store.advance(ended)) {
-            throw lockLost();
-        }
+        Ledger ended;
+        do {
+            checkHeld();
+            ended = Settlement.of(held, graphs, failures);
+        } while (!store.advance(ended));
         return ended.find(requireNonNull(held.outstanding()).id());
     }
 

@@ -6,8 +6,13 @@ import omnigraph.policy.Gate;
 import omnigraph.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
-/** What a server has open at one moment. {@code gate} is for the actions that are about no one graph. */
-public record Serving(long revision, long resultRevision, Gate gate, SortedMap<String, Member> graphs) {
+/**
+ * What a server has open at one moment.
+ *
+ * @param gate for the actions that are about no one graph
+ * @param loading how many more graphs a deployment has added, which are still being opened
+ */
+public record Serving(long revision, long resultRevision, Gate gate, SortedMap<String, Member> graphs, int loading) {
     public enum Failure {
         INVALID_CONFIGURATION,
         INVALID_POLICY,
@@ -21,9 +26,10 @@ public record Serving(long revision, long resultRevision, Gate gate, SortedMap<S
         Policy policy();
     }
 
-    public record Ready(Graph graph, @Nullable Policy policy, StoredQueries queries) implements Member {}
+    /** {@code graph} is {@code opened} under one release, and refuses all work once the log names another. */
+    public record Ready(Graph opened, Graph graph, @Nullable Policy policy, StoredQueries queries) implements Member {}
 
-    /** Quarantined. It has its policy if that much could be read. */
+    /** Quarantined. Unless {@code isPolicyKnown}, nobody can tell who has a grant on it. */
     public record Blocked(
-            Failure failure, String reason, @Nullable Policy policy) implements Member {}
+            Failure failure, String reason, @Nullable Policy policy, boolean isPolicyKnown) implements Member {}
 }

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.error.GraphException;
 
-/** The queries of one graph, by name. One that cannot be read or compiled is {@code broken}, with the reason. */
+/** The queries of one graph, by name. One that is damaged or does not compile is {@code broken}, with the reason. */
 public record StoredQueries(SortedMap<String, StoredQuery> usable, SortedMap<String, String> broken) {
     public static final StoredQueries NONE =
             new StoredQueries(Collections.emptySortedMap(), Collections.emptySortedMap());
@@ -19,6 +19,9 @@ public record StoredQueries(SortedMap<String, StoredQuery> usable, SortedMap<Str
             try {
                 queries.usable.put(name, compiler.compile(name, digest));
             } catch (GraphException e) {
+                if (ClusterStore.isOutOfReach(e)) {
+                    throw e;
+                }
                 queries.broken.put(name, e.getMessage());
             }
         });

@@ -232,6 +232,29 @@ class ApplyTest extends ClusterFixture {
     }
 
     @Test
+    void theLedgerKeepsFewRevisionsAndAStalledProcessCannotWinAPrunedOne() throws IOException {
+        apply();
+        Ledger stale = cluster.ledger();
+        write("east.pg", WIDER);
+        Rollout stalled = begin().rollout();
+        Ledger held = cluster.ledger();
+        cluster.forceUnlock(held.lockId());
+        for (int i = 0; i < ClusterStore.KEPT_REVISIONS; i++) {
+            write("east.pg", SCHEMA + "\n".repeat(i + 1));
+            apply();
+        }
+        Ledger newest = cluster.ledger();
+
+        assertThat(cluster.store.advance(stale.with(held.outstanding()))).isFalse();
+        assertThat(cluster.store.advance(held.withLock(null))).isFalse();
+        stalled.renew();
+        assertThatThrownBy(stalled::run).hasMessageContaining("lost the cluster's lock");
+        assertThat(cluster.ledgerSince(stale)).isEqualTo(newest);
+        assertThat(Root.of(folder).objects().list("__cluster/ledger/")).hasSize(ClusterStore.KEPT_REVISIONS);
+        assertThat(schemaOf("east")).doesNotContain("zone");
+    }
+
+    @Test
     void theReleaseSurvivesCheckpointsAndCleanup() {
         apply();
         try (Graph west = open("west")) {

@@ -123,6 +123,11 @@ public final class Graph implements AutoCloseable {
         return new Graph(parts, new Front(parts, options));
     }
 
+    /** Whether the two are one open graph, of which {@link #under} made either. */
+    public boolean isSameAs(Graph other) {
+        return parts.equals(other.parts);
+    }
+
     /** The head of {@code main}. */
     public Snapshot snapshot() {
         return snapshot(ReadTarget.MAIN, Blocking.ALLOWED);

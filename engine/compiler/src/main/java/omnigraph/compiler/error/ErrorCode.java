@@ -58,6 +58,8 @@ public enum ErrorCode {
     UNAVAILABLE,
     /** Only its issuer could tell whether a token is good, and it does not answer. */
     ISSUER_UNAVAILABLE,
+    /** A deployment has replaced the release that the handle serves. The same work may succeed under the new one. */
+    REDEPLOYED,
     /** A graph of a cluster could not be opened, and is quarantined. */
     GRAPH_BLOCKED,
     /** Stored by a release that this one cannot read. */

@@ -111,7 +111,7 @@ public final class GraphState {
     /** For a handle that was opened for one release of a cluster's graph, whose policy and queries it goes with. */
     public void checkRelease(@Nullable String release, Blocking blocking) {
         if (release != null && !release.equals(ledger.release(blocking))) {
-            throw new GraphException(ErrorCode.UNAVAILABLE, "a deployment has just changed the graph; try again");
+            throw new GraphException(ErrorCode.REDEPLOYED, "a deployment has just changed the graph; try again");
         }
     }
 

@@ -32,6 +32,11 @@ public interface CommitLog extends AutoCloseable {
         return new ObjectCommitLog(objects, ObjectCommitLog.CHECK_PERIOD);
     }
 
+    /** Ends the graph in one step, so that its objects can then be deleted in any order. */
+    static void end(ObjectStore objects) {
+        Slots.end(objects);
+    }
+
     static boolean exists(ObjectStore objects) {
         return ObjectCommitLog.exists(objects);
     }

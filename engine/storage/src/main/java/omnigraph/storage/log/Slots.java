@@ -57,6 +57,10 @@ final class Slots {
         return begun;
     }
 
+    static void end(ObjectStore store) {
+        store.delete(LIFE);
+    }
+
     /** False once the graph has been deleted, or replaced by another. */
     boolean isCurrent() {
         Slots now = find(store);

@@ -1,0 +1,10 @@
+package omnigraph.dataplane;
+
+import java.time.Duration;
+
+class LocalReplicaDeploymentTest extends ReplicaDeploymentContract {
+    @Override
+    Duration bound() {
+        return Duration.ofMillis(500);
+    }
+}
