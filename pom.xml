@@ -41,6 +41,7 @@
     <!-- Set it to false to see every warning at once: a strict build stops at the first file that has one. -->
     <checks.strict>true</checks.strict>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.flags>
+    <lucene.version>10.6.0</lucene.version>
   </properties>
 
   <dependencyManagement>
@@ -169,6 +170,16 @@
         <groupId>org.lance</groupId>
         <artifactId>lance-core</artifactId>
         <version>7.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.lucene</groupId>
+        <artifactId>lucene-core</artifactId>
+        <version>${lucene.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.lucene</groupId>
+        <artifactId>lucene-analysis-common</artifactId>
+        <version>${lucene.version}</version>
       </dependency>
       <dependency>
         <groupId>org.roaringbitmap</groupId>

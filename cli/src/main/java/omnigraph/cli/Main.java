@@ -14,6 +14,7 @@ import omnigraph.cli.command.CommitCommand;
 import omnigraph.cli.command.DemoCommand;
 import omnigraph.cli.command.DiffCommand;
 import omnigraph.cli.command.ExportCommand;
+import omnigraph.cli.command.IndexCommand;
 import omnigraph.cli.command.InitCommand;
 import omnigraph.cli.command.LintCommand;
 import omnigraph.cli.command.LoadCommand;
@@ -58,6 +59,7 @@ import picocli.CommandLine.ScopeType;
             QueriesCommand.class,
             SnapshotCommand.class,
             OptimizeCommand.class,
+            IndexCommand.class,
             CleanupCommand.class,
             RepairCommand.class,
             UpgradeCommand.class,

@@ -51,6 +51,7 @@ public final class RepairCommand extends ReportingCommand {
             json.writeNumberField("blobs", result.blobs());
             Wire.writeTexts(json, "damage", result.damage());
             json.writeNumberField("stale_key_trees", result.staleKeyTrees());
+            json.writeNumberField("damaged_indexes", result.damagedIndexes());
             json.writeBooleanField("rebuilt", result.rebuilt());
         };
     }
@@ -66,9 +67,12 @@ public final class RepairCommand extends ReportingCommand {
         if (!result.isComplete()) {
             lines.add("that damage may hide more; check again once it is mended");
         }
+        String verb = result.rebuilt() ? "rebuilt " : "--confirm would rebuild ";
         if (result.staleKeyTrees() > 0) {
-            String trees = Console.count(result.staleKeyTrees(), "key tree");
-            lines.add(result.rebuilt() ? "rebuilt " + trees : "--confirm would rebuild " + trees);
+            lines.add(verb + Console.count(result.staleKeyTrees(), "key tree"));
+        }
+        if (result.damagedIndexes() > 0) {
+            lines.add(verb + Console.count(result.damagedIndexes(), "index file"));
         }
         return lines.toString();
     }

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "snapshot",
-        description = "Print a branch's head, and each table's size and Lance version.",
+        description = "Print a branch's head, and each table's size, Lance version and search indexes.",
         footer = "  omnigraph snapshot --target modes.omni")
 @SuppressWarnings("NullAway.Init")
 public final class SnapshotCommand extends ReportingCommand {
@@ -37,7 +37,10 @@ public final class SnapshotCommand extends ReportingCommand {
             StringJoiner lines = new StringJoiner("\n")
                     .add(Printable.line(info.branch()) + " is at commit "
                             + info.head().id());
-            info.datasets().forEach(dataset -> lines.add(describe(dataset)));
+            info.datasets().forEach(dataset -> {
+                lines.add(describe(dataset));
+                dataset.indexes().forEach(index -> lines.add("  " + IndexCommand.describe(index)));
+            });
             console.result(info, lines.toString());
         }
         return ExitCode.OK;

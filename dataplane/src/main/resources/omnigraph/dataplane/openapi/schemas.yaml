@@ -151,7 +151,7 @@
       graph_commit_id: *text
       graph_manifest_version: *int
       internal_schema_version: *int
-      datasets: !list {entity_kind: *kind, type_name: *text, entity_count: *int, dataset_path: *textOrNull, published_dataset_version: {type: [integer, 'null']}, overlay_changes: *int}
+      datasets: !list {entity_kind: *kind, type_name: *text, entity_count: *int, dataset_path: *textOrNull, published_dataset_version: {type: [integer, 'null']}, overlay_changes: *int, search_indexes: !list {type_name: *text, property: *text, kind: {enum: [full-text, vector]}, files: *int, stored_files: *int, bytes: *int}}
     OptimizeRequest: !object {operation_id: {type: string, description: A ULID.}, datasets~: *texts, max_gate_hold_ms~: {type: integer, description: Ignored.}}
     OperationLookup: !object
       lookup: {enum: [found, unknown]}

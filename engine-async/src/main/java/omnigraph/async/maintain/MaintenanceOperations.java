@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.smallrye.mutiny.Uni;
 import java.util.Optional;
+import java.util.Set;
 import omnigraph.async.HostedGraph;
 import omnigraph.async.LongRun;
 import omnigraph.async.maintain.OperationRecord.State;
@@ -13,6 +14,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.ReadTarget;
 import omnigraph.graph.Snapshot;
+import omnigraph.graph.maintain.IndexInfo;
 import omnigraph.graph.maintain.OptimizeRequest;
 import omnigraph.graph.maintain.RepairResult;
 import omnigraph.graph.reclaim.CleanupOptions;
@@ -106,6 +108,11 @@ public final class MaintenanceOperations {
         return host.writeOnPool(
                         options.actor(), 0, () -> host.graph().maintenance().cleanup(options))
                 .map(result -> new CleanupReport(options, result));
+    }
+
+    public Uni<IndexReport> buildIndexes(@Nullable String actor, String branch, Set<IndexInfo.Kind> rebuilt) {
+        return host.writeOnPool(actor, 0, () -> host.graph().maintenance().buildIndexes(actor, branch, rebuilt))
+                .map(result -> new IndexReport(branch, result));
     }
 
     public Uni<RepairResult> repair(@Nullable String actor, boolean confirm) {

@@ -26,6 +26,7 @@ public record SnapshotInfo(String branch, Commit head, List<DatasetInfo> dataset
             json.writeStringField("dataset_path", dataset.path());
             json.writeObjectField("published_dataset_version", dataset.unsignedVersion());
             json.writeNumberField("overlay_changes", dataset.overlayChanges());
+            IndexReport.write(json, dataset.indexes());
             json.writeEndObject();
         }
         json.writeEndArray();

@@ -9,6 +9,7 @@ import omnigraph.graph.reclaim.Leases;
 import omnigraph.graph.state.Checkpoints;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.table.DataFiles;
+import omnigraph.graph.upkeep.IndexUpkeep;
 import omnigraph.graph.upkeep.Upkeep;
 import omnigraph.graph.write.CommitQueue;
 import omnigraph.graph.write.WriteMode;
@@ -72,9 +73,11 @@ final class Assembly implements AutoCloseable {
                 options.checkpointBytes(),
                 threads("upkeep"));
         watch = new CommitWatch(coordinator, threads("watch"));
+        IndexUpkeep indexUpkeep = new IndexUpkeep(coordinator, files.builds());
         queue.onCommit(entry -> {
             watch.committed();
             upkeep.consider(entry);
+            indexUpkeep.consider(entry.events());
         });
         longWrites = new LongWrites(options.writeQueueCapacity(), threads("sources"));
         embeddingLoads = new LongWrites(options.writeQueueCapacity(), threads("embedding-load"));
@@ -85,6 +88,7 @@ final class Assembly implements AutoCloseable {
         watch.close();
         longWrites.close();
         embeddingLoads.close();
+        files.builds().close();
         upkeep.close();
         queue.close();
         leases.close();

@@ -2,8 +2,11 @@ package omnigraph.graph;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.maintain.IndexBuild;
+import omnigraph.graph.maintain.IndexInfo;
 import omnigraph.graph.maintain.Optimize;
 import omnigraph.graph.maintain.OptimizeRequest;
 import omnigraph.graph.maintain.OptimizeResult;
@@ -54,6 +57,15 @@ public final class Maintenance {
         return Optional.ofNullable(writes.guard().receipt(writes.latest(), options))
                 .filter(receipt -> OptimizeRequest.made(receipt.facts()))
                 .map(receipt -> new OptimizeRequest(List.of()).recall(receipt.facts(), receipt.commit()));
+    }
+
+    /** Builds the branch's search indexes that are missing or damaged, and all of the {@code rebuilt} kinds. It makes no commit. */
+    public IndexBuild buildIndexes(@Nullable String actor, String branch, Set<IndexInfo.Kind> rebuilt) {
+        writes.authorize(Access.toward(actor, Action.MAINTAIN, branch), Blocking.ALLOWED);
+        GraphState state = writes.latest();
+        try (Lease _ = writes.leases().take(state)) {
+            return IndexBuild.run(state.head(branch), rebuilt);
+        }
     }
 
     /** Removes old history and deletes the files that nothing needs, or previews that. It waits out the grace period. */

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
+import omnigraph.compiler.ir.Expr;
 import omnigraph.compiler.ir.Variable;
 
 /** The ways to bind one variable without following an edge. */
@@ -16,8 +17,10 @@ final class AccessPaths {
     private final EntityType type;
     private final List<Restriction> restrictions;
     private final List<List<Property>> indexes;
+    private final List<Logical.Clause> clauses;
 
-    AccessPaths(Estimates estimates, Variable variable, List<Restriction> all) {
+    AccessPaths(Estimates estimates, Variable variable, List<Restriction> all, List<Logical.Clause> clauses) {
+        this.clauses = clauses;
         this.estimates = estimates;
         this.variable = variable;
         this.type = variable.types().getFirst();
@@ -38,9 +41,26 @@ final class AccessPaths {
     /** Each use of an index whose keys the draft's rows can supply. */
     Stream<Draft> indexed(Draft draft) {
         List<Restriction> usable = usable(draft);
-        return indexes.stream()
-                .flatMap(columns ->
-                        lookup(draft, columns, usable).or(() -> range(draft, columns.getFirst(), usable)).stream());
+        return Stream.concat(
+                indexes.stream()
+                        .flatMap(columns ->
+                                lookup(draft, columns, usable)
+                                        .or(() -> range(draft, columns.getFirst(), usable))
+                                        .stream()),
+                searches(draft));
+    }
+
+    private Stream<Draft> searches(Draft draft) {
+        List<Draft> searches = new ArrayList<>();
+        for (int clause = 0; clause < clauses.size(); clause++) {
+            if (clauses.get(clause) instanceof Logical.Clause.Test(Expr.TextMatch filter)
+                    && filter.field().variable().equals(variable)) {
+                double matches = estimates.rows(type) * Estimates.TEXT_SHARE;
+                searches.add(draft.thenEach(new Operation.Search(filter), matches, Costs.SCAN, Costs.EDGE)
+                        .settling(clause));
+            }
+        }
+        return searches.stream();
     }
 
     /**

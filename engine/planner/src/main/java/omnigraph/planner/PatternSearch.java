@@ -142,7 +142,8 @@ final class PatternSearch {
     }
 
     private AccessPaths access(Variable variable) {
-        return access.computeIfAbsent(variable, _ -> new AccessPaths(estimates, variable, restrictions));
+        return access.computeIfAbsent(
+                variable, _ -> new AccessPaths(estimates, variable, restrictions, match.clauses()));
     }
 
     /** The best way to list the variable's entities that satisfy the clauses about it alone. */

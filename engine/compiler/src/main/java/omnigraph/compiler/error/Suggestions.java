@@ -2,7 +2,6 @@ package omnigraph.compiler.error;
 
 import java.util.Comparator;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ public final class Suggestions {
         String wanted = fold(written);
         int tolerance = Math.min(3, (wanted.length() + 2) / 3);
         return known.filter(name -> !name.equals(written) && Math.abs(name.length() - written.length()) <= tolerance)
-                .map(name -> new Candidate(name, edits(wanted, fold(name))))
+                .map(name -> new Candidate(name, EditDistance.between(wanted, fold(name))))
                 .filter(candidate -> candidate.edits() <= tolerance && candidate.edits() < wanted.length())
                 .min(Comparator.comparingInt(Candidate::edits).thenComparing(Candidate::name))
                 .map(candidate -> "did you mean `" + candidate.name() + "`?")
@@ -28,19 +27,5 @@ public final class Suggestions {
     private static String fold(String name) {
         return name.substring(name.startsWith("@") ? 1 : 0, Math.min(name.length(), 64))
                 .toLowerCase(Locale.ROOT);
-    }
-
-    private static int edits(String a, String b) {
-        int[] row = IntStream.rangeClosed(0, b.length()).toArray();
-        for (int i = 1; i <= a.length(); i++) {
-            int diagonal = row[0];
-            row[0] = i;
-            for (int j = 1; j <= b.length(); j++) {
-                int replace = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[b.length()];
     }
 }

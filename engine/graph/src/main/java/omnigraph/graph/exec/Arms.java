@@ -8,8 +8,10 @@ import omnigraph.planner.Planner;
 final class Arms {
     private Arms() {}
 
-    @SuppressWarnings("DoNotCallSuggester")
     static Arm open(Ranking.Single ranking, Execution execution) {
-        throw Planner.searchUnavailable();
+        return switch (ranking) {
+            case Ranking.Nearest _ -> throw Planner.searchUnavailable();
+            case Ranking.Bm25(var field, var query) -> TextFilter.search(execution, field, query, 0);
+        };
     }
 }

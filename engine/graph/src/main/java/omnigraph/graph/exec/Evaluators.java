@@ -12,7 +12,6 @@ import omnigraph.compiler.type.ValueType;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.index.ValueOrder;
 import omnigraph.planner.Bindings;
-import omnigraph.planner.Planner;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.column.DoubleColumn;
 import omnigraph.storage.column.LongColumn;
@@ -73,7 +72,7 @@ final class Evaluators {
             }
             case Expr.And(var operands) -> junction(operands, Condition.TRUE);
             case Expr.Or(var operands) -> junction(operands, Condition.FALSE);
-            case Expr.TextMatch _ -> throw Planner.searchUnavailable();
+            case Expr.TextMatch filter -> execution -> new TextFilter(execution, filter);
         };
     }
 

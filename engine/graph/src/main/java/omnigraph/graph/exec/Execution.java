@@ -49,6 +49,8 @@ final class Execution implements Meter {
         this.control = control;
         this.nanosLeft = TimeUnit.NANOSECONDS.convert(control.timeout())
                 - control.spent().toNanos();
+        // Operators may do some work as they are opened, before the first pull.
+        this.resumedAt = control.blocking() == Blocking.ALLOWED ? System.nanoTime() : 0;
     }
 
     /** The value of an expression that names no variable. */

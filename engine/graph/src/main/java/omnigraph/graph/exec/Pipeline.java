@@ -9,7 +9,6 @@ import omnigraph.graph.table.TableReader;
 import omnigraph.planner.Costs;
 import omnigraph.planner.Operation;
 import omnigraph.planner.Plan;
-import omnigraph.planner.Planner;
 
 /** A plan, compiled. Immutable: each run gets operators of its own. */
 final class Pipeline {
@@ -55,7 +54,8 @@ final class Pipeline {
                         run -> new LookupFinder(run, reader(run, variable), columns, Evaluator.createAll(values, run)));
             }
             case Operation.Range range -> fanOut(layout, range.variable(), range(range));
-            case Operation.Search _ -> throw Planner.searchUnavailable();
+            case Operation.Search(var filter) ->
+                fanOut(layout, filter.field().variable(), run -> new TextFilter(run, filter));
             case Operation.Rank(var choice) -> {
                 Recipe<Chooser> chooser = Chooser.compile(choice);
                 yield input -> new Rank(input.execution, layout, choice, chooser.create(input.execution));

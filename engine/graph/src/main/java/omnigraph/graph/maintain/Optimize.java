@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.ErrorCode;
@@ -21,6 +22,7 @@ import omnigraph.graph.state.Head;
 import omnigraph.graph.table.Change;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.VersionWriter;
+import omnigraph.graph.upkeep.SearchIndexes;
 import omnigraph.graph.write.Proposal;
 import omnigraph.graph.write.Write;
 import omnigraph.storage.blob.BlobPack;
@@ -67,6 +69,9 @@ public final class Optimize implements Write<OptimizeResult> {
         } finally {
             pack.abort();
         }
+        SearchIndexes.catchUp(
+                types.stream().map(this::tableAfter).flatMap(SearchIndexes::missing), () -> !cancelled.getAsBoolean());
+        checkWanted.run();
     }
 
     @Override
@@ -105,6 +110,11 @@ public final class Optimize implements Write<OptimizeResult> {
         return new Attempt<>(
                 new Proposal(events, tables, head.overlayBytes()),
                 new OptimizeResult(request.datasets(), datasets, commit));
+    }
+
+    private Table tableAfter(EntityType type) {
+        VersionWriter.Written written = Objects.requireNonNull(rewrites.get(type)).result;
+        return written == null ? base.table(type, Blocking.ALLOWED) : written.table();
     }
 
     private VersionWriter.@Nullable Written rewrite(EntityType type, Repacker repacker, Runnable checkWanted) {

@@ -19,6 +19,11 @@ import omnigraph.graph.blob.BlobContent;
 import omnigraph.graph.reclaim.Needs;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.table.DataFiles;
+import omnigraph.graph.table.FileRows;
+import omnigraph.graph.table.IndexBuilds;
+import omnigraph.graph.table.StoredIndex;
+import omnigraph.graph.table.Table;
+import omnigraph.graph.upkeep.SearchIndexes;
 import omnigraph.storage.blob.BlobStore;
 import omnigraph.storage.lance.DataFile;
 import omnigraph.storage.lance.Fragment;
@@ -38,6 +43,7 @@ public final class Repair implements Needs.Visitor {
 
     private final Set<String> damage = new LinkedHashSet<>();
     private long staleKeyTrees;
+    private long damagedIndexes;
 
     private Repair(DataFiles files, BlobStore blobs, boolean rebuilds) {
         this.files = files;
@@ -56,6 +62,7 @@ public final class Repair implements Needs.Visitor {
                 List.copyOf(repair.damage),
                 reachedAll && repair.damage.size() < MAX_LISTED,
                 repair.staleKeyTrees,
+                repair.damagedIndexes,
                 rebuilds);
     }
 
@@ -63,11 +70,13 @@ public final class Repair implements Needs.Visitor {
     public void version(EntityType type, TableVersion version) {
         // Lance has to open the version to list these.
         var _ = passes(() -> files.store().keys(type, version));
-        for (Fragment fragment : version.fragments()) {
+        for (FileRows rows : Table.of(type, files.share(version), files).fileRows()) {
+            Fragment fragment = version.fragments().get(rows.position());
             var _ = passes(() -> files.store().deleted(type, version, fragment));
             DataFile file = fragment.file();
             if (checkedFiles.add(file) && passes(() -> files.store().verify(type, file))) {
                 staleKeyTrees += files.checkKeyTrees(type, file, rebuilds);
+                SearchIndexes.possible(rows).filter(StoredIndex::isDamaged).forEach(this::mend);
             }
         }
     }
@@ -79,6 +88,13 @@ public final class Repair implements Needs.Visitor {
                         .computeIfAbsent(value.object(), _ -> new RoaringBitmap())
                         .checkedAdd(Math.toIntExact(value.offset()))) {
             var _ = passes(() -> verify(value));
+        }
+    }
+
+    private void mend(StoredIndex<?> index) {
+        damagedIndexes++;
+        if (rebuilds) {
+            var _ = IndexBuilds.await(index.start(true), () -> {});
         }
     }
 

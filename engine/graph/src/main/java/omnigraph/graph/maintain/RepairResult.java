@@ -8,7 +8,14 @@ import java.util.List;
  * @param damage each names a file and its fault. Only a backup can mend these
  * @param isComplete false if damage to the history kept it from reaching every commit, or there was too much to list
  * @param staleKeyTrees how many were missing or wrong. They cost time, never answers
- * @param rebuilt whether those have been built again
+ * @param damagedIndexes how many search indexes fail their checksums. One that is missing is no fault
+ * @param rebuilt whether both have been built again
  */
 public record RepairResult(
-        long dataFiles, long blobs, List<String> damage, boolean isComplete, long staleKeyTrees, boolean rebuilt) {}
+        long dataFiles,
+        long blobs,
+        List<String> damage,
+        boolean isComplete,
+        long staleKeyTrees,
+        long damagedIndexes,
+        boolean rebuilt) {}

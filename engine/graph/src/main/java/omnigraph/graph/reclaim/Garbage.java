@@ -17,6 +17,7 @@ import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.reclaim.CleanupResult.Kind;
 import omnigraph.graph.state.Checkpoints;
 import omnigraph.graph.table.DataFiles;
+import omnigraph.graph.table.StoredIndex;
 import omnigraph.storage.Storage;
 import omnigraph.storage.blob.BlobStore;
 import omnigraph.storage.lance.TableStore;
@@ -27,7 +28,9 @@ import omnigraph.storage.store.ObjectStore.Item;
 
 /** What the store held when a cleanup began, less all that has been found in use. Nothing is ever added. */
 final class Garbage implements Needs.Visitor {
-    private static final Pattern KEY_TREE = Pattern.compile(DataFiles.KEY_TREES + "(.+\\.lance)(-\\d+)+");
+    /** A key tree, a search index or the claim on one. */
+    private static final Pattern DERIVED = Pattern.compile("[a-z]+/(.+\\.lance)(-\\d+)+(\\.[a-z0-9]+)*");
+
     private static final Pattern BLOB = Pattern.compile(BlobStore.FOLDER + "[0-9A-Z]{26}");
 
     private final ObjectStore objects;
@@ -38,7 +41,7 @@ final class Garbage implements Needs.Visitor {
     private final Map<String, Item> tableFiles;
     private final Map<String, Item> blobs;
 
-    private final List<Item> keyTrees;
+    private final List<Item> derived;
     private final Set<String> dataFilesInUse = new HashSet<>();
 
     /** A cleanup writes the ledger and the receipts anew, so it needs none of these. */
@@ -53,7 +56,8 @@ final class Garbage implements Needs.Visitor {
         scratch = ObjectStore.local(storage.scratch());
         tableFiles = list(TableStore.FOLDER, tables::isDisposable);
         blobs = list(BlobStore.FOLDER, BLOB.asMatchPredicate());
-        keyTrees = objects.inventory(DataFiles.KEY_TREES);
+        derived = new ArrayList<>(objects.inventory(DataFiles.KEY_TREES));
+        derived.addAll(objects.inventory(StoredIndex.FOLDER));
         checkpoints = listCheckpoints();
         unfinished = objects.inventory(ObjectStore.UNFINISHED);
         scratchFiles = scratch.inventory("");
@@ -82,7 +86,7 @@ final class Garbage implements Needs.Visitor {
 
     Map<Kind, Long> bytesByKind(long historyBytes) {
         Map<Kind, Long> bytes = new EnumMap<>(Kind.class);
-        bytes.put(Kind.TABLES, bytes(tableFiles.values()) + bytes(unusedKeyTrees()));
+        bytes.put(Kind.TABLES, bytes(tableFiles.values()) + bytes(unusedDerived()));
         bytes.put(Kind.BLOBS, bytes(blobs.values()));
         bytes.put(Kind.HISTORY, historyBytes);
         bytes.put(Kind.TEMPORARY, bytes(unfinished) + bytes(scratchFiles));
@@ -92,16 +96,16 @@ final class Garbage implements Needs.Visitor {
     void delete() {
         objects.sweep(checkpoints);
         objects.sweep(List.copyOf(tableFiles.values()));
-        objects.sweep(unusedKeyTrees());
+        objects.sweep(unusedDerived());
         objects.sweep(List.copyOf(blobs.values()));
         objects.sweep(unfinished);
         scratch.sweep(scratchFiles);
     }
 
-    private List<Item> unusedKeyTrees() {
-        return keyTrees.stream()
-                .filter(tree -> {
-                    Matcher name = KEY_TREE.matcher(tree.key());
+    private List<Item> unusedDerived() {
+        return derived.stream()
+                .filter(item -> {
+                    Matcher name = DERIVED.matcher(item.key());
                     return name.matches() && !dataFilesInUse.contains(name.group(1));
                 })
                 .toList();

@@ -42,6 +42,7 @@ public final class DataFiles {
     private final DerivedCache cache;
     private final long bufferBytes;
     private final Cache<Name, SharedFile> inUse;
+    private final IndexBuilds builds = new IndexBuilds();
 
     public DataFiles(TableStore store, ObjectStore objects, DerivedCache cache, long bufferBytes) {
         this.store = store;
@@ -62,6 +63,10 @@ public final class DataFiles {
     /** How much memory one write may fill with rows before it must move some to a file. */
     public long bufferBytes() {
         return bufferBytes;
+    }
+
+    public IndexBuilds builds() {
+        return builds;
     }
 
     ObjectStore objects() {

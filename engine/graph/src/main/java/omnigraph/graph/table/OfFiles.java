@@ -18,6 +18,7 @@ abstract class OfFiles<T> implements Derivation<T> {
         TREE,
         TREE_PAGE,
         SORTED,
+        SEARCH_INDEX,
         ADJACENCY,
         SPANS,
         NEIGHBOUR_COUNTS

@@ -2,6 +2,7 @@ package omnigraph.graph.table;
 
 import io.vavr.collection.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,10 +36,19 @@ public final class Table {
     final RowSet dead;
     final Overlay overlay;
     private final EntityType type;
+    /** The last of the overlay. Only nodes can be searched, so that of an edge type stays the first. */
+    private final Stretch stretch;
 
     private Table(
-            EntityType type, DataFiles dataFiles, SharedFile[] files, int[] starts, RowSet dead, Overlay overlay) {
+            EntityType type,
+            DataFiles dataFiles,
+            SharedFile[] files,
+            int[] starts,
+            RowSet dead,
+            Overlay overlay,
+            Stretch stretch) {
         this.type = type;
+        this.stretch = stretch;
         this.dataFiles = dataFiles;
         this.files = files;
         this.starts = starts;
@@ -56,10 +66,13 @@ public final class Table {
         RowSet.Builder dead = RowSet.EMPTY.toBuilder();
         for (int file = 0; file < fragments.size(); file++) {
             int start = whole.starts[file];
-            RoaringBitmap deleted = dataFiles.store().deleted(type, version, fragments.get(file));
-            deleted.forEach((int offset) -> dead.add(start + offset));
+            dataFiles
+                    .store()
+                    .deleted(type, version, fragments.get(file))
+                    .forEach((int offset) -> dead.add(start + offset));
         }
-        return whole.with(dead.build(), whole.overlay);
+        RowSet deleted = dead.build();
+        return whole.with(deleted, whole.overlay, new Stretch(deleted));
     }
 
     /** Every row of these files. */
@@ -72,7 +85,14 @@ public final class Table {
         for (int file = 0; file < files.size(); file++) {
             starts[file + 1] = starts[file] + files.get(file).data().rows();
         }
-        return new Table(type, dataFiles, files.toArray(SharedFile[]::new), starts, RowSet.EMPTY, Overlay.empty(type));
+        return new Table(
+                type,
+                dataFiles,
+                files.toArray(SharedFile[]::new),
+                starts,
+                RowSet.EMPTY,
+                Overlay.empty(type),
+                new Stretch(RowSet.EMPTY));
     }
 
     /** The column that holds the near end of an edge, when it is walked in this direction. */
@@ -197,6 +217,19 @@ public final class Table {
         return overlay.changes();
     }
 
+    public List<FileRows> fileRows() {
+        List<FileRows> all = new ArrayList<>(files.length);
+        for (int file = 0; file < files.length; file++) {
+            all.add(new FileRows(this, file));
+        }
+        return all;
+    }
+
+    /** Those that make up a node table's overlay, newest first, and last the empty one. */
+    public List<Stretch> stretches() {
+        return stretch.cover();
+    }
+
     public TableReader reader(Blocking blocking) {
         return new TableReader(this, blocking, false);
     }
@@ -212,29 +245,36 @@ public final class Table {
         int overlayStart = overlayStart();
         RowSet.Builder nowDead = dead.toBuilder();
         Overlay grown = overlay;
+        Stretch last = stretch;
         for (Change change : changes) {
+            int previous = NO_ROW;
             if (change.kind() != Change.Kind.INSERT) {
                 Key id = Key.of(change.id());
                 int offset = grown.latest(id);
                 boolean inOverlay = offset != Overlay.ABSENT && !nowDead.contains(overlayStart + offset);
-                int previous = inOverlay ? overlayStart + offset : reader.findInFiles(id);
-                if (previous != NO_ROW) {
+                previous = inOverlay ? overlayStart + offset : reader.findInFiles(id);
+                if (previous != NO_ROW && nowDead.contains(previous)) {
+                    previous = NO_ROW;
+                } else if (previous != NO_ROW) {
                     nowDead.add(previous);
                 }
+            }
+            if (type instanceof EntityType.NodeType) {
+                last = new Stretch(last, previous);
             }
             if (change.kind() == Change.Kind.DELETE) {
                 nowDead.add(overlayStart + grown.size());
             }
             grown = grown.append(change, offset -> nowDead.contains(overlayStart + offset));
         }
-        return with(nowDead.build(), grown);
+        return with(nowDead.build(), grown, last);
     }
 
     /** This table less some rows. Nothing in its overlay says so: it is fit only to be written as a Lance version. */
     public Table without(RoaringBitmap rows) {
         RowSet.Builder nowDead = dead.toBuilder();
         rows.forEach((int row) -> nowDead.add(row));
-        return with(nowDead.build(), overlay);
+        return with(nowDead.build(), overlay, stretch);
     }
 
     /** This table and every row of more files, which move the overlay's rows up. Also fit only to be written. */
@@ -243,7 +283,7 @@ public final class Table {
         int shift = wider.overlayStart() - overlayStart();
         RowSet.Builder nowDead = RowSet.EMPTY.toBuilder();
         dead.forEach(0, rowLimit(), row -> nowDead.add(row < overlayStart() ? row : row + shift));
-        return wider.with(nowDead.build(), overlay);
+        return wider.with(nowDead.build(), overlay, stretch);
     }
 
     boolean hasTrees(List<Property> columns) {
@@ -263,7 +303,8 @@ public final class Table {
         });
     }
 
-    int overlayStart() {
+    /** The first row past those of the files. */
+    public int overlayStart() {
         return starts[files.length];
     }
 
@@ -273,7 +314,7 @@ public final class Table {
         return found >= 0 ? found : -found - 2;
     }
 
-    private Table with(RowSet newDead, Overlay newOverlay) {
-        return new Table(type, dataFiles, files, starts, newDead, newOverlay);
+    private Table with(RowSet newDead, Overlay newOverlay, Stretch newStretch) {
+        return new Table(type, dataFiles, files, starts, newDead, newOverlay, newStretch);
     }
 }

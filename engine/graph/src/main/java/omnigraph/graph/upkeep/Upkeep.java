@@ -36,6 +36,9 @@ public final class Upkeep implements AutoCloseable {
     /** A handle that has written leaves this much less behind it, since whoever opens the graph next must replay that. */
     private static final int STRICTER_AT_CLOSE = 16;
 
+    /** Well short of the backlog at which a writer must fold. */
+    private static final int MAX_TIMES_DUE_TO_WAIT = 3;
+
     private final Coordinator coordinator;
     private final Checkpoints checkpoints;
     private final CommitQueue queue;
@@ -213,8 +216,18 @@ public final class Upkeep implements AutoCloseable {
     }
 
     private boolean fold(Head head, long keptBytes, Lease lease) {
-        return queue.submitPastCapacity(lease.guard(Fold.prepare(head, keptBytes)))
-                .await();
+        Fold fold = Fold.prepare(head, keptBytes);
+        // Searches would wait for these once the fold is published. Until then they have the old files.
+        SearchIndexes.catchUp(
+                fold.folded().values().stream()
+                        .flatMap(SearchIndexes::missing)
+                        .filter(index -> index.kind().isAwaited()),
+                () -> canWait(head.line().branch()));
+        return queue.submitPastCapacity(lease.guard(fold)).await();
+    }
+
+    private boolean canWait(String branch) {
+        return timesDue(coordinator.current(), branch, overlayBytes, Blocking.ALLOWED) < MAX_TIMES_DUE_TO_WAIT;
     }
 
     private void checkpoint() {

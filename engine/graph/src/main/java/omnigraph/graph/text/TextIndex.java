@@ -1,0 +1,142 @@
+package omnigraph.graph.text;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import omnigraph.compiler.catalog.Property;
+import omnigraph.graph.table.IndexKind;
+import omnigraph.storage.column.Column;
+import omnigraph.storage.lance.DataFile;
+import org.apache.lucene.document.Field;
+import org.apache.lucene.document.FieldType;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexOptions;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LogDocMergePolicy;
+import org.apache.lucene.index.SerialMergeScheduler;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.store.ByteBuffersDataInput;
+import org.apache.lucene.store.ByteBuffersDataOutput;
+import org.apache.lucene.store.ByteBuffersDirectory;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.IOContext;
+import org.apache.lucene.store.IndexInput;
+import org.apache.lucene.store.IndexOutput;
+import org.apache.lucene.store.NoLockFactory;
+
+/**
+ * One Lucene segment in memory, with a document for each row of a data file, in order. A value's norm is its exact
+ * number of terms, and a null has none.
+ *
+ * @param values how many rows are not null
+ */
+public record TextIndex(LeafReader reader, Terms terms, int values, long bytes) {
+    public static final IndexKind<TextIndex> KIND = new Kind();
+
+    static final String FIELD = "text";
+
+    private static final class Kind implements IndexKind<TextIndex> {
+        /** Less text is indexed in about the time that it takes to fetch an object. */
+        private static final int MIN_STORED_BYTES = 128 << 10;
+
+        private static final int BUFFER_MIB = 64;
+        private static final int READER_BYTES = 16 << 10;
+
+        @Override
+        public String name() {
+            return "text1";
+        }
+
+        @Override
+        public boolean suits(Property column, DataFile file) {
+            return column.type().isText() && file.heapBytes(column) >= MIN_STORED_BYTES;
+        }
+
+        @Override
+        public boolean isAwaited() {
+            return true;
+        }
+
+        @Override
+        public byte[] build(Column values, Runnable checkWanted) {
+            try (Directory files = new ByteBuffersDirectory()) {
+                ByteBuffersDataOutput out = new ByteBuffersDataOutput();
+                out.writeInt(write(values, files, checkWanted));
+                for (String name : files.listAll()) {
+                    try (IndexInput file = files.openInput(name, IOContext.READONCE)) {
+                        out.writeString(name);
+                        out.writeLong(file.length());
+                        out.copyBytes(file, file.length());
+                    }
+                }
+                return out.toArrayCopy();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public TextIndex open(ByteBuffer bytes) {
+            try {
+                Directory files = new ByteBuffersDirectory(
+                        NoLockFactory.INSTANCE, ByteBuffersDataOutput::new, ByteBuffersDirectory.OUTPUT_AS_ONE_BUFFER);
+                ByteBuffersDataInput in = new ByteBuffersDataInput(List.of(bytes));
+                int values = in.readInt();
+                while (in.position() < in.length()) {
+                    try (IndexOutput file = files.createOutput(in.readString(), IOContext.DEFAULT)) {
+                        file.copyBytes(in, in.readLong());
+                    }
+                }
+                LeafReader reader =
+                        DirectoryReader.open(files).leaves().getFirst().reader();
+                return new TextIndex(reader, Terms.getTerms(reader, FIELD), values, in.length() + READER_BYTES);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public long bytes(TextIndex index) {
+            return index.bytes;
+        }
+
+        /** Counts the values that are not null. */
+        private static int write(Column values, Directory files, Runnable checkWanted) throws IOException {
+            FieldType counted = new FieldType();
+            counted.setIndexOptions(IndexOptions.DOCS_AND_FREQS);
+            Field field = new Field(FIELD, "", counted);
+            List<Field> document = List.of(field);
+            int present = 0;
+            try (IndexWriter writer = new IndexWriter(files, settings())) {
+                for (int row = 0; row < values.size(); row++) {
+                    checkWanted.run();
+                    if (values.get(row) instanceof String text) {
+                        field.setStringValue(text);
+                        writer.addDocument(document);
+                        present++;
+                    } else {
+                        writer.addDocument(List.of());
+                    }
+                }
+                writer.forceMerge(1);
+                writer.commit();
+            }
+            return present;
+        }
+
+        private static IndexWriterConfig settings() {
+            return new IndexWriterConfig(Analysis.ENGLISH)
+                    .setSimilarity(new Bm25(Map.of(), 1))
+                    // It merges only neighbours, which keeps the documents in the order of their rows.
+                    .setMergePolicy(new LogDocMergePolicy())
+                    .setMergeScheduler(new SerialMergeScheduler())
+                    .setRAMBufferSizeMB(BUFFER_MIB)
+                    .setUseCompoundFile(false)
+                    .setCommitOnClose(false);
+        }
+    }
+}
