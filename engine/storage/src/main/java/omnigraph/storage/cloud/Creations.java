@@ -42,7 +42,12 @@ final class Creations {
                 // Even if there is no object, the request may still be on its way.
                 throw answer.unknown();
             }
-            return mark.equals(found.headers().get(dialect.markHeader()));
+            String winner = found.headers().get(dialect.markHeader());
+            if (winner == null) {
+                // It has been replaced since, so nothing tells who created it.
+                throw answer.unknown();
+            }
+            return winner.equals(mark);
         }
         return answer.failure() != FailureClass.PRECONDITION && answer.orThrow().succeeded();
     }

@@ -76,10 +76,15 @@ final class ObjectCommitLog implements CommitLog {
             throw CommitLog.writerBusy();
         }
         Slot.Kind kind = heartbeat.isStarted() ? Slot.Kind.FENCED_ENTRY : Slot.Kind.ENTRY;
-        var slot = new Slot(sequence, self, kind, turns.wantsNext(), turns.work(), payload);
+        var slot = new Slot(sequence, self, kind, turns.wantsNext(), turns.turn(), payload);
+        long began = System.nanoTime();
         Outcome outcome = sequence <= end.sequence ? Outcome.LOST : take(slot);
-        if (outcome == Outcome.LOST && turns.lost() && turnRequestedAt <= end.sequence) {
-            requestTurn(slot.work());
+        long took = System.nanoTime() - began;
+        if (outcome == Outcome.WON) {
+            follow(slot);
+            turns.won(took);
+        } else if (outcome == Outcome.LOST && turns.lost(took) && turnRequestedAt <= end.sequence) {
+            requestTurn(slot.turn());
         }
         return outcome;
     }
@@ -208,11 +213,9 @@ final class ObjectCommitLog implements CommitLog {
 
     private Outcome take(Slot slot) {
         Slots begun = begunSlots();
-        long began = System.nanoTime();
         try {
-            if (!begun.take(slot)) {
-                return Outcome.LOST;
-            }
+            boolean won = turns.hasMetRivals() ? begun.race(slot, turns.patience()) : begun.take(slot);
+            return won ? Outcome.WON : Outcome.LOST;
         } catch (GraphException failure) {
             if (FailureClass.of(failure) != FailureClass.UNKNOWN) {
                 throw failure;
@@ -220,17 +223,13 @@ final class ObjectCommitLog implements CommitLog {
             LoggerFactory.getLogger(CommitLog.class).warn("Entry {} may or may not stand", slot.sequence(), failure);
             return Outcome.UNKNOWN;
         }
-        long took = System.nanoTime() - began;
-        follow(slot);
-        turns.won(took);
-        return Outcome.WON;
     }
 
     /** The writer that keeps winning reads nothing, but it cannot miss what lies in its way. */
-    private void requestTurn(Duration work) {
+    private void requestTurn(Duration turn) {
         for (int ahead = NEAREST_TURN_REQUEST; ahead <= FARTHEST_TURN_REQUEST; ahead *= 4) {
-            var request = new Slot(end.sequence + ahead, self, Slot.Kind.TURN_REQUEST, true, work, EMPTY);
-            if (begunSlots().take(request)) {
+            var request = new Slot(end.sequence + ahead, self, Slot.Kind.TURN_REQUEST, true, turn, EMPTY);
+            if (begunSlots().race(request, turns.patience())) {
                 turnRequestedAt = request.sequence();
                 return;
             }

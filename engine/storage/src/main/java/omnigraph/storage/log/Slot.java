@@ -11,11 +11,11 @@ import omnigraph.storage.store.Format;
  *
  * @param writer the handle, which makes the bytes unlike those of any rival
  * @param wantsNext whether the writer expects to publish again soon
- * @param work how long the writer needs between seeing the log's end and publishing
+ * @param turn how long the others should wait for this writer when it is next in line
  */
 @SuppressWarnings("ArrayRecordComponent") // Slots are not compared.
-record Slot(long sequence, UUID writer, Kind kind, boolean wantsNext, Duration work, byte[] payload) {
-    private static final Format FORMAT = new Format("OGLS");
+record Slot(long sequence, UUID writer, Kind kind, boolean wantsNext, Duration turn, byte[] payload) {
+    private static final Format FORMAT = new Format("OGSL");
     private static final int HEADER_BYTES = 3 * Long.BYTES + 2 + Integer.BYTES;
 
     /** Stored by ordinal. */
@@ -35,7 +35,7 @@ record Slot(long sequence, UUID writer, Kind kind, boolean wantsNext, Duration w
                 .putLong(writer.getLeastSignificantBits())
                 .put((byte) kind.ordinal())
                 .put((byte) (wantsNext ? 1 : 0))
-                .putInt(Math.toIntExact(work.toMillis()));
+                .putInt(Math.toIntExact(turn.toMillis()));
         return FORMAT.wrap(header.array(), payload);
     }
 
@@ -48,9 +48,9 @@ record Slot(long sequence, UUID writer, Kind kind, boolean wantsNext, Duration w
         var writer = new UUID(body.getLong(), body.getLong());
         Kind kind = Kind.values()[body.get()];
         boolean wantsNext = body.get() != 0;
-        Duration work = Duration.ofMillis(body.getInt());
+        Duration turn = Duration.ofMillis(body.getInt());
         byte[] payload = new byte[body.remaining()];
         body.get(payload);
-        return new Slot(sequence, writer, kind, wantsNext, work, payload);
+        return new Slot(sequence, writer, kind, wantsNext, turn, payload);
     }
 }

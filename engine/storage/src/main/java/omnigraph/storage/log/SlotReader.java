@@ -3,7 +3,6 @@ package omnigraph.storage.log;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,15 +33,11 @@ final class SlotReader {
         if (asked.isEmpty() && nextToAsk <= last) {
             ask();
         }
-        try {
-            Slot slot = asked.isEmpty() ? null : asked.remove().join();
-            if (slot != null) {
-                largestBytes = Math.max(largestBytes, slot.payload().length);
-            }
-            return slot;
-        } catch (CompletionException wrapped) {
-            throw wrapped.getCause() instanceof RuntimeException cause ? cause : wrapped;
+        Slot slot = asked.isEmpty() ? null : Slots.result(asked.remove());
+        if (slot != null) {
+            largestBytes = Math.max(largestBytes, slot.payload().length);
         }
+        return slot;
     }
 
     private void ask() {

@@ -3,11 +3,16 @@ package omnigraph.storage.log;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.store.Failures;
 import omnigraph.storage.store.Format;
 import omnigraph.storage.store.ObjectStore;
@@ -76,6 +81,29 @@ final class Slots {
         return store.putIfAbsent(key(slot.sequence()), slot.encode());
     }
 
+    /**
+     * The same among rivals. A store may keep the loser of a close race waiting for seconds, so after {@code patience}
+     * this looks whether someone else has won.
+     */
+    boolean race(Slot slot, Duration patience) {
+        var taken = CompletableFuture.supplyAsync(() -> take(slot), Thread::startVirtualThread);
+        for (Duration wait = patience; !isDoneWithin(taken, wait); wait = wait.multipliedBy(2)) {
+            if (isAnothers(slot)) {
+                return false;
+            }
+        }
+        return result(taken);
+    }
+
+    /** Waits for a request, and fails as it did. */
+    static <T extends @Nullable Object> T result(CompletableFuture<T> request) {
+        try {
+            return request.join();
+        } catch (CompletionException wrapped) {
+            throw wrapped.getCause() instanceof RuntimeException cause ? cause : wrapped;
+        }
+    }
+
     /** Null if the slot is not taken, and CORRUPT if it has been freed. */
     @Nullable
     Slot read(long sequence) {
@@ -123,6 +151,22 @@ final class Slots {
 
     String place(long sequence) {
         return "entry %d of the commit log (%s)".formatted(sequence, key(sequence));
+    }
+
+    private static boolean isDoneWithin(CompletableFuture<?> request, Duration time) {
+        return request.handle((_, _) -> true)
+                .completeOnTimeout(false, time.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
+    }
+
+    private boolean isAnothers(Slot ours) {
+        try {
+            Slot found = read(ours.sequence());
+            return found != null && !found.writer().equals(ours.writer());
+        } catch (GraphException _) {
+            // Only the PUT's own answer may fail the write.
+            return false;
+        }
     }
 
     /** All slots below it are freed. */

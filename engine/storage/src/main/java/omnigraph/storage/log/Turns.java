@@ -14,11 +14,16 @@ import java.util.function.LongSupplier;
  * <p>This is courtesy only. The slot goes to the first PUT, whatever the line says.
  */
 final class Turns {
-    /** A rival sees the log's end, publishes, and is seen: that takes up to this many round trips. */
-    private static final int ROUND_TRIPS_IN_A_TURN = 4;
+    /** To see the log's end and then publish takes up to this many round trips. */
+    private static final int ROUND_TRIPS_IN_A_TURN = 3;
 
     private static final long SLACK_NANOS = Duration.ofMillis(10).toNanos();
     private static final long MAX_WORK_NANOS = Duration.ofSeconds(5).toNanos();
+
+    /** Until a handle has won, it goes by requests that may have been held up by setting up or by a race. */
+    private static final long MAX_FIRST_ROUND_TRIP_NANOS =
+            Duration.ofMillis(200).toNanos();
+
     private static final int LOSSES_BEFORE_ASKING = 2;
 
     private final UUID self;
@@ -37,6 +42,7 @@ final class Turns {
     private boolean lastWasARivals;
     private boolean followedARival;
     private int losses;
+    private boolean hasMetRivals;
 
     /** {@code clock} is in nanoseconds. */
     Turns(UUID self, LongSupplier clock) {
@@ -49,20 +55,21 @@ final class Turns {
     synchronized void follow(Slot slot) {
         movedAt = clock.getAsLong();
         if (slot.kind() == Slot.Kind.TURN_REQUEST) {
-            line.put(slot.writer(), slot.work());
+            line.put(slot.writer(), slot.turn());
             return;
         }
         while (line.containsKey(slot.writer())) {
             line.pollFirstEntry();
         }
         if (slot.wantsNext()) {
-            line.put(slot.writer(), slot.work());
+            line.put(slot.writer(), slot.turn());
         }
         boolean isOurs = slot.writer().equals(self);
         if (isOurs) {
             followedARival = lastWasARivals && hasWon;
         }
         lastWasARivals = !isOurs;
+        hasMetRivals |= hasWon && !isOurs;
     }
 
     synchronized void sawEnd() {
@@ -80,7 +87,7 @@ final class Turns {
         }
         long ahead = line.entrySet().stream()
                 .takeWhile(waiting -> !waiting.getKey().equals(self))
-                .mapToLong(waiting -> patience() + waiting.getValue().toNanos())
+                .mapToLong(waiting -> waiting.getValue().toNanos() + roundTrip)
                 .sum();
         return now - movedAt >= ahead;
     }
@@ -88,18 +95,20 @@ final class Turns {
     /** Whether the coming entry follows so closely on our last that there will probably be another. */
     synchronized boolean wantsNext() {
         want();
-        return hasWon && wantedAt - wonAt < patience();
+        return hasWon && wantedAt - wonAt < patience().toNanos();
     }
 
-    /** What to ask of the others, judged by how long it is since we saw the log's end. */
-    synchronized Duration work() {
-        boolean isMeasured = losses > 0 || followedARival;
-        return Duration.ofNanos(isMeasured ? Math.min(2 * (clock.getAsLong() - sawEndAt), MAX_WORK_NANOS) : 0);
+    /** How long others should wait for us. Whatever we did since we saw the log's end, we may have to do again. */
+    synchronized Duration turn() {
+        long work = losses > 0 || followedARival ? clock.getAsLong() - sawEndAt : 0;
+        return patience().plusNanos(Math.min(2 * work, MAX_WORK_NANOS));
     }
 
     synchronized void won(long tookNanos) {
         // A slow request or a large entry should not make everyone's turn long.
-        roundTrip = hasWon ? (7 * roundTrip + Math.min(tookNanos, 4 * roundTrip)) / 8 : tookNanos;
+        roundTrip = hasWon
+                ? (7 * roundTrip + Math.min(tookNanos, 4 * roundTrip)) / 8
+                : Math.min(tookNanos, MAX_FIRST_ROUND_TRIP_NANOS);
         wonAt = clock.getAsLong();
         sawEndAt = wonAt;
         hasWon = true;
@@ -108,12 +117,24 @@ final class Turns {
     }
 
     /** Whether it is time to ask for a turn. */
-    synchronized boolean lost() {
+    synchronized boolean lost(long tookNanos) {
+        roundTrip = hasWon ? roundTrip : Math.min(Math.max(roundTrip, tookNanos), MAX_FIRST_ROUND_TRIP_NANOS);
+        hasMetRivals = true;
         return ++losses >= LOSSES_BEFORE_ASKING;
     }
 
     synchronized boolean hasRivals() {
         return followedARival || losses > 0 || line.size() > (line.containsKey(self) ? 1 : 0);
+    }
+
+    /** At any time, and not just now. */
+    synchronized boolean hasMetRivals() {
+        return hasMetRivals;
+    }
+
+    /** How long this handle's turn lasts, if its entry is ready. */
+    synchronized Duration patience() {
+        return Duration.ofNanos(ROUND_TRIPS_IN_A_TURN * roundTrip + SLACK_NANOS);
     }
 
     private long want() {
@@ -123,9 +144,5 @@ final class Turns {
             wantedAt = now;
         }
         return now;
-    }
-
-    private long patience() {
-        return ROUND_TRIPS_IN_A_TURN * roundTrip + SLACK_NANOS;
     }
 }

@@ -23,6 +23,10 @@ abstract class CommitLogContract {
     /** Opens another handle on this test's root. */
     abstract CommitLog open();
 
+    int entriesOfARacer() {
+        return 50;
+    }
+
     @Test
     void aStaleWriterLosesAndChangesNothing() {
         try (CommitLog first = open();
@@ -104,13 +108,13 @@ abstract class CommitLogContract {
         try (CommitLog even = open();
                 CommitLog odd = open()) {
             Rivals.race(6, racer -> {
-                compete(racer % 2 == 0 ? even : odd, "racer" + racer, 50, won::put);
+                compete(racer % 2 == 0 ? even : odd, "racer" + racer, entriesOfARacer(), won::put);
                 return racer;
             });
 
             // A log may add empty entries of its own.
             assertThat(Maps.filterValues(read(even, 1), payload -> !payload.isEmpty()))
-                    .hasSize(300)
+                    .hasSize(6 * entriesOfARacer())
                     .isEqualTo(won);
         }
     }
@@ -121,7 +125,7 @@ abstract class CommitLogContract {
         try (CommitLog log = open()) {
             publish(log, 1, "a");
 
-            log.read(1, entry -> outcomes.add(publish(log, entry.sequence() + 1, "b")));
+            log.read(1, 1, entry -> outcomes.add(publish(log, entry.sequence() + 1, "b")));
         }
 
         assertThat(outcomes).containsExactly(Outcome.WON);
