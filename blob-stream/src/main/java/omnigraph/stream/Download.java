@@ -21,7 +21,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.TimeUnit;
 import omnigraph.async.blob.OpenBlob;
-import omnigraph.storage.blob.Resident;
+import omnigraph.storage.store.Resident;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +60,7 @@ final class Download {
 
     /** Completes when the Blob is no longer in use. A client that leaves is not a failure. */
     Future<Void> start() {
-        blob.admit(chunkLength(COLD_CHUNK_BYTES));
+        blob.admit(position, end, chunkLength(COLD_CHUNK_BYTES));
         if (end - position > 2 * KERNEL_UNSENT_BYTES) {
             // Any transport but epoll ignores it.
             ((ConnectionBase) request.connection())

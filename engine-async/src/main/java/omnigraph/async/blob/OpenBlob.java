@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.smallrye.mutiny.Uni;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
 import omnigraph.admission.Permit;
 import omnigraph.async.HostedGraph;
 import omnigraph.async.Tasks;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.storage.blob.BlobReader;
-import omnigraph.storage.blob.Resident;
+import omnigraph.storage.store.ObjectReader;
+import omnigraph.storage.store.Resident;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,19 +48,31 @@ public final class OpenBlob implements AutoCloseable {
         return requireNonNull(etag);
     }
 
-    /** Takes a place among the downloads, or throws. Call it once, before reading, with the size of the buffer. */
-    public void admit(long bufferBytes) {
+    /**
+     * Takes a place among the downloads, or throws. Call it once, before reading, with the range that will be read and
+     * the size of the buffer.
+     */
+    public void admit(long from, long to, long bufferBytes) {
         permit = host.engine().admission().downloads().admit(actor, bufferBytes);
         reader = host.graph().hosting().blobs().openIfCached((BlobValue.Managed) value);
+        if (reader != null) {
+            reader.expect(from, to);
+        }
     }
 
-    /** A view of bytes that are all in memory, valid until {@link #close}, or else null. */
+    /** A view of these bytes or of the first of them, if they are in memory. It is valid until the next call. */
     public @Nullable Resident resident(long offset, int length) {
         return reader == null ? null : reader.resident(offset, length);
     }
 
     /** Fills {@code target} on a worker, which uses it until the answer even if that is no longer awaited. */
     public Uni<ByteBuffer> read(long offset, ByteBuffer target) {
+        // No worker is held while the bytes come from a remote store.
+        CompletableFuture<?> fetched = reader == null ? ObjectReader.READY : reader.prepare(offset, target.remaining());
+        return Uni.createFrom().completionStage(fetched.copy()).chain(() -> copy(offset, target));
+    }
+
+    private Uni<ByteBuffer> copy(long offset, ByteBuffer target) {
         return Tasks.run(host.engine().io().shareOf(actor), () -> {
             if (reader == null) {
                 reader = host.graph().hosting().blobs().open((BlobValue.Managed) value);

@@ -52,7 +52,7 @@ final class Assembly implements AutoCloseable {
                 Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 16));
         checkpoints = new Checkpoints(objects, files);
         coordinator = new Coordinator(log, checkpoints, threads("probe"));
-        blobs = new BlobStore(objects);
+        blobs = new BlobStore(objects, this::holdOffCleanup);
         mayWrite = options.writeMode() == WriteMode.SINGLE ? log::fence : () -> !log.isFencedOut();
         // Takes the fence, if it is to be had. A handle that lacks it still reads, and tries again at each write.
         var _ = mayWrite.getAsBoolean();
@@ -94,6 +94,10 @@ final class Assembly implements AutoCloseable {
         leases.close();
         blobs.close();
         log.close();
+    }
+
+    private Runnable holdOffCleanup() {
+        return leases.take(coordinator.current())::close;
     }
 
     private static ThreadFactory threads(String job) {

@@ -1,7 +1,7 @@
 package omnigraph.storage;
 
 import java.nio.file.Path;
-import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.cache.DiskCache;
 import omnigraph.storage.lance.TableStore;
 import omnigraph.storage.log.CommitLog;
 import omnigraph.storage.store.ObjectStore;
@@ -17,8 +17,17 @@ public record Storage(String location, CommitLog log, ObjectStore objects, Table
     public static Storage at(Root root) {
         return switch (root) {
             case Root.Folder(Path path) -> local(path);
-            case Root.Cloud cloud -> throw GraphException.invalidInput("this build cannot keep a graph at " + cloud);
+            case Root.Cloud cloud -> at(cloud, DiskCache.ofProcess());
         };
+    }
+
+    /** With another cache than the process's own. */
+    public static Storage at(Root.Cloud root, DiskCache cache) {
+        String location = root.toString();
+        ObjectStore remote = root.objects();
+        ObjectStore objects = cache.over(remote, location);
+        Path scratch = cache.scratch(location);
+        return new Storage(location, CommitLog.on(remote), objects, TableStore.on(objects, scratch), scratch);
     }
 
     /** Whether a graph was ever created there. It makes nothing. */

@@ -52,7 +52,8 @@ public final class BlobContent {
                     "the range starts at %d, but the Blob has %d bytes".formatted(offset, size()),
                     new ErrorDetail.BlobRange(offset, offset + Math.min(length, Long.MAX_VALUE - offset), size()));
         }
-        return new Range(store.open(value), offset, offset + Math.min(length, size() - offset));
+        long end = offset + Math.min(length, size() - offset);
+        return new Range(store.open(value).expect(offset, end), offset, end);
     }
 
     private static final class Range extends BulkInput {

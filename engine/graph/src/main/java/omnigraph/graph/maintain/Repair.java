@@ -52,6 +52,8 @@ public final class Repair implements Needs.Visitor {
     }
 
     public static RepairResult run(GraphState state, BlobStore blobs, boolean rebuilds) {
+        // It is the store that is checked, not the copies in a cache.
+        state.files().objects().forgetAll();
         Repair repair = new Repair(state.files(), blobs, rebuilds);
         boolean reachedAll = repair.passes(() -> Needs.walk(state, repair));
         return new RepairResult(

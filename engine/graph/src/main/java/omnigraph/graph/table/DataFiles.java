@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.cache.Blocking;
@@ -22,6 +23,7 @@ import omnigraph.storage.column.Column;
 import omnigraph.storage.lance.DataFile;
 import omnigraph.storage.lance.TableStore;
 import omnigraph.storage.lance.TableVersion;
+import omnigraph.storage.store.Concurrently;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +71,7 @@ public final class DataFiles {
         return builds;
     }
 
-    ObjectStore objects() {
+    public ObjectStore objects() {
         return objects;
     }
 
@@ -98,9 +100,9 @@ public final class DataFiles {
                             .map(column -> columns.get(type.position(column)))
                             .toList()))
                     .toList();
-            for (int i = 0; i < keys.size(); i++) {
-                new StoredKeys(this, type, file, keys.get(i)).store(trees.get(i));
-            }
+            Concurrently.forEach(
+                    IntStream.range(0, keys.size()).boxed().toList(),
+                    i -> new StoredKeys(this, type, file, keys.get(i)).store(trees.get(i)));
         } catch (RuntimeException | Error failure) {
             discard(type, file);
             throw failure;

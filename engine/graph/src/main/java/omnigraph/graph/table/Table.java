@@ -5,6 +5,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import omnigraph.compiler.catalog.Constraints;
 import omnigraph.compiler.catalog.EntityType;
@@ -15,6 +16,7 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.index.Key;
 import omnigraph.storage.lance.Fragment;
 import omnigraph.storage.lance.TableVersion;
+import omnigraph.storage.store.Concurrently;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -63,13 +65,16 @@ public final class Table {
             return whole;
         }
         List<Fragment> fragments = version.fragments();
+        List<Integer> thinned = IntStream.range(0, fragments.size())
+                .filter(file -> fragments.get(file).deletedRows() > 0)
+                .boxed()
+                .toList();
+        List<RoaringBitmap> bitmaps =
+                Concurrently.map(thinned, file -> dataFiles.store().deleted(type, version, fragments.get(file)));
         RowSet.Builder dead = RowSet.EMPTY.toBuilder();
-        for (int file = 0; file < fragments.size(); file++) {
-            int start = whole.starts[file];
-            dataFiles
-                    .store()
-                    .deleted(type, version, fragments.get(file))
-                    .forEach((int offset) -> dead.add(start + offset));
+        for (int i = 0; i < thinned.size(); i++) {
+            int start = whole.starts[thinned.get(i)];
+            bitmaps.get(i).forEach((int offset) -> dead.add(start + offset));
         }
         RowSet deleted = dead.build();
         return whole.with(deleted, whole.overlay, new Stretch(deleted));

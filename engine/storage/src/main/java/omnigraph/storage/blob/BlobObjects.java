@@ -27,7 +27,7 @@ final class BlobObjects {
     static void checkHeader(ObjectStore store, String name) {
         byte[] header = store.get(key(name), 0, Format.OVERHEAD_BYTES);
         if (header == null) {
-            throw Failures.corrupt(key(name), "it is missing");
+            throw Failures.missing(key(name));
         }
         FORMAT.unwrap(header, key(name));
     }

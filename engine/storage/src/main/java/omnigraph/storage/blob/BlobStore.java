@@ -1,15 +1,16 @@
 package omnigraph.storage.blob;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import java.io.IOException;
+import com.github.benmanes.caffeine.cache.Cache;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.storage.store.Failures;
 import omnigraph.storage.store.Format;
+import omnigraph.storage.store.LocalFile;
+import omnigraph.storage.store.MappedFile;
+import omnigraph.storage.store.ObjectReader;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 
@@ -18,33 +19,30 @@ public final class BlobStore implements AutoCloseable {
     /** An object's key is this and its name. */
     public static final String FOLDER = "blobs/";
 
-    /** Each costs two file descriptors and a mapping. Readers keep theirs open beyond this. */
-    private static final int MAX_CACHED_OBJECTS = 2048;
-
     private static final long PACK_ROLL_BYTES = 256L << 20;
 
     private final ObjectStore store;
+    private final Supplier<Runnable> holdOffCleanup;
     private final long packRollBytes;
-    private final LoadingCache<String, OpenObject> cache;
-    private final LongAdder leases = new LongAdder();
+    /** By name, the objects that are local files. */
+    private final Cache<String, MappedFile> files;
 
-    public BlobStore(ObjectStore store) {
-        this(store, MAX_CACHED_OBJECTS, PACK_ROLL_BYTES);
+    private final LongAdder leases = new LongAdder();
+    private final Runnable endLease = leases::decrement;
+
+    /**
+     * An open file outlasts its deletion, but a remote object does not. So a reader of one calls {@code
+     * holdOffCleanup}, and runs the result when it is done. Neither may wait.
+     */
+    public BlobStore(ObjectStore store, Supplier<Runnable> holdOffCleanup) {
+        this(store, holdOffCleanup, MappedFile.MAX_KEPT_OPEN, PACK_ROLL_BYTES);
     }
 
-    BlobStore(ObjectStore store, int maxCachedObjects, long packRollBytes) {
+    BlobStore(ObjectStore store, Supplier<Runnable> holdOffCleanup, int maxOpenFiles, long packRollBytes) {
         this.store = store;
+        this.holdOffCleanup = holdOffCleanup;
         this.packRollBytes = packRollBytes;
-        this.cache = Caffeine.newBuilder()
-                .maximumSize(maxCachedObjects)
-                // The cache's upkeep is cheaper than waking another thread for it, and never waits for its lock.
-                .executor(Runnable::run)
-                .<String, OpenObject>removalListener((_, object, _) -> {
-                    if (object != null) {
-                        object.release();
-                    }
-                })
-                .build(name -> OpenObject.open(store, name));
+        this.files = MappedFile.keptOpen(maxOpenFiles);
     }
 
     /** One value in an object of its own. Does no I/O. */
@@ -57,36 +55,49 @@ public final class BlobStore implements AutoCloseable {
         return new BlobPack(store, packRollBytes);
     }
 
-    /** CORRUPT if the object is missing, or too short to hold the value. */
+    /**
+     * A reader that expects to read the whole value. An object that is missing, or too short to hold the value, is
+     * CORRUPT: here if it is a local file, and otherwise when the bytes are wanted.
+     */
     public BlobReader open(BlobValue.Managed value) {
-        OpenObject object;
-        do {
-            object = cache.get(value.object());
-        } while (!object.retain());
-        return reader(object, value);
+        BlobReader reader = openIfCached(value);
+        while (reader == null) {
+            reader = lease(files.get(value.object(), this::map), value);
+        }
+        return reader;
     }
 
-    /** Never waits: null unless the value's object is open already. */
+    /** Never waits: null if the value's object is a local file that is not open yet. */
     public @Nullable BlobReader openIfCached(BlobValue.Managed value) {
-        OpenObject object = cache.getIfPresent(value.object());
-        return object != null && object.retain() ? reader(object, value) : null;
+        MappedFile file = files.getIfPresent(value.object());
+        if (file != null) {
+            return lease(file, value);
+        }
+        ObjectReader remote = store.reader(BlobObjects.key(value.object()));
+        if (remote == null) {
+            return null;
+        }
+        Runnable allowCleanup = holdOffCleanup.get();
+        leases.increment();
+        return new BlobReader(this, remote, value, () -> {
+                    allowCleanup.run();
+                    endLease.run();
+                })
+                .expect(0, value.length());
     }
 
     /** Reads from {@code offset} in the value until {@code target} is full or the value ends. */
     public void read(BlobValue.Managed value, long offset, ByteBuffer target) {
         try (BlobReader reader = open(value)) {
-            reader.read(offset, target);
+            reader.expect(offset, Math.min(value.length(), offset + target.remaining()))
+                    .read(offset, target);
         }
     }
 
     /** The length of all the values in an object, named or not. */
     public long bytesIn(String object) {
-        Path file = store.localFile(BlobObjects.key(object));
-        try {
-            return Files.size(file) - Format.OVERHEAD_BYTES;
-        } catch (IOException e) {
-            throw Failures.failed("read", file, e);
-        }
+        String key = BlobObjects.key(object);
+        return store.size(key).orElseThrow(() -> Failures.missing(key)) - Format.OVERHEAD_BYTES;
     }
 
     /** How many readers are open. */
@@ -95,12 +106,12 @@ public final class BlobStore implements AutoCloseable {
     }
 
     public boolean hasOpenObjects() {
-        return cache.estimatedSize() > 0;
+        return files.estimatedSize() > 0;
     }
 
     /** A deleted file keeps its space while it is open. Each is closed once its readers are done. */
     public void closeObjects() {
-        cache.invalidateAll();
+        files.invalidateAll();
     }
 
     /** Open readers go on working. */
@@ -109,13 +120,30 @@ public final class BlobStore implements AutoCloseable {
         closeObjects();
     }
 
-    private BlobReader reader(OpenObject object, BlobValue.Managed value) {
-        if (!object.holds(value)) {
-            object.release();
-            // Whoever restores the file should not have to restart the process too.
-            cache.asMap().remove(value.object(), object);
-            throw object.truncated();
+    /** Whoever restores the object should not have to restart the process too. */
+    GraphException truncated(BlobValue.Managed value) {
+        String key = BlobObjects.key(value.object());
+        files.invalidate(value.object());
+        store.forget(key);
+        return Failures.corrupt(key, "it ends before a Blob that it should hold");
+    }
+
+    private MappedFile map(String name) {
+        try (LocalFile file = store.localFile(BlobObjects.key(name))) {
+            BlobObjects.checkHeader(store, name);
+            return MappedFile.open(file.path());
         }
-        return new BlobReader(object, value, leases);
+    }
+
+    /** Null if the file has just been closed. */
+    private @Nullable BlobReader lease(MappedFile file, BlobValue.Managed value) {
+        if (value.length() > file.size() - value.offset()) {
+            throw truncated(value);
+        }
+        if (!file.retain()) {
+            return null;
+        }
+        leases.increment();
+        return new BlobReader(this, new MappedObject(file), value, endLease);
     }
 }

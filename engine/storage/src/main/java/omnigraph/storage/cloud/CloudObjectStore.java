@@ -1,7 +1,6 @@
 package omnigraph.storage.cloud;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -101,11 +100,6 @@ final class CloudObjectStore implements ObjectStore {
     public void sweep(List<Item> garbage) {
         client.dialect()
                 .deleteAll(garbage.stream().map(item -> folder + item.key()).toList());
-    }
-
-    @Override
-    public Path localFile(String key) {
-        throw new UnsupportedOperationException(transport.place(full(key)) + " has a local file only through a cache");
     }
 
     private List<Item> items(String prefix, String after, int limit, Predicate<String> wanted) {

@@ -52,8 +52,9 @@ final class DeletionFiles {
             return deleted;
         }
         String key = key(fragment);
-        byte[] bytes = store.get(key);
+        byte[] bytes = store.get(key, 0, Integer.MAX_VALUE);
         if (bytes == null || checksum(bytes) != fragment.deletionChecksum()) {
+            store.forget(key);
             throw Failures.corrupt(key, bytes == null ? "it is missing" : "it fails its checksum");
         }
         try {

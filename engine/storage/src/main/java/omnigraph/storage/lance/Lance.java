@@ -30,7 +30,7 @@ final class Lance {
     private Lance() {}
 
     /** Waits for the work even if interrupted, since a native call cannot be stopped and uses the caller's data. */
-    static <T> T call(String verb, Path place, Callable<T> work) {
+    static <T> T call(String verb, String place, Callable<T> work) {
         CompletableFuture<T> result = CompletableFuture.supplyAsync(
                 () -> {
                     try {

@@ -4,18 +4,19 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.storage.lance.DataFile.StoredColumn;
-import omnigraph.storage.store.Folders;
+import omnigraph.storage.store.Concurrently;
+import omnigraph.storage.store.Failures;
 import omnigraph.storage.store.ObjectStore;
+import omnigraph.storage.store.Scratch;
+import org.jspecify.annotations.Nullable;
 import org.lance.CommitBuilder;
 import org.lance.Dataset;
 import org.lance.FragmentMetadata;
@@ -27,107 +28,147 @@ import org.lance.operation.Overwrite;
 
 /**
  * Writes a table's Lance versions. A detached commit needs a version to start from, so each table has an empty one,
- * the anchor, and every other version overwrites that. None depends on another, whatever the schema has been.
+ * the anchor, and every other version overwrites that. None depends on another, whatever the schema has been. So Lance
+ * is shown a scratch folder that holds just the one manifest that it needs.
  */
 final class Manifests {
     static final long ANCHOR = 1;
 
-    static final String VERSIONS = "_versions/";
+    private static final String VERSIONS = "_versions/";
     private static final String TRANSACTIONS = "_transactions/";
 
     /** Lance names linear versions by counting down from the largest unsigned number. */
     private static final String ANCHOR_KEY = VERSIONS + Long.toUnsignedString(~ANCHOR) + ".manifest";
 
-    private final Path table;
+    /** The files of the anchor, which is the same for every table, with its manifest last. */
+    private static @Nullable List<Map.Entry<String, byte[]>> anchorFiles;
 
-    Manifests(Path table) {
+    private final ObjectStore store;
+    private final String table;
+    private final Path scratch;
+
+    Manifests(ObjectStore store, String table, Path scratch) {
+        this.store = store;
         this.table = table;
+        this.scratch = scratch;
     }
 
-    long commit(EntityType type, List<Fragment> fragments) throws IOException {
-        if (!Files.exists(table.resolve(ANCHOR_KEY))) {
-            createAnchor();
-        }
+    long commit(EntityType type, List<Fragment> fragments) {
         Set<Integer> properties = type.columns().stream().map(Property::id).collect(Collectors.toSet());
-        Overwrite overwrite = Overwrite.builder()
-                .schema(ArrowSchemas.of(type.columns()))
-                .fragments(fragments.stream()
-                        .map(fragment -> describe(fragment, properties))
-                        .toList())
-                .build();
-        try (Dataset anchor = open(ANCHOR);
-                Transaction transaction = new Transaction(ANCHOR, overwrite);
-                Dataset committed =
-                        configure(new CommitBuilder(anchor)).detached(true).execute(transaction)) {
-            long version = committed.version();
-            for (String key : keys(version, transaction)) {
-                sync(key);
+        return Lance.call("commit to", table, () -> {
+            Overwrite overwrite = Overwrite.builder()
+                    .schema(ArrowSchemas.of(type.columns()))
+                    .fragments(fragments.stream()
+                            .map(fragment -> describe(fragment, properties))
+                            .toList())
+                    .build();
+            var anchorFiles = anchorFiles(scratch);
+            try (Scratch folder = Scratch.in(scratch);
+                    Dataset anchor = open(
+                            folder, ANCHOR, ANCHOR_KEY, anchorFiles.getLast().getValue());
+                    Transaction transaction = new Transaction(ANCHOR, overwrite);
+                    Dataset committed =
+                            configure(new CommitBuilder(anchor)).detached(true).execute(transaction)) {
+                long version = committed.version();
+                byte[] manifest = Files.readAllBytes(folder.path().resolve(manifestKey(version)));
+                String transactionKey = transactionKey(ANCHOR, transaction);
+                byte[] transactionBytes = Files.readAllBytes(folder.path().resolve(transactionKey));
+                Concurrently.run(
+                        () -> storeNew(manifestKey(version), manifest),
+                        () -> storeNew(transactionKey, transactionBytes),
+                        () -> storeAnchor(anchorFiles));
+                return version;
             }
-            Folders.sync(table);
-            return version;
-        }
+        });
     }
 
     boolean hasSchemaOf(EntityType type, long version) {
-        try (Dataset dataset = open(version)) {
-            return dataset.getLanceSchema().fields().stream()
-                    .map(field -> Map.entry(ArrowSchemas.propertyOf(field.getId()), field.getName()))
-                    .toList()
-                    .equals(type.columns().stream()
-                            .map(column -> Map.entry(column.id(), ArrowSchemas.name(column)))
-                            .toList());
-        }
+        return read(
+                version,
+                dataset -> dataset.getLanceSchema().fields().stream()
+                        .map(field -> Map.entry(ArrowSchemas.propertyOf(field.getId()), field.getName()))
+                        .toList()
+                        .equals(type.columns().stream()
+                                .map(column -> Map.entry(column.id(), ArrowSchemas.name(column)))
+                                .toList()));
     }
 
-    /** The files that Lance wrote for a version, under the table's folder. */
+    /** The objects that Lance wrote for a version. */
     List<String> keys(long version) {
-        try (Dataset dataset = open(version);
-                Transaction transaction = dataset.readTransaction().orElseThrow()) {
-            return keys(version, transaction);
+        return read(version, dataset -> {
+            try (Transaction transaction = dataset.readTransaction().orElseThrow()) {
+                return List.of(inTable(manifestKey(version)), inTable(transactionKey(ANCHOR, transaction)));
+            }
+        });
+    }
+
+    private <T> T read(long version, Function<Dataset, T> question) {
+        String key = inTable(manifestKey(version));
+        byte[] manifest = store.get(key);
+        if (manifest == null) {
+            throw Failures.missing(key);
+        }
+        return Lance.call("read", key, () -> {
+            try (Scratch folder = Scratch.in(scratch);
+                    Dataset dataset = open(folder, version, manifestKey(version), manifest)) {
+                return question.apply(dataset);
+            }
+        });
+    }
+
+    private void storeNew(String key, byte[] bytes) {
+        if (!store.putIfAbsent(inTable(key), bytes)) {
+            throw new IllegalStateException("the random name " + key + " is taken");
         }
     }
 
-    private static List<String> keys(long version, Transaction transaction) {
-        return List.of(
-                VERSIONS + "d" + Long.toUnsignedString(version) + ".manifest",
-                TRANSACTIONS + ANCHOR + "-" + transaction.uuid() + ".txn");
-    }
-
-    /** Made aside and copied in: Lance names a manifest before it is durable, and a torn anchor would end the table. */
-    private void createAnchor() throws IOException {
-        Path aside = table.resolve(".anchor-" + UUID.randomUUID());
-        Overwrite empty = Overwrite.builder()
-                .schema(ArrowSchemas.of(List.of(Property.ID)))
-                .fragments(List.of())
-                .build();
-        Files.createDirectories(aside);
-        try (Transaction transaction = new Transaction(0, empty)) {
-            configure(new CommitBuilder(Lance.uri(aside), ArrowMemory.ALLOCATOR))
-                    .execute(transaction)
-                    .close();
-            ObjectStore files = ObjectStore.local(table);
-            for (String key : List.of(TRANSACTIONS + "0-" + transaction.uuid() + ".txn", ANCHOR_KEY)) {
-                files.putIfAbsent(key, Files.readAllBytes(aside.resolve(key)));
-            }
-        } finally {
-            try (Stream<Path> paths = Files.walk(aside)) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(path);
-                }
-            }
+    /** A rival's anchor is as good as ours. */
+    private void storeAnchor(List<Map.Entry<String, byte[]>> files) {
+        if (store.size(inTable(ANCHOR_KEY)).isEmpty()) {
+            files.forEach(file -> store.putIfAbsent(inTable(file.getKey()), file.getValue()));
         }
     }
 
-    private Dataset open(long version) {
+    private String inTable(String key) {
+        return table + "/" + key;
+    }
+
+    private static String manifestKey(long version) {
+        return VERSIONS + "d" + Long.toUnsignedString(version) + ".manifest";
+    }
+
+    private static String transactionKey(long base, Transaction transaction) {
+        return TRANSACTIONS + base + "-" + transaction.uuid() + ".txn";
+    }
+
+    private static synchronized List<Map.Entry<String, byte[]>> anchorFiles(Path scratch) throws IOException {
+        if (anchorFiles == null) {
+            Overwrite empty = Overwrite.builder()
+                    .schema(ArrowSchemas.of(List.of(Property.ID)))
+                    .fragments(List.of())
+                    .build();
+            try (Scratch folder = Scratch.in(scratch);
+                    Transaction transaction = new Transaction(0, empty)) {
+                Path path = Files.createDirectory(folder.path());
+                configure(new CommitBuilder(Lance.uri(path), ArrowMemory.ALLOCATOR))
+                        .execute(transaction)
+                        .close();
+                String key = transactionKey(0, transaction);
+                anchorFiles = List.of(
+                        Map.entry(key, Files.readAllBytes(path.resolve(key))),
+                        Map.entry(ANCHOR_KEY, Files.readAllBytes(path.resolve(ANCHOR_KEY))));
+            }
+        }
+        return anchorFiles;
+    }
+
+    private static Dataset open(Scratch folder, long version, String key, byte[] manifest) throws IOException {
+        Files.createDirectories(folder.path().resolve(VERSIONS));
+        Files.write(folder.path().resolve(key), manifest);
         return Dataset.open(
                 ArrowMemory.ALLOCATOR,
-                Lance.uri(table),
+                Lance.uri(folder.path()),
                 new ReadOptions.Builder().setVersion(version).build());
-    }
-
-    private void sync(String key) throws IOException {
-        Folders.sync(table.resolve(key));
-        Folders.syncParent(table.resolve(key));
     }
 
     private static CommitBuilder configure(CommitBuilder builder) {

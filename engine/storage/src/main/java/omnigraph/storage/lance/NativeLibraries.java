@@ -7,16 +7,14 @@ import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.jar.JarEntry;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.store.CacheFolder;
 import omnigraph.storage.store.ObjectStore;
 
 /** Loads Lance's and Arrow's native code from copies that are unpacked once for each user and build. */
 public final class NativeLibraries {
-    private static final String CACHE_VARIABLE = "OMNIGRAPH_CACHE_DIR";
     private static final int COPY_BUFFER_BYTES = 256 << 10;
 
     private static boolean loaded;
@@ -30,7 +28,7 @@ public final class NativeLibraries {
         String system =
                 System.getProperty("os.name").replace("Mac OS X", "darwin").replace("Linux", "linux");
         String processor = System.getProperty("os.arch");
-        Path cache = cacheFolder();
+        Path cache = CacheFolder.of(System.getenv());
         try {
             Path lance =
                     unpack("/nativelib/" + system + "-" + processor.replace("amd64", "x86-64"), "lance_jni", cache);
@@ -43,7 +41,7 @@ public final class NativeLibraries {
             throw new GraphException(
                     ErrorCode.STORAGE_FAILED,
                     "cannot load Lance's native library from %s; set %s to a private folder that allows execution: %s"
-                            .formatted(cache, CACHE_VARIABLE, e),
+                            .formatted(cache, CacheFolder.VARIABLE, e),
                     e);
         }
         loaded = true;
@@ -57,11 +55,7 @@ public final class NativeLibraries {
             throw new UnsupportedOperationException(
                     "this platform is not supported: there is no " + folder + "/" + name);
         }
-        Files.createDirectories(
-                cache, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        if (Files.getPosixFilePermissions(cache).contains(PosixFilePermission.OTHERS_WRITE)) {
-            throw new IOException("any user can write to it");
-        }
+        CacheFolder.createPrivate(cache);
         JarEntry entry = ((JarURLConnection) resource.openConnection()).getJarEntry();
         String key = "native/" + Long.toHexString(entry.getCrc()) + "-" + entry.getSize() + "/" + name;
         Path copy = cache.resolve(key);
@@ -76,16 +70,5 @@ public final class NativeLibraries {
             }
         }
         return copy;
-    }
-
-    private static Path cacheFolder() {
-        String chosen = System.getenv().getOrDefault(CACHE_VARIABLE, "");
-        if (!chosen.isEmpty()) {
-            return Path.of(chosen).toAbsolutePath();
-        }
-        Path caches = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
-        return (caches.isAbsolute() ? caches : Path.of(System.getProperty("user.home"), ".cache"))
-                .resolve("omnigraph")
-                .toAbsolutePath();
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.storage.column.Column;
+import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -15,7 +16,12 @@ public interface TableStore {
 
     /** Touches the disk only when it is used. */
     static TableStore local(Path root) {
-        return new LocalTableStore(root);
+        return on(ObjectStore.local(root), root.resolve("scratch"));
+    }
+
+    /** {@code objects} has local files, and can take over those in {@code scratch} without copying them. */
+    static TableStore on(ObjectStore objects, Path scratch) {
+        return new LanceTables(objects, scratch);
     }
 
     /** The folder of the type's dataset, under the graph's. */

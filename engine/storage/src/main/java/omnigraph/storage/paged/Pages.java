@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.nio.ByteBuffer;
 import java.util.UUID;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.paged.Page.Inline;
 import omnigraph.storage.paged.Page.Item;
 import omnigraph.storage.paged.Page.Link;
@@ -60,9 +61,14 @@ final class Pages {
         String key = PagedMap.FOLDER + address.pack();
         byte[] envelope = store.get(key, address.offset(), address.length());
         if (envelope == null) {
-            throw Failures.corrupt(key, "it is missing");
+            throw Failures.missing(key);
         }
-        return format.unwrap(envelope, key);
+        try {
+            return format.unwrap(envelope, key);
+        } catch (GraphException damage) {
+            store.forget(key);
+            throw damage;
+        }
     }
 
     /** A pack being written. Nothing in it can be read until it is committed. */

@@ -26,4 +26,8 @@ public final class Failures {
     public static GraphException corrupt(Object place, String why) {
         return new GraphException(ErrorCode.CORRUPT, "%s is damaged: %s".formatted(place, why));
     }
+
+    public static GraphException missing(Object place) {
+        return corrupt(place, "it is missing");
+    }
 }

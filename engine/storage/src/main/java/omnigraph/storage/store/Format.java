@@ -2,7 +2,11 @@ package omnigraph.storage.store;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.zip.CRC32C;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
@@ -16,6 +20,7 @@ public final class Format {
     public static final int HEADER_BYTES = 3 * Integer.BYTES;
     public static final int OVERHEAD_BYTES = HEADER_BYTES + Integer.BYTES;
 
+    private static final int FILE_BUFFER_BYTES = 64 << 10;
     private static final int VERSION_AT = Integer.BYTES;
     private static final int LENGTH_AT = 2 * Integer.BYTES;
 
@@ -79,6 +84,17 @@ public final class Format {
     public static int checksum(ByteBuffer bytes) {
         CRC32C crc = new CRC32C();
         crc.update(bytes);
+        return (int) crc.getValue();
+    }
+
+    /** Adds all of a file to {@code crc}, and gives the result. */
+    public static int checksum(Path file, CRC32C crc) throws IOException {
+        byte[] buffer = new byte[FILE_BUFFER_BYTES];
+        try (InputStream in = Files.newInputStream(file)) {
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                crc.update(buffer, 0, count);
+            }
+        }
         return (int) crc.getValue();
     }
 }

@@ -156,12 +156,41 @@ final class LocalObjectStore implements ObjectStore {
     }
 
     @Override
-    public Path localFile(String key) {
+    public boolean putFile(String key, Path file) {
+        Path target = path(key);
+        try {
+            Folders.sync(file);
+            return name(file, target, false);
+        } catch (IOException e) {
+            throw Failures.failed("write", target, e);
+        }
+    }
+
+    @Override
+    public LocalFile localFile(String key) {
         Path path = path(key);
         if (Files.notExists(path)) {
-            throw Failures.corrupt(path, "it is missing");
+            throw Failures.missing(path);
         }
-        return path;
+        return () -> path;
+    }
+
+    /** Gives a synced file its durable name. False if that is taken. */
+    private boolean name(Path staged, Path target, boolean replacing) throws IOException {
+        folders.createParent(target);
+        boolean created = true;
+        try {
+            if (replacing) {
+                Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
+            } else {
+                Files.createLink(target, staged);
+            }
+        } catch (FileAlreadyExistsException _) {
+            created = false;
+        }
+        // A loser goes on to rely on the winner's object, whose name may not be durable yet.
+        Folders.syncParent(target);
+        return created;
     }
 
     /** A link is not followed, so that no sweep leaves the store. */
@@ -231,11 +260,7 @@ final class LocalObjectStore implements ObjectStore {
             try {
                 file.sync();
                 file.close();
-                folders.createParent(target);
-                boolean created = link();
-                // A loser goes on to rely on the winner's object, whose name may not be durable yet.
-                Folders.syncParent(target);
-                return created;
+                return name(staged, target, replacing);
             } catch (IOException e) {
                 throw Failures.failed("write", target, e);
             }
@@ -247,19 +272,6 @@ final class LocalObjectStore implements ObjectStore {
                 Files.deleteIfExists(staged);
             } catch (IOException e) {
                 throw Failures.failed("delete", staged, e);
-            }
-        }
-
-        private boolean link() throws IOException {
-            if (replacing) {
-                Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
-                return true;
-            }
-            try {
-                Files.createLink(target, staged);
-                return true;
-            } catch (FileAlreadyExistsException _) {
-                return false;
             }
         }
     }

@@ -1,12 +1,20 @@
 package omnigraph.storage.store;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Immutable objects under keys such as {@code checkpoints/pages/x}. No part of a key is empty or starts with a dot. */
+/**
+ * Immutable objects under keys such as {@code checkpoints/pages/x}. No part of a key is empty or starts with a dot.
+ *
+ * <p>A graph's remote store is behind a cache, which answers for ranges, readers and local files. So those are only for
+ * keys that are never used for other bytes. Every other method asks the store itself.
+ */
 public interface ObjectStore {
     /** Under this prefix an {@link #inventory} shows the objects that are being written, or were until a crash. */
     String UNFINISHED = ".staging/";
@@ -63,8 +71,35 @@ public interface ObjectStore {
     /** Deletes items of an inventory in any order. A power loss may bring some back. */
     void sweep(List<Item> garbage);
 
-    /** A file with the object's bytes, to be mapped or sent without copying. CORRUPT if the object is missing. */
-    Path localFile(String key);
+    /** {@link #putIfAbsent} for a finished scratch file. The store may take the file away; if not, the caller deletes it. */
+    default boolean putFile(String key, Path file) {
+        byte[] buffer = new byte[256 << 10];
+        try (InputStream in = Files.newInputStream(file);
+                Writer writer = create(key)) {
+            for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+                writer.write(ByteBuffer.wrap(buffer, 0, count));
+            }
+            return writer.commit();
+        } catch (IOException e) {
+            throw Failures.failed("read", file, e);
+        }
+    }
+
+    /** The object as a file. CORRUPT if it is missing. A remote store has files only behind a cache. */
+    default LocalFile localFile(String key) {
+        throw new UnsupportedOperationException("this store has no local files");
+    }
+
+    /** A reader that fetches only what it needs. Null unless the store is behind a cache. Does no I/O. */
+    default @Nullable ObjectReader reader(String key) {
+        return null;
+    }
+
+    /** Drops any cached copy of the object, which has turned out to be damaged. */
+    default void forget(String key) {}
+
+    /** Drops all cached copies, so that whatever is read next comes from the store itself. */
+    default void forgetAll() {}
 
     /** An object being written, by one thread at a time. */
     interface Writer extends AutoCloseable {

@@ -38,7 +38,7 @@ class BlobStoreTest {
 
     @BeforeEach
     void open() {
-        blobs = new BlobStore(ObjectStore.local(root), CACHED_OBJECTS, ROLL_BYTES);
+        blobs = new BlobStore(ObjectStore.local(root), () -> () -> {}, CACHED_OBJECTS, ROLL_BYTES);
     }
 
     @AfterEach

@@ -308,11 +308,18 @@ abstract class TableStoreContract {
 
     /** The table as lance-java shows it, without any of our code. */
     private Map<String, List<Object>> scan(EntityType type, TableVersion version) throws Exception {
-        ReadOptions options =
-                new ReadOptions.Builder().setVersion(version.version()).build();
+        return scan(uri(type), Map.of(), version);
+    }
+
+    static Map<String, List<Object>> scan(String uri, Map<String, String> storageOptions, TableVersion version)
+            throws Exception {
+        ReadOptions options = new ReadOptions.Builder()
+                .setVersion(version.version())
+                .setStorageOptions(storageOptions)
+                .build();
         Map<String, List<Object>> columns = new LinkedHashMap<>();
         try (BufferAllocator allocator = new RootAllocator();
-                Dataset dataset = Dataset.open(allocator, uri(type), options);
+                Dataset dataset = Dataset.open(allocator, uri, options);
                 LanceScanner scanner = dataset.newScan();
                 ArrowReader reader = scanner.scanBatches()) {
             dataset.getSchema().getFields().forEach(field -> columns.put(field.getName(), new ArrayList<>()));

@@ -80,7 +80,7 @@ class PagedMapTest {
         List<String> written = new ArrayList<>(store.list(""));
         written.removeAll(before);
         assertThat(written).hasSize(1);
-        assertThat(Files.size(store.localFile(written.getFirst()))).isLessThan(50_000);
+        assertThat(Files.size(store.localFile(written.getFirst()).path())).isLessThan(50_000);
         assertThat(next.get("head")).isEqualTo(large);
         assertThat(map.get("g")).isNull();
     }
@@ -115,7 +115,7 @@ class PagedMapTest {
         String root = PagedMap.empty(store).with(numbered(3)).root();
         String pack = store.list("").getFirst();
 
-        Faults.flipByte(store.localFile(pack), 30);
+        Faults.flipByte(store.localFile(pack).path(), 30);
         assertFails(ErrorCode.CORRUPT, () -> PagedMap.at(store, root).get("k")).withMessageContaining(pack);
         store.delete(pack);
         assertFails(ErrorCode.CORRUPT, () -> PagedMap.at(store, root).get("k")).withMessageContaining("missing");

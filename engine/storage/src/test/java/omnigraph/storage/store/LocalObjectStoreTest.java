@@ -30,7 +30,7 @@ class LocalObjectStoreTest extends ObjectStoreContract {
     void anObjectIsItsOwnLocalFile() {
         open().putIfAbsent("k", new byte[] {7});
 
-        assertThat(open().localFile("k")).hasBinaryContent(new byte[] {7});
+        assertThat(open().localFile("k").path()).hasBinaryContent(new byte[] {7});
         assertFails(ErrorCode.CORRUPT, () -> open().localFile("absent"));
     }
 }

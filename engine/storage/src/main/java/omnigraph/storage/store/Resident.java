@@ -1,4 +1,4 @@
-package omnigraph.storage.blob;
+package omnigraph.storage.store;
 
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -3,7 +3,6 @@ package omnigraph.storage.lance;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,59 +12,62 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.lance.DataFile.StoredColumn;
+import omnigraph.storage.store.Concurrently;
 import omnigraph.storage.store.Failures;
-import omnigraph.storage.store.Folders;
+import omnigraph.storage.store.Format;
+import omnigraph.storage.store.LocalFile;
 import omnigraph.storage.store.ObjectStore;
+import omnigraph.storage.store.Scratch;
 import org.jspecify.annotations.Nullable;
 import org.lance.util.Range;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Tables under {@code tables/<type id>}. Lance neither syncs nor checksums what it writes, so this class does both. */
-final class LocalTableStore implements TableStore {
+/**
+ * Tables under {@code tables/<type id>}. Lance sees only local files: it writes in a scratch folder, from which they
+ * are stored as objects, and reads their local copies. It checksums nothing, so this class does.
+ */
+final class LanceTables implements TableStore {
     private static final int MAX_VERIFIED_FILES = 16_384;
-    private static final int CHECKSUM_BUFFER_BYTES = 64 << 10;
 
     /** The files of detached versions, and those that Lance or we hide while writing. Not the empty version's. */
     private static final Pattern DISPOSABLE =
             Pattern.compile(FOLDER + "\\d+/(data/|_deletions/|_versions/d|_transactions/1-|(.*/)?\\.).+");
 
-    private final Path root;
     private final ObjectStore store;
-    private final Folders folders;
+    private final Path scratch;
+    /** The copy of each file that was found to be right. */
     private final Cache<DataFile, Path> verified =
             Caffeine.newBuilder().maximumSize(MAX_VERIFIED_FILES).build();
 
-    LocalTableStore(Path root) {
-        this.root = root.toAbsolutePath();
-        this.store = ObjectStore.local(root);
-        this.folders = new Folders(root);
+    LanceTables(ObjectStore store, Path scratch) {
+        this.store = store;
+        this.scratch = scratch.toAbsolutePath();
     }
 
     @Override
     public DataFile write(EntityType type, List<Column> columns) {
         checkShape(type, columns);
         String name = UUID.randomUUID() + ".lance";
-        Path path = root.resolve(dataKey(type, name));
-        return Lance.call("write", path, () -> {
-            folders.createParent(path);
-            try {
+        String key = dataKey(type, name);
+        return Lance.call("write", key, () -> {
+            // A folder, since Lance leaves a file of its own beside one that it fails to write.
+            try (Scratch folder = Scratch.in(scratch)) {
+                Path path = folder.path().resolve(name);
                 List<StoredColumn> stored = DataFileWriter.write(path, type, columns);
-                Folders.sync(path);
-                Folders.syncParent(path);
                 long heapBytes = columns.stream().mapToLong(Column::bytes).sum();
                 DataFile file = new DataFile(
                         name, columns.getFirst().size(), Files.size(path), heapBytes, checksum(path), stored);
-                verified.put(file, path);
+                if (!store.putFile(key, path)) {
+                    throw new IllegalStateException("the random name " + name + " is taken");
+                }
                 return file;
-            } catch (Exception e) {
-                Files.deleteIfExists(path);
-                throw e;
             }
         });
     }
@@ -114,10 +116,11 @@ final class LocalTableStore implements TableStore {
             return List.of();
         }
         String key = dataKey(type, file.name());
-        return Lance.call("read", root.resolve(key), () -> {
-            Path path = store.localFile(key);
-            verify(file, path);
-            return DataFileReader.read(path, file, columns, rows);
+        return Lance.call("read", key, () -> {
+            try (LocalFile copy = store.localFile(key)) {
+                verify(key, file, copy.path());
+                return DataFileReader.read(copy.path(), file, columns, rows);
+            }
         });
     }
 
@@ -135,45 +138,46 @@ final class LocalTableStore implements TableStore {
         if (base != null) {
             base.fragments().forEach(fragment -> earlier.put(fragment.file(), fragment));
         }
-        DeletionFiles deletions = new DeletionFiles(store, TableStore.path(type));
-        List<Fragment> fragments = new ArrayList<>();
-        int id = 0;
+        DeletionFiles deletions = deletions(type);
+        List<Supplier<Fragment>> steps = new ArrayList<>();
+        int lastId = 0;
         for (Part part : parts) {
-            // A version must not be made of a file that has been discarded.
-            store.localFile(dataKey(type, part.file().name()));
             Fragment before = earlier.get(part.file());
             // Lance orders fragments by id. One that can keep its id can keep its deletion file too.
-            id = Math.max(id + 1, before == null ? 0 : before.id());
-            fragments.add(deletions.fragment(id, part, before));
+            int id = Math.max(lastId + 1, before == null ? 0 : before.id());
+            lastId = id;
+            steps.add(() -> {
+                // A version must not be made of a file that has been discarded.
+                String key = dataKey(type, part.file().name());
+                if (store.size(key).isEmpty()) {
+                    throw Failures.missing(key);
+                }
+                return deletions.fragment(id, part, before);
+            });
         }
-        Path table = root.resolve(TableStore.path(type));
-        long version = Lance.call("commit to", table, () -> {
-            folders.createParent(table.resolve(Manifests.VERSIONS));
-            return new Manifests(table).commit(type, fragments);
-        });
-        return new TableVersion(version, fragments);
+        List<Fragment> fragments = Concurrently.map(steps, Supplier::get);
+        return new TableVersion(manifests(type).commit(type, fragments), fragments);
     }
 
     @Override
     public boolean hasSchemaOf(EntityType type, TableVersion version) {
-        Path table = root.resolve(TableStore.path(type));
-        return Lance.call("read", table, () -> new Manifests(table).hasSchemaOf(type, version.version()));
+        return manifests(type).hasSchemaOf(type, version.version());
     }
 
     @Override
     public void verify(EntityType type, DataFile file) {
-        Path path = store.localFile(dataKey(type, file.name()));
+        String key = dataKey(type, file.name());
         verified.invalidate(file);
-        try {
-            verify(file, path);
+        try (LocalFile copy = store.localFile(key)) {
+            verify(key, file, copy.path());
         } catch (IOException e) {
-            throw Failures.failed("read", path, e);
+            throw Failures.failed("read", key, e);
         }
     }
 
     @Override
     public RoaringBitmap deleted(EntityType type, TableVersion version, Fragment fragment) {
-        return new DeletionFiles(store, TableStore.path(type)).read(fragment);
+        return deletions(type).read(fragment);
     }
 
     @Override
@@ -184,20 +188,20 @@ final class LocalTableStore implements TableStore {
 
     @Override
     public void discard(EntityType type, TableVersion version, List<TableVersion> inUse) {
-        manifestKeys(type, version).forEach(store::delete);
+        manifests(type).keys(version.version()).forEach(store::delete);
         version.fragments().stream()
                 .filter(fragment ->
                         inUse.stream().noneMatch(other -> other.fragments().contains(fragment)))
-                .forEach(new DeletionFiles(store, TableStore.path(type))::discard);
+                .forEach(deletions(type)::discard);
     }
 
     @Override
     public List<String> keys(EntityType type, TableVersion version) {
-        List<String> keys = new ArrayList<>(manifestKeys(type, version));
+        List<String> keys = new ArrayList<>(manifests(type).keys(version.version()));
         for (Fragment fragment : version.fragments()) {
             keys.add(dataKey(type, fragment.file().name()));
             if (fragment.deletedRows() > 0) {
-                keys.add(new DeletionFiles(store, TableStore.path(type)).key(fragment));
+                keys.add(deletions(type).key(fragment));
             }
         }
         return keys;
@@ -208,33 +212,28 @@ final class LocalTableStore implements TableStore {
         return DISPOSABLE.matcher(key).matches();
     }
 
-    private List<String> manifestKeys(EntityType type, TableVersion version) {
-        Path table = root.resolve(TableStore.path(type));
-        return Lance.call("read a version of", table, () -> new Manifests(table).keys(version.version())).stream()
-                .map(key -> TableStore.path(type) + "/" + key)
-                .toList();
+    private Manifests manifests(EntityType type) {
+        return new Manifests(store, TableStore.path(type), scratch);
+    }
+
+    private DeletionFiles deletions(EntityType type) {
+        return new DeletionFiles(store, TableStore.path(type));
     }
 
     /** Given a damaged file, Lance may return wrong values or abort the process. */
-    private void verify(DataFile file, Path path) throws IOException {
-        if (Files.size(path) == file.bytes() && verified.getIfPresent(file) != null) {
+    private void verify(String key, DataFile file, Path copy) throws IOException {
+        if (Files.size(copy) == file.bytes() && copy.equals(verified.getIfPresent(file))) {
             return;
         }
-        if (checksum(path) != file.checksum()) {
-            throw Failures.corrupt(path, "it fails its checksum");
+        if (checksum(copy) != file.checksum()) {
+            store.forget(key);
+            throw Failures.corrupt(key, "it fails its checksum");
         }
-        verified.put(file, path);
+        verified.put(file, copy);
     }
 
     private static int checksum(Path path) throws IOException {
-        CRC32C crc = new CRC32C();
-        byte[] buffer = new byte[CHECKSUM_BUFFER_BYTES];
-        try (InputStream in = Files.newInputStream(path)) {
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                crc.update(buffer, 0, count);
-            }
-        }
-        return (int) crc.getValue();
+        return Format.checksum(path, new CRC32C());
     }
 
     private static void checkShape(EntityType type, List<Column> columns) {
