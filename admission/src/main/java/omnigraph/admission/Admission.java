@@ -2,6 +2,7 @@ package omnigraph.admission;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /** The lanes of one process. They are separate so that a flood of one kind of work leaves room for the others. */
@@ -16,6 +17,22 @@ public record Admission(Lane ingress, Lane reads, Lane writes, Lane uploads, Lan
                 new Lane(limits, Limit.UPLOAD_INFLIGHT_MAX, Limit.UPLOAD_BYTES_MAX),
                 new Lane(limits, Limit.DOWNLOAD_INFLIGHT_MAX, Limit.DOWNLOAD_BYTES_MAX),
                 new Lane(limits, Limit.EGRESS_INFLIGHT_MAX, Limit.EGRESS_BYTES_MAX));
+    }
+
+    public Map<String, Lane> lanesByName() {
+        return Map.of(
+                "ingress",
+                ingress,
+                "read",
+                reads,
+                "write",
+                writes,
+                "upload",
+                uploads,
+                "download",
+                downloads,
+                "egress",
+                egress);
     }
 
     public long inFlight() {

@@ -1,6 +1,7 @@
 package omnigraph.admission;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ final class Budget {
     private final long whole;
     private final long share;
     private final AtomicLong taken = new AtomicLong();
+    private final LongAdder refusals = new LongAdder();
     private final PerActor<Account> accounts = new PerActor<>(Account::new);
 
     Budget(Limits limits, Limit limit) {
@@ -25,6 +27,10 @@ final class Budget {
 
     long taken() {
         return taken.get();
+    }
+
+    long refusals() {
+        return refusals.sum();
     }
 
     final class Account {
@@ -63,6 +69,7 @@ final class Budget {
     }
 
     private GraphException overloaded(String who) {
+        refusals.increment();
         return new GraphException(
                 ErrorCode.OVERLOADED, who + " " + limit.setting() + " (" + whole + "); retry shortly");
     }

@@ -7,6 +7,7 @@ import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +18,14 @@ public final class FairPool implements AutoCloseable {
     /** Lance recurses deeply in native code. Pages of a stack that are never touched cost nothing. */
     private static final long STACK_BYTES = 16L << 20;
 
+    private final String name;
+    private final LongAdder held = new LongAdder();
     private final ThreadPoolExecutor threads;
     private final long turnsPerActor;
     private final PerActor<Share> shares = new PerActor<>(Share::new);
 
     public FairPool(String name, Limits limits, Limit size) {
+        this.name = name;
         int count = (int) limits.get(size);
         turnsPerActor = limits.actorShare(size);
         threads = new ThreadPoolExecutor(
@@ -44,6 +48,23 @@ public final class FairPool implements AutoCloseable {
         return shares.of(actor);
     }
 
+    public String name() {
+        return name;
+    }
+
+    public int size() {
+        return threads.getCorePoolSize();
+    }
+
+    public int busyThreads() {
+        return threads.getActiveCount();
+    }
+
+    /** Those that wait or run. */
+    public long unfinishedTasks() {
+        return held.sum();
+    }
+
     /** Lets queued tasks finish. Nothing is interrupted, since an interrupt closes any file channel in use. */
     @Override
     public void close() {
@@ -56,6 +77,7 @@ public final class FairPool implements AutoCloseable {
 
         @Override
         public void execute(Runnable task) {
+            held.increment();
             tasks.add(task);
             if (unfinished.getAndIncrement() < turnsPerActor) {
                 threads.execute(this::takeTurn);
@@ -66,6 +88,7 @@ public final class FairPool implements AutoCloseable {
             try {
                 tasks.remove().run();
             } finally {
+                held.decrement();
                 if (unfinished.decrementAndGet() >= turnsPerActor) {
                     threads.execute(this::takeTurn);
                 }

@@ -47,6 +47,11 @@ public final class Lane {
         return places.taken();
     }
 
+    /** How often there was no room. */
+    public long refusals() {
+        return places.refusals() + memory.refusals();
+    }
+
     public long bytesHeld() {
         return memory.taken();
     }

@@ -7,6 +7,7 @@ import omnigraph.bench.reads.Analytics;
 import omnigraph.bench.reads.Embedded;
 import omnigraph.bench.reads.Reads;
 import omnigraph.bench.writes.Writes;
+import omnigraph.cli.log.LogProvider;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -30,6 +31,7 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] args) {
+        LogProvider.choose();
         Runtime.getRuntime()
                 .addShutdownHook(
                         new Thread(() -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroy)));

@@ -31,6 +31,7 @@ import omnigraph.cli.command.TransactionCommand;
 import omnigraph.cli.command.UpgradeCommand;
 import omnigraph.cli.command.UsageErrors;
 import omnigraph.cli.command.VersionCommand;
+import omnigraph.cli.log.LogProvider;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -87,6 +88,7 @@ public final class Main {
     }
 
     static int run(String... args) {
+        LogProvider.choose();
         return new CommandLine(new Main())
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setUsageHelpWidth(100)

@@ -7,7 +7,10 @@ import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.MaxMessagesRecvByteBufAllocator;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.timeout.IdleStateHandler;
+import io.vertx.core.Handler;
 import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 import java.util.Comparator;
@@ -119,6 +122,42 @@ final class Connection {
         if (streams != null && leaveBy == null) {
             leaveBy = Deadline.after(Duration.ofSeconds(Stall.LINGER_SECONDS));
             streams.goAway();
+        }
+    }
+
+    /** Makes the request under way the last, unless its answer has begun. */
+    void endKeepAlive() {
+        if (streams == null && exchange != null && !exchange.response().headWritten()) {
+            exchange.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+        }
+    }
+
+    void refuseNewStreams() {
+        if (streams != null) {
+            streams.goAway();
+        }
+    }
+
+    /** For HTTP/1. Vert.x's close lets queued writes go out first. */
+    void closeOnceIdle() {
+        if (streams != null) {
+            return;
+        }
+        if (exchange == null) {
+            closeNow();
+            return;
+        }
+        HttpServerRequest request = exchange.request();
+        Handler<Void> close = _ -> {
+            // Closing on unread input would reset the connection, and could destroy the answer.
+            if (request.isEnded()) {
+                request.connection().close();
+            }
+        };
+        if (request.response().ended()) {
+            close.handle(null);
+        } else {
+            request.response().bodyEndHandler(close);
         }
     }
 

@@ -2,11 +2,11 @@ package omnigraph.dataplane;
 
 import com.google.common.util.concurrent.RateLimiter;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import omnigraph.async.wire.Problem;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
+import omnigraph.dataplane.monitor.Trail;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,19 +22,20 @@ final class ErrorResponse {
     private ErrorResponse() {}
 
     static void fail(Exchange exchange, Throwable failure) {
-        HttpServerRequest request = exchange.request();
+        Trail trail = exchange.trail();
         HttpServerResponse response = exchange.response();
         Problem problem = Problem.of(failure);
         if (problem.isInternal()) {
-            LOG.error("{} {} failed", request.method(), request.path(), failure);
+            trail.identify(LOG.atError()).setCause(failure).log("A request failed");
         } else if (problem.code() == ErrorCode.UNAVAILABLE && REFUSALS_LOGGED.tryAcquire()) {
-            LOG.warn("{} {} was refused: {}", request.method(), request.path(), problem.message());
+            trail.identify(LOG.atWarn()).log("A request was refused: {}", problem.message());
         }
         if (response.ended() || response.closed()) {
             return;
         }
         if (response.headWritten()) {
-            LOG.warn("{} {} was cut short: {}", request.method(), request.path(), problem.message());
+            trail.failed(problem);
+            trail.identify(LOG.atWarn()).addKeyValue("error", trail.error()).log("A response was cut short");
             exchange.abort();
         } else {
             exchange.refuse(problem.redacted());
@@ -42,6 +43,7 @@ final class ErrorResponse {
     }
 
     static void send(Exchange exchange, Problem problem) {
+        exchange.trail().failed(problem);
         int status = problem.status();
         HttpServerResponse response = exchange.response().setStatusCode(status);
         // A route may have begun to describe the answer that it meant to send.

@@ -21,6 +21,7 @@ import omnigraph.async.wire.Problem;
 import omnigraph.async.wire.Wire;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.dataplane.monitor.Trail;
 import org.jspecify.annotations.Nullable;
 
 /** One request and its response. Only {@link #onLoop} and what uses it may be called from another thread. */
@@ -31,15 +32,17 @@ final class Exchange {
     private final Connection connection;
     private final Loop loop;
     private final Engine engine;
+    private final Trail trail;
     private final Caller caller;
     private final RequestBody body;
     private @Nullable Consumer<Throwable> failureHandler;
 
-    Exchange(HttpServerRequest request, Connection connection, Loop loop, Engine engine) {
+    Exchange(HttpServerRequest request, Connection connection, Loop loop, Engine engine, Trail trail) {
         this.request = request;
         this.connection = connection;
         this.loop = loop;
         this.engine = engine;
+        this.trail = trail;
         caller = new Caller(this, connection.authenticator);
         body = new RequestBody(this, connection.isShared());
         response().putHeader(Contract.HEADER, Contract.VERSION);
@@ -55,6 +58,10 @@ final class Exchange {
 
     Engine engine() {
         return engine;
+    }
+
+    Trail trail() {
+        return trail;
     }
 
     Caller caller() {

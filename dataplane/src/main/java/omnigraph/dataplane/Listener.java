@@ -1,5 +1,6 @@
 package omnigraph.dataplane;
 
+import io.netty.channel.Channel;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
@@ -8,6 +9,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.net.SocketAddress;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,6 +18,8 @@ import omnigraph.admission.Deadline;
 import omnigraph.admission.Limit;
 import omnigraph.async.Engine;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.dataplane.monitor.Monitor;
+import omnigraph.dataplane.monitor.RequestIds;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,9 +41,17 @@ final class Listener extends VerticleBase {
     private final Engine engine;
     private final Crowd crowd;
     private final IdentityHashMap<HttpConnection, Connection> connections = new IdentityHashMap<>();
+    private final RequestIds requestIds = new RequestIds();
     private @Nullable Tls tls;
     private volatile @Nullable TlsRenewal renewal;
+    private Monitor monitor = new Monitor();
     private volatile int port;
+    private volatile int connectionCount;
+
+    /** The listening socket, which all loops share. Vert.x would close it only together with its idle connections. */
+    private @Nullable Channel acceptor;
+
+    private boolean keepsAlive = true;
 
     Listener(
             SocketAddress address, Consumer<Exchange> pipeline, Supplier<Authenticator> authenticators, Engine engine) {
@@ -53,6 +65,12 @@ final class Listener extends VerticleBase {
     /** Call it before deploying. Null is for plain HTTP. */
     Listener securedBy(@Nullable Tls files) {
         tls = files;
+        return this;
+    }
+
+    /** Call it before deploying. */
+    Listener watchedBy(Monitor observers) {
+        monitor = observers;
         return this;
     }
 
@@ -86,6 +104,40 @@ final class Listener extends VerticleBase {
         return port;
     }
 
+    int connectionCount() {
+        return connectionCount;
+    }
+
+    /** From now on each answer asks its client to close, since a close of ours could cross the next request. */
+    void endKeepAlive() {
+        context.runOnContext(_ -> {
+            keepsAlive = false;
+            open().forEach(Connection::endKeepAlive);
+        });
+    }
+
+    /** Accepts no more connections, and waits for the open ones to end. At the deadline each is closed once it is idle. */
+    Future<Void> closePort(Deadline deadline) {
+        Promise<Void> finished = Promise.promise();
+        context.runOnContext(_ -> {
+            if (acceptor != null) {
+                var _ = acceptor.close();
+            }
+            open().forEach(Connection::refuseNewStreams);
+            awaitLeavers(deadline, finished);
+        });
+        return finished.future();
+    }
+
+    private void awaitLeavers(Deadline deadline, Promise<Void> finished) {
+        if (connections.isEmpty() || deadline.hasPassed()) {
+            open().forEach(Connection::closeOnceIdle);
+            finished.complete();
+        } else {
+            vertx.setTimer(QUIET_POLL_MILLIS, _ -> awaitLeavers(deadline, finished));
+        }
+    }
+
     /** Closes every connection once all answers have gone out. The result is false if the deadline came first. */
     Future<Boolean> hangUp(Deadline deadline) {
         Promise<Boolean> finished = Promise.promise();
@@ -115,7 +167,12 @@ final class Listener extends VerticleBase {
     private void accept(HttpConnection http, Loop loop) {
         crowd.makeRoomAmong(connections.values());
         connections.put(http, new Connection(http, authenticators.get(), loop.turns));
-        http.closeHandler(_ -> connections.remove(http));
+        connectionCount = connections.size();
+        acceptor = ((ConnectionBase) http).channel().parent();
+        http.closeHandler(_ -> {
+            connections.remove(http);
+            connectionCount = connections.size();
+        });
         http.exceptionHandler(failure -> LOG.debug("The connection from {} broke", http.remoteAddress(), failure));
     }
 
@@ -125,8 +182,11 @@ final class Listener extends VerticleBase {
             // Pipelined behind another request by a client that has since left.
             return;
         }
-        var exchange = new Exchange(request, connection, loop, engine);
+        var exchange = new Exchange(request, connection, loop, engine, monitor.begin(request, requestIds));
         connection.begin(exchange);
+        if (!keepsAlive) {
+            connection.endKeepAlive();
+        }
         try {
             handler.accept(exchange);
         } catch (Throwable failure) {

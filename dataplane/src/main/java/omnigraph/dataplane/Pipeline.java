@@ -28,8 +28,9 @@ final class Pipeline {
 
     private volatile boolean draining;
 
-    Pipeline(List<ServedGraph> served, @Nullable Fleet fleet, Credentials credentials, Engine engine) {
+    Pipeline(List<ServedGraph> served, @Nullable Fleet fleet, Credentials credentials, Engine engine, Routes probes) {
         this.fleet = fleet;
+        this.probes = probes;
         mounts = new Mounts(served, fleet, credentials, engine);
         ClusterOperations cluster = null;
         if (fleet != null) {
@@ -38,7 +39,14 @@ final class Pipeline {
             new ClusterRoutes(cluster, mounts.json()).addTo(serverRoutes);
         }
         new GraphListRoutes(mounts, cluster).addTo(serverRoutes);
-        probes = OpenApiRoute.addTo(Probes.of(mounts, () -> draining));
+    }
+
+    static boolean isPublic(String path) {
+        return !path.startsWith(GraphListRoutes.ALL) && !path.startsWith(ClusterRoutes.PREFIX);
+    }
+
+    Mounts mounts() {
+        return mounts;
     }
 
     /** From now on only probes are answered. */
@@ -56,11 +64,12 @@ final class Pipeline {
     void handle(Exchange exchange) {
         String path = String.valueOf(exchange.request().path());
         boolean isAboutAGraph = path.startsWith(GRAPHS) && !path.equals(GraphListRoutes.DISCOVERY);
-        if (!path.startsWith(GraphListRoutes.ALL) && !path.startsWith(ClusterRoutes.PREFIX)) {
+        if (isPublic(path)) {
             exchange.inTurn(() -> probes.dispatch(path, exchange));
             return;
         }
         exchange.caller().authenticate();
+        exchange.trail().sentBy(exchange.actor());
         Contract.check(exchange.request(), exchange.actor());
         if (!isAboutAGraph) {
             if (fleet == null) {
@@ -85,6 +94,7 @@ final class Pipeline {
         if (graph == null || !graph.answers(exchange.actor())) {
             throw new GraphException(ErrorCode.NOT_FOUND, "graph not found");
         }
+        exchange.trail().about(graph.id());
         if (graph.failure() != null) {
             throw new GraphException(ErrorCode.GRAPH_BLOCKED, "the graph is blocked; the server's log has the cause");
         }

@@ -3,28 +3,34 @@ package omnigraph.dataplane;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.HEAD;
 
-import java.util.Collection;
-import java.util.function.BooleanSupplier;
-import omnigraph.admission.Limit;
+import java.time.Duration;
+import java.util.function.Supplier;
+import omnigraph.admission.Deadline;
 
 /** {@code /healthz} and {@code /readyz}. They need no credential and no permit, so they answer under any load. */
 final class Probes {
-    private final String version = Release.version();
-    private final Mounts graphs;
-    private final BooleanSupplier draining;
+    private static final Duration LONGEST_POLL_INTERVAL = Duration.ofMinutes(1);
 
-    private Probes(Mounts graphs, BooleanSupplier draining) {
-        this.graphs = graphs;
-        this.draining = draining;
+    private final String version = Release.version();
+    private final Supplier<Readiness> readiness;
+
+    private volatile Deadline watchedUntil = Deadline.after(Duration.ofNanos(-1));
+
+    Probes(Supplier<Readiness> readiness) {
+        this.readiness = readiness;
     }
 
-    static Routes of(Mounts graphs, BooleanSupplier draining) {
-        var probes = new Probes(graphs, draining);
+    Routes routes() {
         return new Routes()
-                .add(GET, "/healthz", probes::health)
-                .add(HEAD, "/healthz", probes::health)
-                .add(GET, "/readyz", probes::readiness)
-                .add(HEAD, "/readyz", probes::readiness);
+                .add(GET, "/healthz", this::health)
+                .add(HEAD, "/healthz", this::health)
+                .add(GET, "/readyz", this::ready)
+                .add(HEAD, "/readyz", this::ready);
+    }
+
+    /** Whether something has lately asked for readiness, and so would notice it fail. */
+    boolean isWatched() {
+        return !watchedUntil.hasPassed();
     }
 
     private void health(Exchange exchange) {
@@ -35,24 +41,10 @@ final class Probes {
         });
     }
 
-    private void readiness(Exchange exchange) {
-        Collection<Mounts.Mount> all = graphs.all();
-        long blocked = all.stream().filter(graph -> graph.failure() != null).count();
-        boolean stopping = draining.getAsBoolean();
-        boolean ready = !stopping && (blocked == 0 || blocked < all.size());
-        exchange.response().setStatusCode(ready ? 200 : 503);
-        exchange.json(json -> {
-            json.writeBooleanField("ready", ready);
-            json.writeStringField(
-                    "status", stopping ? "draining" : !ready ? "blocked" : blocked > 0 ? "degraded" : "serving");
-            json.writeNumberField("state_revision", graphs.revision());
-            json.writeNumberField("served_graph_count", all.size());
-            json.writeNumberField("ready_graph_count", ready ? all.size() - blocked : 0);
-            // Graphs are opened before they are served.
-            json.writeNumberField("loading_graph_count", 0);
-            json.writeNumberField("blocked_graph_count", blocked);
-            json.writeNumberField(
-                    "shutdown_grace_seconds", exchange.engine().limits().get(Limit.SHUTDOWN_GRACE_SECONDS));
-        });
+    private void ready(Exchange exchange) {
+        watchedUntil = Deadline.after(LONGEST_POLL_INTERVAL);
+        Readiness now = readiness.get();
+        exchange.response().setStatusCode(now.isReady() ? 200 : 503);
+        exchange.json(now);
     }
 }

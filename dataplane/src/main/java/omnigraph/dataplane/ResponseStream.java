@@ -30,7 +30,10 @@ final class ResponseStream<T> implements MultiSubscriber<T> {
             if (response.closed()) {
                 items.cancel();
             } else {
-                response.closeHandler(_ -> exchange.onLoop(items::cancel));
+                response.closeHandler(_ -> {
+                    exchange.trail().end();
+                    exchange.onLoop(items::cancel);
+                });
                 items.request(1);
             }
         });

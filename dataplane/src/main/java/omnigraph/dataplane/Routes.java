@@ -34,6 +34,10 @@ final class Routes {
     record Route(HttpMethod method, String path) {}
 
     private record Template(HttpMethod method, String before, String after, BiConsumer<Exchange, String> handler) {
+        String path() {
+            return before + "{}" + after;
+        }
+
         @Nullable
         String segmentIn(String path) {
             int end = path.length() - after.length();
@@ -65,14 +69,15 @@ final class Routes {
                 byPath.entrySet().stream()
                         .flatMap(path -> path.getValue().keySet().stream()
                                 .map(method -> new Route(method, prefix + path.getKey()))),
-                templates.stream()
-                        .map(template -> new Route(template.method, prefix + template.before + "{}" + template.after)));
+                templates.stream().map(template -> new Route(template.method, prefix + template.path())));
     }
 
     void dispatch(String path, Exchange exchange) {
         HttpMethod method = exchange.request().method();
         Map<HttpMethod, Consumer<Exchange>> byMethod = byPath.getOrDefault(path, Map.of());
-        if (!byMethod.containsKey(method)) {
+        if (byMethod.containsKey(method)) {
+            exchange.trail().reached(path);
+        } else {
             byMethod = withTemplates(byMethod, path);
         }
         if (byMethod.isEmpty()) {
@@ -105,7 +110,10 @@ final class Routes {
         for (Template template : templates) {
             String segment = template.segmentIn(path);
             if (segment != null) {
-                all.putIfAbsent(template.method, exchange -> template.handler.accept(exchange, decode(segment)));
+                all.putIfAbsent(template.method, exchange -> {
+                    exchange.trail().reached(template.path());
+                    template.handler.accept(exchange, decode(segment));
+                });
             }
         }
         return all;

@@ -25,6 +25,9 @@ final class Client implements AutoCloseable {
     private final InputStream in;
     private final String actor;
 
+    /** Of the latest reply. It is kept out of the headers, so that replies can be equal. */
+    String requestId;
+
     record Reply(int status, Map<String, String> headers, String body) {
         /** The value at a path of keys. */
         Object at(String... path) {
@@ -114,6 +117,7 @@ final class Client implements AutoCloseable {
             String[] header = line.split(": ", 2);
             headers.put(header[0], header[1]);
         }
+        requestId = headers.remove("X-Request-Id");
         return new Reply(status, headers, "");
     }
 

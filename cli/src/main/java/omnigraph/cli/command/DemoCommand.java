@@ -14,6 +14,7 @@ import omnigraph.cli.server.Address;
 import omnigraph.cli.server.Service;
 import omnigraph.dataplane.Credentials;
 import omnigraph.dataplane.Exposure;
+import omnigraph.dataplane.monitor.Monitoring;
 import omnigraph.policy.Policy;
 import omnigraph.storage.Root;
 import picocli.CommandLine.Command;
@@ -46,6 +47,7 @@ public final class DemoCommand extends Subcommand {
                         Credentials.tokens(Map.of("default", token)),
                         Exposure.DEFAULT,
                         Limits.fromEnvironment(System.getenv()),
+                        Monitoring.NONE,
                         UnaryOperator.identity())
                 .serveGraph(Root.of(root), policy, console, url -> Tour.lines(url, token));
     }

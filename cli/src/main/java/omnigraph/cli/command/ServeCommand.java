@@ -64,8 +64,10 @@ public final class ServeCommand extends Subcommand {
             names = "--bind",
             paramLabel = "HOST:PORT",
             converter = Address.Parser.class,
-            description = "Port 0 takes a free port. Default: ${DEFAULT-VALUE}.")
-    Address bind = Address.DEFAULT;
+            defaultValue = "${env:OMNIGRAPH_BIND}",
+            description = "Port 0 takes a free port. Default: OMNIGRAPH_BIND, or 127.0.0.1:8080.")
+    @Nullable
+    Address bind;
 
     @Option(names = "--policy", paramLabel = "FILE", description = "What each actor may do. Without it, nothing.")
     @Nullable
@@ -84,6 +86,9 @@ public final class ServeCommand extends Subcommand {
     AccessOptions access = new AccessOptions();
 
     @Mixin
+    MonitoringOptions reports = new MonitoringOptions();
+
+    @Mixin
     WriteModeOption mode;
 
     @Mixin
@@ -94,10 +99,11 @@ public final class ServeCommand extends Subcommand {
         Limits limits = Limits.fromEnvironment(System.getenv());
         refuseIf(graceSeconds != null && graceSeconds < 0, "--shutdown-grace-seconds cannot be negative");
         var service = new Service(
-                bind,
+                bind == null ? Address.DEFAULT : bind,
                 access.credentials(),
                 access.exposure(),
                 graceSeconds == null ? limits : limits.with(Limit.SHUTDOWN_GRACE_SECONDS, graceSeconds),
+                reports.monitoring(),
                 options -> bases.applyTo(options.withWriteMode(mode.value).withMaxStaleness(maxStaleness)));
         if (root != null) {
             refuseIf(cluster != null || requireAllGraphs, "give a graph's PATH or the options of a cluster, not both");
@@ -116,7 +122,7 @@ public final class ServeCommand extends Subcommand {
                 Config.rootOf(cluster == null ? Root.parse(variable) : cluster, null), terms, console);
     }
 
-    private static boolean isOn(String variable) {
+    static boolean isOn(String variable) {
         return List.of("1", "true").contains(System.getenv().getOrDefault(variable, ""));
     }
 }

@@ -3,6 +3,7 @@ package omnigraph.cli.command;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import omnigraph.async.wire.Problem;
+import omnigraph.cli.log.LogProvider;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.SourceText;
 import omnigraph.cli.output.StandardOutput.ReaderLeftException;
@@ -48,6 +49,7 @@ abstract class Subcommand implements Callable<Integer> {
     public final Integer call() throws InterruptedException {
         Console console = console();
         try {
+            LogProvider.checkSettings();
             return run(console);
         } catch (ReaderLeftException e) {
             return ExitCode.OK;

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import omnigraph.admission.Limits;
 import omnigraph.async.GraphSettings;
+import omnigraph.cli.log.LogProvider;
 import omnigraph.cli.output.Console;
 import omnigraph.cluster.Cluster;
 import omnigraph.cluster.Fleet;
@@ -19,20 +20,29 @@ import omnigraph.dataplane.Exposure;
 import omnigraph.dataplane.ServedGraph;
 import omnigraph.dataplane.Server;
 import omnigraph.dataplane.ServerConfig;
+import omnigraph.dataplane.monitor.Monitoring;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Policy;
 import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A server's process: it opens a graph or a cluster, serves until a signal, and returns the exit code. */
+/** A server's process: it listens, opens a graph or a cluster, serves until a signal, and returns the exit code. */
 public record Service(
         Address address,
         Credentials credentials,
         Exposure exposure,
         Limits limits,
+        Monitoring monitoring,
         UnaryOperator<GraphOptions> options) {
+    private static final Logger LOG = LoggerFactory.getLogger(Service.class);
     private static final int DRAINED = 0, GRACE_RAN_OUT = 2;
+
+    /** {@code greeting} makes lines to print from the server's origin. */
+    private record Opened(
+            List<ServedGraph> graphs, @Nullable Fleet fleet, Runnable close, Function<String, List<String>> greeting) {}
 
     /** Under the name of its folder without {@code .omni}. {@code greeting} makes lines to print from the graph's URL. */
     public int serveGraph(Root root, @Nullable Policy policy, Console console, Function<String, List<String>> greeting)
@@ -43,62 +53,68 @@ public record Service(
                     "%s belongs to a cluster, whose policy would not apply; serve it with --cluster %s"
                             .formatted(root, cluster));
         }
-        var stop = new StopSignal();
         String id = Cluster.graphIdOf(root);
         GraphOptions settings = options.apply(GraphSettings.from(limits));
-        Graph graph = Graph.open(root, policy == null ? settings : settings.withGate(policy.gate(id)));
-        return serve(
-                () -> Server.start(config(List.of(new ServedGraph(id, graph, policy)))),
-                graph::close,
-                stop,
-                console,
-                origin -> {
-                    String url =
-                            origin + "/graphs/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
-                    console.note("serving " + root + " at " + url);
-                    return greeting.apply(url);
-                });
-    }
-
-    public int serveCluster(Root root, Fleet.Terms terms, Console console) throws IOException, InterruptedException {
-        var stop = new StopSignal();
-        Fleet fleet = Fleet.open(root, options.apply(GraphSettings.from(limits)), terms);
-        return serve(() -> Server.start(config(List.of()), fleet), fleet::close, stop, console, origin -> {
-            console.note("serving %s of %s at %s/graphs/ID"
-                    .formatted(Console.count(fleet.serving().graphs().size(), "graph"), root, origin));
-            return List.of();
+        return serve(root, 1, console, () -> {
+            Graph graph = Graph.open(root, policy == null ? settings : settings.withGate(policy.gate(id)));
+            return new Opened(List.of(new ServedGraph(id, graph, policy)), null, graph::close, origin -> {
+                String url = origin + "/graphs/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
+                LOG.info("Serving {} at {}", root, url);
+                return greeting.apply(url);
+            });
         });
     }
 
-    private ServerConfig config(List<ServedGraph> graphs) {
-        return new ServerConfig(address.host(), address.port(), credentials, graphs, limits, exposure);
+    public int serveCluster(Root root, Fleet.Terms terms, Console console) throws IOException, InterruptedException {
+        return serve(root, Cluster.at(root).graphCount(), console, () -> {
+            Fleet fleet = Fleet.open(root, options.apply(GraphSettings.from(limits)), terms);
+            return new Opened(List.of(), fleet, fleet::close, origin -> {
+                String graphs = Console.count(fleet.serving().graphs().size(), "graph");
+                LOG.info("Serving {} of {} at {}/graphs/ID", graphs, root, origin);
+                return List.of();
+            });
+        });
     }
 
-    private int serve(
-            Supplier<Server> start,
-            Runnable closeGraphs,
-            StopSignal stop,
-            Console console,
-            Function<String, List<String>> greeting)
+    private int serve(Root root, int graphCount, Console console, Supplier<Opened> open)
             throws IOException, InterruptedException {
+        LogProvider.takeOverOtherOutput();
+        var config = new ServerConfig(address.host(), address.port(), credentials, List.of(), limits, exposure);
+        Opened opened = null;
         boolean drained = true;
-        try (Server server = start.get()) {
-            Address bound = address.withPort(server.port());
-            List<String> lines = greeting.apply(exposure.scheme() + "://" + bound);
-            console.print("OMNIGRAPH_LISTEN_ADDR=" + bound);
-            for (String line : lines) {
-                console.print(line);
-            }
+        try (Server server = Server.listen(config, monitoring, root, graphCount)) {
+            opened = open.get();
+            // Until here a signal just ends the process, which has no request to finish.
+            var stop = new StopSignal();
+            server.serve(opened.graphs, opened.fleet);
+            announce(server, opened, console);
 
-            stop.await();
-            console.note("stopping once the running requests are done");
-            drained = server.shutdown();
+            StopSignal.Kind signal = stop.await();
+            LOG.info("SIG{}: stopping once the running requests are done", signal);
+            drained = signal == StopSignal.Kind.TERM ? server.handOver() : server.shutdown();
+            if (!drained) {
+                LOG.warn("Requests that outlasted shutdown_grace_seconds were cut off");
+            }
             return drained ? DRAINED : GRACE_RAN_OUT;
         } finally {
             // Closing would wait for the writes that outlasted the grace. Exiting under them is as safe as a crash.
-            if (drained) {
-                closeGraphs.run();
+            if (drained && opened != null) {
+                opened.close.run();
             }
+        }
+    }
+
+    private void announce(Server server, Opened opened, Console console) throws IOException {
+        if (monitoring.metrics() != null) {
+            var metrics = new Address(
+                    monitoring.metrics().getHostString(), server.metricsPort().orElseThrow());
+            console.print("OMNIGRAPH_METRICS_ADDR=" + metrics);
+        }
+        Address bound = address.withPort(server.port());
+        List<String> lines = opened.greeting.apply(exposure.scheme() + "://" + bound);
+        console.print("OMNIGRAPH_LISTEN_ADDR=" + bound);
+        for (String line : lines) {
+            console.print(line);
         }
     }
 }

@@ -4,15 +4,21 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.List;
-import java.util.concurrent.CountDownLatch;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /**
  * SIGTERM or SIGINT. A shutdown hook will not do: it could choose the exit code only by halting the JVM in the middle
  * of the other hooks.
  */
 final class StopSignal {
-    private final CountDownLatch received = new CountDownLatch(1);
+    enum Kind {
+        TERM,
+        INT
+    }
+
+    private final BlockingQueue<Kind> received = new LinkedBlockingQueue<>();
 
     StopSignal() {
         try {
@@ -25,16 +31,20 @@ final class StopSignal {
     /** Uses sun.misc.Signal, which the JDK keeps for this purpose, by reflection because javac warns of it. */
     private void listen() throws ReflectiveOperationException {
         Class<?> signal = Class.forName("sun.misc.Signal"), handler = Class.forName("sun.misc.SignalHandler");
-        MethodHandle countDown = MethodHandles.lookup().bind(received, "countDown", MethodType.methodType(void.class));
-        Object onSignal =
-                MethodHandleProxies.asInterfaceInstance(handler, MethodHandles.dropArguments(countDown, 0, signal));
-        for (String name : List.of("TERM", "INT")) {
+        MethodHandle add = MethodHandles.publicLookup()
+                .findVirtual(Queue.class, "add", MethodType.methodType(boolean.class, Object.class));
+        for (Kind kind : Kind.values()) {
+            MethodHandle note =
+                    MethodHandles.dropArguments(MethodHandles.insertArguments(add, 0, received, kind), 0, signal);
             signal.getMethod("handle", signal, handler)
-                    .invoke(null, signal.getConstructor(String.class).newInstance(name), onSignal);
+                    .invoke(
+                            null,
+                            signal.getConstructor(String.class).newInstance(kind.name()),
+                            MethodHandleProxies.asInterfaceInstance(handler, note));
         }
     }
 
-    void await() throws InterruptedException {
-        received.await();
+    Kind await() throws InterruptedException {
+        return received.take();
     }
 }

@@ -169,7 +169,8 @@
     Health: !object {status: {const: ok}, version: *text, internal_schema_version: *int}
     Readiness: !object
       ready: *flag
-      status: {enum: [serving, degraded, blocked, draining]}
+      status: {enum: [loading, serving, degraded, blocked, draining]}
+      store_reachable: *flag
       state_revision: *int
       served_graph_count: *int
       ready_graph_count: *int

@@ -180,6 +180,10 @@ public final class Cluster {
         return Ledger.isId(id) && actor.equals(find(id).actor());
     }
 
+    public int graphCount() {
+        return ledger().graphs().size();
+    }
+
     public Status status() {
         Ledger ledger = ledger();
         Ledger.Outstanding outstanding = ledger.outstanding();

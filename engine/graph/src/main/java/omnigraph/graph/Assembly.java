@@ -1,6 +1,7 @@
 package omnigraph.graph;
 
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import omnigraph.graph.cache.DerivedCache;
 import omnigraph.graph.changes.CommitWatch;
@@ -8,6 +9,7 @@ import omnigraph.graph.reclaim.Cleanup;
 import omnigraph.graph.reclaim.Leases;
 import omnigraph.graph.state.Checkpoints;
 import omnigraph.graph.state.Coordinator;
+import omnigraph.graph.state.Event;
 import omnigraph.graph.table.DataFiles;
 import omnigraph.graph.upkeep.IndexUpkeep;
 import omnigraph.graph.upkeep.Upkeep;
@@ -25,6 +27,9 @@ final class Assembly implements AutoCloseable {
 
     final Storage storage;
     private final CommitLog log;
+    private final DerivedCache cache;
+    private final LongAdder commits = new LongAdder();
+    private final LongAdder entries = new LongAdder();
     final BlobStore blobs;
     final Coordinator coordinator;
     final CommitQueue queue;
@@ -45,10 +50,11 @@ final class Assembly implements AutoCloseable {
         this.storage = storage;
         this.log = storage.log();
         ObjectStore objects = storage.objects();
+        cache = new DerivedCache(options.cacheBytes());
         files = new DataFiles(
                 storage.tables(),
                 objects,
-                new DerivedCache(options.cacheBytes()),
+                cache,
                 Math.min(MAX_BUFFER_BYTES, Runtime.getRuntime().maxMemory() / 16));
         checkpoints = new Checkpoints(objects, files);
         coordinator = new Coordinator(log, checkpoints, threads("probe"));
@@ -75,12 +81,26 @@ final class Assembly implements AutoCloseable {
         watch = new CommitWatch(coordinator, threads("watch"));
         IndexUpkeep indexUpkeep = new IndexUpkeep(coordinator, files.builds());
         queue.onCommit(entry -> {
+            entries.increment();
+            commits.add(entry.events().stream()
+                    .filter(Event.Committed.class::isInstance)
+                    .count());
             watch.committed();
             upkeep.consider(entry);
             indexUpkeep.consider(entry.events());
         });
         longWrites = new LongWrites(options.writeQueueCapacity(), threads("sources"));
         embeddingLoads = new LongWrites(options.writeQueueCapacity(), threads("embedding-load"));
+    }
+
+    Activity activity() {
+        return new Activity(
+                commits.sum(),
+                entries.sum(),
+                coordinator.current().sequence(),
+                cache.bytesHeld(),
+                cache.budgetBytes(),
+                cache.misses());
     }
 
     @Override

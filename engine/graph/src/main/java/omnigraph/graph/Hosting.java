@@ -85,6 +85,11 @@ public final class Hosting {
         return front.loads.mayEmbed(branch);
     }
 
+    /** Never blocks. */
+    public Activity activity() {
+        return parts.activity();
+    }
+
     /** To upload and read the bytes of Blobs piece by piece. */
     public BlobStore blobs() {
         return parts.blobs;

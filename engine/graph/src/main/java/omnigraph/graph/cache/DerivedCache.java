@@ -6,6 +6,7 @@ import java.lang.ref.SoftReference;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class DerivedCache {
     // Apart from the cache, because one computation may ask for another.
     private final ConcurrentMap<Derivation<?>, CompletableFuture<Void>> computing = new ConcurrentHashMap<>();
 
+    private final LongAdder misses = new LongAdder();
     private final long budgetBytes;
 
     public DerivedCache(long budgetBytes) {
@@ -31,6 +33,15 @@ public final class DerivedCache {
 
     public long budgetBytes() {
         return budgetBytes;
+    }
+
+    public long bytesHeld() {
+        return entries.policy().eviction().orElseThrow().weightedSize().orElseThrow() * WEIGHT_UNIT;
+    }
+
+    /** How many values had to be computed. */
+    public long misses() {
+        return misses.sum();
     }
 
     public <T> T get(Derivation<T> derivation, Blocking blocking) {
@@ -71,6 +82,7 @@ public final class DerivedCache {
         try {
             entry = present(derivation);
             if (entry == null) {
+                misses.increment();
                 T value = derivation.compute();
                 entry = new Entry<>(value, derivation.bytes(value));
                 entries.put(derivation, entry);

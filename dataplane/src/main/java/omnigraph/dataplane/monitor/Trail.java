@@ -1,0 +1,103 @@
+package omnigraph.dataplane.monitor;
+
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.List;
+import java.util.Locale;
+import omnigraph.async.wire.Problem;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.spi.LoggingEventBuilder;
+
+/** What has become known of one request. It belongs to that request's event loop. */
+public final class Trail {
+    /** As nginx has it: the connection closed before the answer was whole, through no failure of the server's. */
+    private static final int CLIENT_LEFT = 499;
+
+    final HttpServerRequest request;
+    final CharSequence id;
+    private final List<Observer> observers;
+
+    @Nullable
+    String actor;
+
+    @Nullable
+    String graph;
+
+    /** A template, below the graph if there is one. Null if the request was refused before it reached a route. */
+    @Nullable
+    String route;
+
+    Traces.@Nullable Open span;
+
+    /** Zero until the end. */
+    int status;
+
+    long nanos;
+
+    private long startedAt;
+    private @Nullable Problem problem;
+
+    Trail(HttpServerRequest request, CharSequence id, List<Observer> observers) {
+        this.request = request;
+        this.id = id;
+        this.observers = observers;
+        if (!observers.isEmpty()) {
+            startedAt = System.nanoTime();
+            request.response().endHandler(_ -> end()).closeHandler(_ -> end());
+            observers.forEach(observer -> observer.begun(this));
+        }
+    }
+
+    public void sentBy(@Nullable String caller) {
+        actor = caller;
+    }
+
+    public void about(String graphId) {
+        graph = graphId;
+    }
+
+    public void reached(String template) {
+        route = template;
+    }
+
+    public void failed(Problem failure) {
+        problem = failure;
+    }
+
+    /** Whoever replaces the response's close handler calls this from theirs. Only the first call counts. */
+    public void end() {
+        if (status != 0 || observers.isEmpty()) {
+            return;
+        }
+        HttpServerResponse response = request.response();
+        status = response.ended() ? response.getStatusCode() : problem == null ? CLIENT_LEFT : problem.status();
+        nanos = System.nanoTime() - startedAt;
+        observers.forEach(observer -> observer.ended(this));
+    }
+
+    /** Says which request a log entry is about. */
+    public LoggingEventBuilder identify(LoggingEventBuilder entry) {
+        entry = entry.addKeyValue("request_id", id);
+        entry = actor == null ? entry : entry.addKeyValue("actor", actor);
+        entry = span == null ? entry : entry.addKeyValue("trace_id", span.traceId());
+        return entry.addKeyValue("method", request.method().name()).addKeyValue("path", path());
+    }
+
+    String path() {
+        return String.valueOf(request.path());
+    }
+
+    /** Probes come every second, and would bury the rest. */
+    boolean isProbe() {
+        return "/healthz".equals(request.path()) || "/readyz".equals(request.path());
+    }
+
+    /** Only the kind of failure, since a message may quote the request's body. */
+    public @Nullable String error() {
+        return problem == null ? null : problem.code().name().toLowerCase(Locale.ROOT);
+    }
+
+    static String wholeRoute(boolean isOfAGraph, String route) {
+        return isOfAGraph ? "/graphs/{}" + route : route;
+    }
+}
