@@ -6,32 +6,42 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.Root;
+import omnigraph.storage.cloud.ForeignObject;
 
 /** The places outside the graph that a request may name. Immutable. */
 public final class AllowedBases {
-    public static final AllowedBases NONE = new AllowedBases(List.of());
+    public static final AllowedBases NONE = new AllowedBases(List.of(), Map.of());
     public static final int MAX_URI_CHARS = 8192;
 
     private final List<Location> bases;
+    private final Map<String, String> cloudSettings;
 
-    private AllowedBases(List<Location> bases) {
+    private AllowedBases(List<Location> bases, Map<String, String> cloudSettings) {
+        this.cloudSettings = cloudSettings;
         this.bases = bases;
     }
 
-    /** Each is a {@code file://}, {@code http://} or {@code https://} URI, and none lies within another. */
+    /** Each is a file, HTTP, HTTPS, {@code s3://} or {@code az://} URI, and none lies within another. */
     public static AllowedBases of(List<String> uris) {
+        return of(uris, System.getenv());
+    }
+
+    /** The same, with the settings of {@link Root#parse(String, Map)} for object stores. */
+    public static AllowedBases of(List<String> uris, Map<String, String> cloudSettings) {
         List<Location> bases = new ArrayList<>();
         for (String uri : uris) {
             Location base = parse(uri, "allowed base " + (bases.size() + 1));
             for (Location earlier : bases) {
-                if (base.isWithin(earlier) || earlier.isWithin(base)) {
+                if (base.overlaps(earlier)) {
                     throw GraphException.invalidInput("the allowed bases %s and %s overlap".formatted(earlier, base));
                 }
             }
             bases.add(base);
         }
-        return new AllowedBases(List.copyOf(bases));
+        return new AllowedBases(List.copyOf(bases), Map.copyOf(cloudSettings));
     }
 
     /** Fails if any is a {@code file://} base: a server's callers must not read its disk. */
@@ -43,12 +53,10 @@ public final class AllowedBases {
         }
     }
 
-    /** Fails if any holds the graph's own folder or lies in it, by whatever links. */
+    /** Fails if any holds the graph's own root or lies in it, by whatever links. */
     public void checkApartFrom(String storage) {
-        for (Location base : fileBases()) {
-            Path folder = FileSource.resolved(base.path());
-            Path own = FileSource.resolved(Path.of(storage).toAbsolutePath());
-            if (folder.startsWith(own) || own.startsWith(folder)) {
+        for (Location base : bases) {
+            if (overlaps(base, Root.parse(storage, Map.of()))) {
                 throw GraphException.invalidInput(
                         "the allowed base %s overlaps the graph's storage at %s; allow a folder beside it"
                                 .formatted(base, storage));
@@ -60,7 +68,7 @@ public final class AllowedBases {
      * The bytes at a URI, which the caller closes. A URI that is not allowed is invalid input. One that cannot be read
      * to its end fails with {@code EXTERNAL_SOURCE_FAILED}, here or in a read.
      *
-     * @param idle how long a remote source may keep silent
+     * @param idle how long an HTTP source may keep silent
      */
     public InputStream open(String uri, long maxBytes, Duration idle) {
         Location source = parse(uri, "the source");
@@ -69,6 +77,10 @@ public final class AllowedBases {
             Content content = switch (source.scheme()) {
                 case FILE -> FileSource.open(source, base);
                 case HTTP, HTTPS -> HttpSource.open(source, idle);
+                case S3, AZ -> {
+                    ForeignObject object = source.object(cloudSettings);
+                    yield new Content(object.open(), object.size());
+                }
             };
             return SourceStream.of(source, content, maxBytes);
         } catch (IOException e) {
@@ -92,11 +104,25 @@ public final class AllowedBases {
             switch (source.scheme()) {
                 case FILE -> FileSource.open(source, base).bytes().close();
                 case HTTP, HTTPS -> HttpSource.probe(source, idle);
+                case S3, AZ -> source.object(cloudSettings);
             }
         } catch (IOException e) {
             throw SourceStream.unreadable(source, e);
         }
         return source.toString();
+    }
+
+    private static boolean overlaps(Location base, Root storage) {
+        return switch (storage) {
+            case Root.Cloud cloud -> base.overlaps(Location.of(cloud));
+            case Root.Folder(Path path)
+            when base.scheme() == Location.Scheme.FILE -> {
+                Path folder = FileSource.resolved(base.path());
+                Path own = FileSource.resolved(path.toAbsolutePath());
+                yield folder.startsWith(own) || own.startsWith(folder);
+            }
+            case Root.Folder _ -> false;
+        };
     }
 
     private Location baseOf(Location source) {

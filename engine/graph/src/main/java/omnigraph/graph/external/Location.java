@@ -3,6 +3,7 @@ package omnigraph.graph.external;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
@@ -10,8 +11,13 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.Root;
+import omnigraph.storage.cloud.Bucket;
+import omnigraph.storage.cloud.ForeignObject;
+import omnigraph.storage.cloud.Provider;
 
 /**
  * An absolute URI that can be compared by its parts.
@@ -32,7 +38,9 @@ record Location(Scheme scheme, String origin, List<String> segments, String rawP
     enum Scheme {
         FILE(-1),
         HTTP(80),
-        HTTPS(443);
+        HTTPS(443),
+        S3(-1),
+        AZ(-1);
 
         private final int defaultPort;
 
@@ -61,6 +69,28 @@ record Location(Scheme scheme, String origin, List<String> segments, String rawP
         return origin.equals(base.origin)
                 && segments.size() >= base.segments.size()
                 && segments.subList(0, base.segments.size()).equals(base.segments);
+    }
+
+    /** Where a root on an object store is, to be compared. */
+    static Location of(Root.Cloud root) {
+        return new Location(
+                root.bucket().provider() == Provider.S3 ? Scheme.S3 : Scheme.AZ,
+                root.bucket().toString(),
+                Splitter.on('/').omitEmptyStrings().splitToList(root.prefix()),
+                "/" + root.prefix());
+    }
+
+    boolean overlaps(Location other) {
+        return isWithin(other) || other.isWithin(this);
+    }
+
+    ForeignObject object(Map<String, String> environment) throws IOException {
+        if (segments.isEmpty()) {
+            throw new IOException("it is a whole bucket, not an object");
+        }
+        List<String> parts = Splitter.on("://").splitToList(origin);
+        return ForeignObject.find(
+                Bucket.of(Provider.of(parts.getFirst()), parts.getLast(), environment), String.join("/", segments));
     }
 
     Path path() {
@@ -94,8 +124,9 @@ record Location(Scheme scheme, String origin, List<String> segments, String rawP
             case "file" -> Scheme.FILE;
             case "http" -> Scheme.HTTP;
             case "https" -> Scheme.HTTPS;
-            case "s3", "az" -> throw refusal("names an object store, which this release cannot read; use https://");
-            case String _ -> throw refusal("must start with file://, http:// or https://");
+            case "s3" -> Scheme.S3;
+            case "az" -> Scheme.AZ;
+            case String _ -> throw refusal("must start with file://, http://, https://, s3:// or az://");
         };
     }
 
@@ -106,6 +137,11 @@ record Location(Scheme scheme, String origin, List<String> segments, String rawP
                     host != null && !host.equalsIgnoreCase("localhost"),
                     "of a file takes three slashes and an absolute path, such as file:///data/people.csv");
             return "";
+        }
+        if (scheme == Scheme.S3 || scheme == Scheme.AZ) {
+            String bucket = uri.getRawAuthority();
+            refuseIf(bucket == null || !Bucket.isName(bucket), "has no valid name of a bucket or container");
+            return bucket;
         }
         int port = uri.getPort();
         refuseIf(uri.getHost() == null || port > MAX_PORT, "has no valid host and port");

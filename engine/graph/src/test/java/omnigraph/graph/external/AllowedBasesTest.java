@@ -45,8 +45,9 @@ class AllowedBasesTest {
             http:///data                      | no valid host
             http://localhost:99999/           | no valid host
             ftp://localhost/data              | must start with
-            s3://bucket/data                  | object store
-            az://container/data               | object store
+            s3:///data                        | name of a bucket
+            az://container:443/data           | name of a bucket
+            s3://me:secret@bucket/data        | credentials
             http://me:secret@localhost/       | credentials
             http://me:secret@local_host/      | credentials
             http://me:secret word@localhost/  | malformed

@@ -23,10 +23,18 @@ public final class Bucket {
     }
 
     public static Bucket of(Provider provider, String name, Map<String, String> environment) {
-        if (!NAME.matcher(name).matches()) {
+        if (!isName(name)) {
             throw new IllegalArgumentException("'%s' is not the name of a bucket or container".formatted(name));
         }
         return ALL.computeIfAbsent(new Identity(provider, name, new Settings(Map.copyOf(environment))), Bucket::new);
+    }
+
+    public static boolean isName(String text) {
+        return NAME.matcher(text).matches();
+    }
+
+    public Provider provider() {
+        return identity.provider;
     }
 
     public Traffic traffic() {

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 final class RangeStream extends InputStream {
     interface Source {
         /** Fills {@code target}, unless the bytes end first. */
-        void read(long position, ByteBuffer target);
+        void read(long position, ByteBuffer target) throws IOException;
     }
 
     private final long length;

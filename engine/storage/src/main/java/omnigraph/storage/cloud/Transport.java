@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -58,6 +59,11 @@ final class Transport {
         return answer;
     }
 
+    /** The same, outside the traffic of the bucket. */
+    Transport unobserved() {
+        return new Transport(bucket, signer, new Traffic(), timeout);
+    }
+
     String place(String key) {
         return bucket + "/" + key;
     }
@@ -81,17 +87,15 @@ final class Transport {
         try {
             return judge(call, http.exchange(call.method, signer.sign(call), call.body, target));
         } catch (Http.NotSent e) {
-            return Answer.none(
-                    isUntrusted(e) ? FailureClass.CONFIGURATION : FailureClass.TRANSIENT,
-                    problem(call, e.getMessage()));
+            return unanswered(call, isUntrusted(e) ? FailureClass.CONFIGURATION : FailureClass.TRANSIENT, e);
         } catch (IOException e) {
-            return Answer.none(Refusals.undecided(call), problem(call, e.getMessage()));
+            return unanswered(call, Refusals.undecided(call), e);
         } catch (UncheckedIOException e) {
             // Our copy of the body could not be read, so the store never had all of it.
-            return Answer.none(FailureClass.PERMANENT, problem(call, e.getMessage()));
+            return unanswered(call, FailureClass.PERMANENT, e);
         } catch (GraphException e) {
             FailureClass failure = FailureClass.of(e);
-            return Answer.none(failure == null ? FailureClass.CONFIGURATION : failure, problem(call, e.getMessage()));
+            return unanswered(call, failure == null ? FailureClass.CONFIGURATION : failure, e);
         }
     }
 
@@ -99,19 +103,30 @@ final class Transport {
         int status = response.status();
         String code = Refusals.code(call, status, response.headers(), response.body());
         FailureClass failure = Refusals.classify(call, status, code);
-        String problem = failure == null ? "" : problem(call, ("the store answered " + status + " " + code).strip());
+        String reason = failure == null ? "" : ("the store answered " + status + " " + code).strip();
         return new Answer(
-                status, response.headers(), response.body(), failure, problem, failure == FailureClass.UNKNOWN);
+                status,
+                response.headers(),
+                response.body(),
+                failure,
+                action(call),
+                reason,
+                failure == FailureClass.UNKNOWN);
     }
 
-    private String problem(Call call, @Nullable String why) {
+    private Answer unanswered(Call call, FailureClass failure, Exception cause) {
+        return Answer.none(
+                failure, action(call), Objects.requireNonNullElse(cause.getMessage(), "the connection failed"));
+    }
+
+    private String action(Call call) {
         String verb = switch (call.operation) {
             case GET, HEAD -> "read";
             case LIST -> "list";
             case CREATE, REPLACE, UPLOAD -> "write";
             case DELETE -> "delete";
         };
-        return "cannot %s %s: %s".formatted(verb, place(call.key), why == null ? "the connection failed" : why);
+        return verb + " " + place(call.key);
     }
 
     private static boolean isUntrusted(@Nullable Throwable failure) {

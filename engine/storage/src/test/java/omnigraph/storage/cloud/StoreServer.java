@@ -9,40 +9,65 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.Ports;
 
-/** A server process with a temporary folder. Both go when this JVM does, even if it is killed. */
+/**
+ * A server process and its folder, which go when their owner does, even if it is killed. The owner is this JVM, or the
+ * process whose id is in {@code OMNIGRAPH_TEST_OWNER}. The JVMs of one owner share their servers, since SeaweedFS
+ * takes no writes for its first 15 seconds.
+ */
 final class StoreServer {
-    /** Its input is a pipe from this JVM, which the system closes. */
     private static final String GUARD = """
-            folder=$1 litter=$2; shift 2
+            owner=$1 folder=$2 litter=$3; shift 3
             "$@" </dev/null >"$folder/log" 2>&1 &
-            trap '' INT TERM HUP
-            read -r _
-            kill -9 $!; wait; rm -rf "$folder"; rm -f $litter
+            server=$!
+            trap '' INT TERM HUP PIPE
+            while kill -0 "$owner" 2>/dev/null; do sleep 1; done
+            kill -9 "$server"; wait; rm -rf "$folder"; rm -f $litter
             """;
 
-    /** A process that is collected loses its pipe. */
-    private static final List<Process> RUNNING = new ArrayList<>();
+    /**
+     * How to start a server.
+     *
+     * @param config the text of {@code config.json} in its working folder
+     * @param litter shell patterns of the files that it leaves elsewhere
+     */
+    record Launch(List<String> command, String config, String litter) {}
 
     private StoreServer() {}
 
-    /**
-     * Runs the command in a new folder that holds {@code config.json}, and waits until {@code use} succeeds.
-     *
-     * @param litter shell patterns of the files that it leaves elsewhere
-     */
-    static synchronized void start(List<String> command, String config, String litter, Runnable use) {
+    /** Returns the port, once {@code use} has succeeded with it. */
+    static int start(String name, IntFunction<Launch> launch, IntConsumer use) {
+        String owner = System.getenv()
+                .getOrDefault(
+                        "OMNIGRAPH_TEST_OWNER",
+                        Long.toString(ProcessHandle.current().pid()));
+        Path folder = Path.of(System.getProperty("project.root"), "target", "stores", name + "-" + owner);
+        Path portFile = folder.resolve("port");
         try {
-            Path folder = Files.createTempDirectory("store-server");
-            Files.writeString(folder.resolve("config.json"), config);
-            List<String> guarded = new ArrayList<>(List.of("sh", "-c", GUARD, "sh", folder.toString(), litter));
-            guarded.addAll(command);
-            RUNNING.add(new ProcessBuilder(guarded).directory(folder.toFile()).start());
-            await(use, folder.resolve("log"));
+            if (Files.notExists(portFile)) {
+                int port = Ports.free();
+                run(launch.apply(port), owner, folder);
+                Files.writeString(portFile, Integer.toString(port));
+            }
+            int port = Integer.parseInt(Files.readString(portFile));
+            await(() -> use.accept(port), folder.resolve("log"));
+            return port;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static void run(Launch launch, String owner, Path folder) throws IOException {
+        Files.createDirectories(folder);
+        Files.writeString(folder.resolve("config.json"), launch.config);
+        List<String> guarded =
+                new ArrayList<>(List.of("sh", "-c", GUARD, "sh", owner, folder.toString(), launch.litter));
+        guarded.addAll(launch.command);
+        new ProcessBuilder(guarded).directory(folder.toFile()).start();
     }
 
     private static void await(Runnable use, Path log) throws IOException {

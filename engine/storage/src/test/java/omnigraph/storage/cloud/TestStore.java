@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import omnigraph.storage.Ports;
 import omnigraph.storage.Programs;
 import omnigraph.storage.Root;
+import omnigraph.storage.cloud.StoreServer.Launch;
 import omnigraph.storage.cloud.Traffic.Operation;
 
 /** Real object stores on loopback. Each starts at its first use, which skips the test if its program is missing. */
@@ -35,12 +36,9 @@ public enum TestStore {
         }
 
         @Override
-        void start(int port) {
+        Launch launch(int port) {
             List<Integer> rpc = Stream.generate(Ports::free).limit(4).toList();
             List<String> command = List.of(
-                    "env",
-                    // Any volume but the first must wait 15 s after the start.
-                    "WEED_MASTER_VOLUME_GROWTH_COPY_1=1",
                     Programs.require("weed").toString(),
                     "server",
                     "-dir=.",
@@ -71,7 +69,12 @@ public enum TestStore {
                     """.formatted(ACCOUNT, SECRET, BUCKET);
             String sockets =
                     rpc.stream().map("/tmp/seaweedfs-*-grpc-%d.sock"::formatted).collect(joining(" "));
-            StoreServer.start(command, identities, sockets, () -> prepare(port, new Call(Operation.CREATE, "PUT", "")));
+            return new Launch(command, identities, sockets);
+        }
+
+        @Override
+        Call makeBucket() {
+            return new Call(Operation.CREATE, "PUT", "");
         }
     },
 
@@ -91,7 +94,7 @@ public enum TestStore {
         }
 
         @Override
-        void start(int port) {
+        Launch launch(int port) {
             List<String> command = List.of(
                     "env",
                     "AZURITE_ACCOUNTS=" + ACCOUNT + ":" + SECRET,
@@ -103,11 +106,12 @@ public enum TestStore {
                     "127.0.0.1",
                     "--blobPort",
                     Integer.toString(port));
-            StoreServer.start(
-                    command,
-                    "",
-                    "",
-                    () -> prepare(port, new Call(Operation.CREATE, "PUT", "").query("restype", "container")));
+            return new Launch(command, "", "");
+        }
+
+        @Override
+        Call makeBucket() {
+            return new Call(Operation.CREATE, "PUT", "").query("restype", "container");
         }
     };
 
@@ -127,7 +131,9 @@ public enum TestStore {
     /** The settings that reach this store, or a proxy before it, on a port of 127.0.0.1. */
     public abstract Map<String, String> environment(int port);
 
-    abstract void start(int port);
+    abstract Launch launch(int port);
+
+    abstract Call makeBucket();
 
     /** For {@link Root#parse(String, Map)}, or to add to the environment of a child process. */
     public Map<String, String> environment() {
@@ -136,9 +142,7 @@ public enum TestStore {
 
     public synchronized int port() {
         if (port == 0) {
-            int chosen = Ports.free();
-            start(chosen);
-            port = chosen;
+            port = StoreServer.start(name(), this::launch, this::prepare);
         }
         return port;
     }
@@ -169,10 +173,12 @@ public enum TestStore {
     }
 
     /** Makes the bucket, which may exist from an earlier try, and proves that it takes writes. */
-    void prepare(int port, Call makeBucket) {
+    private void prepare(int port) {
         Root.Cloud root = root("ready", environment(port));
-        Answer made =
-                root.bucket().client().transport().attempt(makeBucket.toBucket().body(Body.of(new byte[0])));
+        Answer made = root.bucket()
+                .client()
+                .transport()
+                .attempt(makeBucket().toBucket().body(Body.of(new byte[0])));
         if (made.status() != 409) {
             made.orThrow();
         }
