@@ -125,7 +125,7 @@ final class ObjectCommitLog implements CommitLog {
         }
         boolean seeksEnd = toSequence > Math.max(fromSequence, end.sequence);
         long proven = seeksEnd && !hasReachedEnd ? highestEntry(found) : end.sequence;
-        long news = Math.max(lastFound + 1, turns.hasRivals() ? 2 : 1);
+        long news = Math.max(lastFound + 1, turns.isContending() ? 2 : 1);
         var reader = new SlotReader(found, fromSequence, toSequence, Math.max(0, proven - fromSequence + 1) + news);
         long next = fromSequence;
         for (Slot slot; (slot = reader.next()) != null; next++) {

@@ -123,8 +123,9 @@ final class Turns {
         return ++losses >= LOSSES_BEFORE_ASKING;
     }
 
-    synchronized boolean hasRivals() {
-        return followedARival || losses > 0 || line.size() > (line.containsKey(self) ? 1 : 0);
+    /** Whether this handle has something to publish, and expects others to get in first. */
+    synchronized boolean isContending() {
+        return isWanting && (followedARival || losses > 0 || line.size() > 1);
     }
 
     /** At any time, and not just now. */

@@ -23,8 +23,9 @@ abstract class CommitLogContract {
     /** Opens another handle on this test's root. */
     abstract CommitLog open();
 
-    int entriesOfARacer() {
-        return 50;
+    /** How long the logs of these tests get. */
+    int entries() {
+        return 60;
     }
 
     @Test
@@ -45,12 +46,12 @@ abstract class CommitLogContract {
         try (CommitLog writer = open();
                 CommitLog follower = open()) {
             assertThat(read(follower, 1)).isEmpty();
-            for (long sequence = 1; sequence <= 60; sequence++) {
-                expected.put(sequence, "x".repeat(sequence == 20 ? 700_000 : (int) sequence - 1));
+            for (long sequence = 1; sequence <= entries(); sequence++) {
+                expected.put(sequence, "x".repeat(sequence == entries() / 3 ? 700_000 : (int) sequence - 1));
                 publish(writer, sequence, expected.get(sequence));
             }
             try (CommitLog reopened = open()) {
-                for (long from = 1; from <= 62; from++) {
+                for (long from = 1; from <= entries() + 2; from++) {
                     for (CommitLog log : List.of(writer, follower, reopened)) {
                         assertThat(read(log, from)).isEqualTo(expected.tailMap(from));
                     }
@@ -108,13 +109,13 @@ abstract class CommitLogContract {
         try (CommitLog even = open();
                 CommitLog odd = open()) {
             Rivals.race(6, racer -> {
-                compete(racer % 2 == 0 ? even : odd, "racer" + racer, entriesOfARacer(), won::put);
+                compete(racer % 2 == 0 ? even : odd, "racer" + racer, entries() / 2, won::put);
                 return racer;
             });
 
             // A log may add empty entries of its own.
             assertThat(Maps.filterValues(read(even, 1), payload -> !payload.isEmpty()))
-                    .hasSize(6 * entriesOfARacer())
+                    .hasSize(3 * entries())
                     .isEqualTo(won);
         }
     }

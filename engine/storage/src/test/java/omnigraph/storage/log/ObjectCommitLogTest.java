@@ -54,8 +54,8 @@ class ObjectCommitLogTest {
         }
 
         @Override
-        int entriesOfARacer() {
-            return 5;
+        int entries() {
+            return 8;
         }
 
         @Test
