@@ -14,6 +14,7 @@ import omnigraph.cluster.Cluster;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.storage.Root;
+import omnigraph.storage.cloud.TestStore;
 import omnigraph.storage.log.CommitLog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -53,6 +54,27 @@ class ClusterCommandsTest {
         assertThat(cli.run("mutate", "--target", graph, "-e", add).err())
                 .contains("does not allow a caller without an actor");
         cli.run("mutate", "--target", graph, "-e", add, "--as", "default").ok();
+    }
+
+    @Test
+    void deploysWritesAndServesOnAnObjectStore() throws IOException, InterruptedException {
+        var cli = new Omnigraph(folder).env("OMNIGRAPH_SERVER_BEARER_TOKEN", "dummy");
+        TestStore.S3.environment().forEach(cli::env);
+        Root root = TestStore.S3.freshRoot();
+        cli.run("cluster", "apply", "--config", EXAMPLE, "--target", root).ok();
+        assertThat(cli.run("init", root + "/graphs/more.omni", "--schema", EXAMPLE.resolve("routes.pg"))
+                        .err())
+                .contains("is inside the cluster at " + root);
+        String add = "query q() { insert Stop { name: \"Pier\" } }";
+        cli.run("mutate", "--target", root + "/graphs/routes.omni", "-e", add, "--as", "default")
+                .ok();
+        Files.writeString(folder.resolve("cluster.yaml"), "version: 1\nstorage: " + root);
+        try (var server = cli.serve("--cluster", ".")) {
+            String query = "{\"query\": \"query q() { match { $s: Stop } return { $s.name } }\"}";
+            assertThat(server.send("/graphs/routes/query", "application/json", query, "Authorization", "Bearer dummy")
+                            .body())
+                    .contains("Pier");
+        }
     }
 
     @Test

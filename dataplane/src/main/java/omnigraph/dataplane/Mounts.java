@@ -105,7 +105,7 @@ final class Mounts {
                 mount(
                         new ServedGraph(id, ready.graph(), ready.policy()),
                         ready.queries(),
-                        successionOf(id, ready.opened()));
+                        successionOf(id, ready.graph()));
             case Serving.Blocked blocked -> {
                 Policy policy = blocked.policy();
                 Gate gate = credentials.isOpen() ? Gate.OPEN : policy == null ? Gate.CLOSED : policy.gate(id);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.f4b6a3.ulid.UlidCreator;
 import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,7 @@ abstract class ClusterServerFixture {
       west: {file: west.yaml, applies_to: [west]}
       ops: {file: ops.yaml, applies_to: [cluster]}
     """;
+    static final String WITHOUT_WEST = YAML.replaceAll("  west.*\n", "");
     static final String QUERIES = """
     query stops() @description("All of them") { match { $s: Stop } return { $s.name as name } }
     query add($name: String, $delay: I32?) { insert Stop { name: $name, delay: $delay } }
@@ -187,5 +189,11 @@ abstract class ClusterServerFixture {
         while (request.call().status() != status) {
             Thread.sleep(20);
         }
+    }
+
+    void damage(String file) throws IOException {
+        write(
+                "__cluster/sources/" + Hashing.sha256().hashBytes(Files.readAllBytes(folder.resolve(file))),
+                "version: 1");
     }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -183,11 +182,5 @@ class ClusterServingTest extends ClusterServerFixture {
         assertThatThrownBy(() -> serve(GraphOptions.defaults())).hasMessageContaining("missing or damaged");
         write("__cluster/ledger/00000000000000000002.json", "{");
         assertThatThrownBy(() -> serve(GraphOptions.defaults())).hasMessageContaining("the ledger");
-    }
-
-    private void damage(String file) throws IOException {
-        write(
-                "__cluster/sources/" + Hashing.sha256().hashBytes(Files.readAllBytes(folder.resolve(file))),
-                "version: 1");
     }
 }

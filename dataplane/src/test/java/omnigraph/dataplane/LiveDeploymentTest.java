@@ -57,7 +57,7 @@ class LiveDeploymentTest extends ClusterServerFixture {
         as("owner").post(DEPLOYMENTS, "{\"deployment\": {}}").refused(400, "bad_request", "resources is missing");
         as("owner").post(DEPLOYMENTS, request("latest")).refused(400, "bad_request", "LEDGER_ID");
         write("east.pg", SCHEMA);
-        write("cluster.yaml", YAML.replaceAll("  west.*\n", ""));
+        write("cluster.yaml", WITHOUT_WEST);
         as("owner").post(DEPLOYMENTS, request(id)).refused(400, "bad_request", "deletes its data");
         assertThat(as("owner").get(DEPLOYMENTS + "/" + id).ok().at("deployment", "status"))
                 .isEqualTo("not_recorded");
@@ -132,7 +132,7 @@ class LiveDeploymentTest extends ClusterServerFixture {
     @Test
     void everyReadFollowsAPolicyAtOnceAndTheGraphStaysOpen() throws IOException {
         applyAndServe();
-        Graph opened = ((Serving.Ready) fleet.serving().graphs().get("east")).opened();
+        Graph opened = ((Serving.Ready) fleet.serving().graphs().get("east")).graph();
         Client user = as("user");
         Object commit = user.post(ADD, PIER).ok().at("commit", "graph_commit_id");
         for (String read :
@@ -144,15 +144,28 @@ class LiveDeploymentTest extends ClusterServerFixture {
             write("east.yaml", POLICY);
             apply();
         }
-        assertThat(((Serving.Ready) fleet.serving().graphs().get("east")).opened())
-                .isSameAs(opened);
+        assertThat(((Serving.Ready) fleet.serving().graphs().get("east")).graph())
+                .matches(opened::isSameAs);
+    }
+
+    @Test
+    void aSingleWriterMendsItsOwnBlockedGraph() throws IOException, InterruptedException {
+        apply();
+        damage("west.yaml");
+        server = serve(GraphOptions.defaults().withWriteMode(WriteMode.SINGLE));
+        write("west.yaml", POLICY);
+        String id = nextId();
+        as("owner").post(DEPLOYMENTS, request(id));
+        assertThat(awaitEnd("owner", id).at("deployment", "result", "graphs", "west"))
+                .isEqualTo("applied");
+        as("looker").get("/graphs/west/schema").ok();
     }
 
     @Test
     void aGraphThatIsDeletedUnderAServerCanBeCreatedAnew() throws IOException {
         applyAndServe();
         as("user").post("/graphs/west/load/ndjson", stops(5_000)).ok();
-        write("cluster.yaml", YAML.replaceAll("  west.*\n", ""));
+        write("cluster.yaml", WITHOUT_WEST);
         apply();
         as("owner").get(DEPLOYMENTS).ok();
         assertThat(folder.resolve("graphs/west.omni")).doesNotExist();

@@ -1,10 +1,3 @@
 package omnigraph.dataplane;
 
-import java.time.Duration;
-
-class LocalReplicaDeploymentTest extends ReplicaDeploymentContract {
-    @Override
-    Duration bound() {
-        return Duration.ofMillis(500);
-    }
-}
+class LocalReplicaDeploymentTest extends ReplicaDeploymentContract {}

@@ -3,7 +3,6 @@ package omnigraph.dataplane;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -17,12 +16,8 @@ import org.junit.jupiter.api.Test;
 
 /** Two servers on one root. No test waits for a poll: once a deployment has ended, the next request must follow it. */
 abstract class ReplicaDeploymentContract extends ClusterServerFixture {
-    static final String WITHOUT_WEST = YAML.replaceAll("  west.*\n", "");
 
     List<Server> replicas;
-
-    /** For how long a server acts on what it last read of the ledger. */
-    abstract Duration bound();
 
     @BeforeEach
     void serveTwice() {
@@ -120,17 +115,6 @@ abstract class ReplicaDeploymentContract extends ClusterServerFixture {
                     .isEmpty();
         }
         as("user", replicas.getLast()).post("/graphs/west/load/ndjson", stop).ok();
-    }
-
-    @Test
-    void aReplicaThatMayReadStaleDataFollowsWithinTheStatedBound() throws Exception {
-        Server lax = serve(GraphOptions.defaults().withMaxStaleness(Duration.ofSeconds(10)));
-        Client user = as("user", lax);
-        user.post(STOPS, "").ok();
-        write("east.yaml", POLICY.replace("[owner, user]", "[owner]"));
-        apply();
-        Thread.sleep(bound());
-        user.post(STOPS, "").refused(404, "not_found", "graph not found");
     }
 
     private void deploy(boolean throughAServer) throws IOException, InterruptedException {

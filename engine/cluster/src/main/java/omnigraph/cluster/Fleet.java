@@ -130,8 +130,10 @@ public final class Fleet implements AutoCloseable {
 
     /** It works through the handles that are open, one of which may be its graph's single writer. */
     public Cluster cluster() {
-        return new Cluster(
-                stored.root, options, id -> serving.graphs().get(id) instanceof Ready ready ? ready.opened() : null);
+        return new Cluster(stored.root, options, id -> {
+            FleetGraph graph = graphs.get(id);
+            return graph == null ? null : graph.opened();
+        });
     }
 
     /** Runs it in the background. */

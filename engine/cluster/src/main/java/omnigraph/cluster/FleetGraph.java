@@ -3,6 +3,7 @@ package omnigraph.cluster;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import omnigraph.cluster.Serving.Blocked;
 import omnigraph.cluster.Serving.Member;
@@ -34,12 +35,13 @@ final class FleetGraph {
     /** Counts the signs that the log names another release. Those up to {@link #answered} have been looked into. */
     private final AtomicLong doubts = new AtomicLong(1);
 
+    private final AtomicBoolean isAskedToProbe = new AtomicBoolean();
     private volatile long answered;
     private volatile String recorded;
     private volatile @Nullable Member member;
     private volatile long retryAtNanos;
     private volatile boolean retired;
-    private @Nullable Graph opened;
+    private volatile @Nullable Graph opened;
     private long retryNanos = FIRST_RETRY.toNanos();
 
     FleetGraph(String id, String birth, String recorded, GraphOptions options, Setting setting) {
@@ -57,6 +59,12 @@ final class FleetGraph {
         return member;
     }
 
+    /** Under no release. A blocked graph may have one too. */
+    @Nullable
+    Graph opened() {
+        return opened;
+    }
+
     /** Takes note of its release in a new revision of the ledger. */
     void record(String release) {
         recorded = release;
@@ -71,8 +79,7 @@ final class FleetGraph {
 
     /** Starts an update if there is cause for one. It makes no request otherwise. */
     void tend() {
-        Member now = member;
-        if (isInDoubt() || (!(now instanceof Ready ready && isWhole(ready)) && System.nanoTime() - retryAtNanos > 0)) {
+        if (isDue()) {
             var _ = updates.next();
         }
     }
@@ -84,6 +91,7 @@ final class FleetGraph {
 
     /** Completes once it has followed all that its log holds now. */
     CompletableFuture<?> catchUp() {
+        isAskedToProbe.set(true);
         return updates.next();
     }
 
@@ -91,6 +99,11 @@ final class FleetGraph {
     CompletableFuture<?> retire() {
         retired = true;
         return updates.next();
+    }
+
+    private boolean isDue() {
+        return isInDoubt()
+                || (!(member instanceof Ready ready && isWhole(ready)) && System.nanoTime() - retryAtNanos > 0);
     }
 
     private boolean isInDoubt() {
@@ -103,11 +116,18 @@ final class FleetGraph {
             close();
             return;
         }
+        // The run before this one may have done its work.
+        if (!isAskedToProbe.getAndSet(false) && !isDue()) {
+            return;
+        }
         long asked = doubts.get();
         Member before = member, next = read(before);
         boolean isWhole = next instanceof Ready ready && isWhole(ready);
         retryAtNanos = System.nanoTime() + retryNanos;
         retryNanos = isWhole ? FIRST_RETRY.toNanos() : Math.min(2 * retryNanos, LONGEST_RETRY.toNanos());
+        if (!(before instanceof Ready) && next instanceof Ready ready) {
+            ready.graph().hosting().restWhenIdle();
+        }
         if (!next.equals(before)) {
             report(before, next);
             member = next;
@@ -135,10 +155,11 @@ final class FleetGraph {
     }
 
     private Member follow(@Nullable Member before, Opening opening) {
-        if (opened == null) {
-            opened = Graph.open(setting.cluster.graphs.path(id), options);
-        }
         Graph graph = opened;
+        if (graph == null) {
+            graph = Graph.open(setting.cluster.graphs.path(id), options);
+            opened = graph;
+        }
         String release = activeRelease(graph);
         if (!(before instanceof Ready served && release.equals(releaseOf(served)))) {
             return opening.under(graph, release);

@@ -54,7 +54,7 @@ final class Opening {
         if (terms.strictQueries() && !queries.broken().isEmpty()) {
             throw GraphException.invalidInput("these stored queries are broken: " + queries.broken());
         }
-        return new Serving.Ready(opened, graph, policy, queries);
+        return new Serving.Ready(graph, policy, queries);
     }
 
     /** {@code recorded} is the release in the ledger, whose policy says who may know of a graph that does not open. */

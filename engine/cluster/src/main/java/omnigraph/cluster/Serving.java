@@ -26,8 +26,8 @@ public record Serving(long revision, long resultRevision, Gate gate, SortedMap<S
         Policy policy();
     }
 
-    /** {@code graph} is {@code opened} under one release, and refuses all work once the log names another. */
-    public record Ready(Graph opened, Graph graph, @Nullable Policy policy, StoredQueries queries) implements Member {}
+    /** {@code graph} is under one release, and refuses all work once the log names another. */
+    public record Ready(Graph graph, @Nullable Policy policy, StoredQueries queries) implements Member {}
 
     /** Quarantined. Unless {@code isPolicyKnown}, nobody can tell who has a grant on it. */
     public record Blocked(

@@ -11,6 +11,7 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.state.GraphState;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Gate;
@@ -46,12 +47,14 @@ public final class Hosting {
         }
     }
 
-    /** False if the handle's release is the newest that this process has seen in the log. Never blocks. */
+    /** False unless this process has seen another release, or knows that it is behind the log. Never blocks. */
     public boolean mayBeReplaced() {
         String release = front.options.release();
+        GraphState known = parts.coordinator.current();
         try {
             return release != null
-                    && !release.equals(parts.coordinator.current().ledger().release(Blocking.FORBIDDEN));
+                    && (parts.storage.log().isKnownStale(known.sequence())
+                            || !release.equals(known.ledger().release(Blocking.FORBIDDEN)));
         } catch (WouldBlockException _) {
             return true;
         }
@@ -88,6 +91,11 @@ public final class Hosting {
     /** Never blocks. */
     public Activity activity() {
         return parts.activity();
+    }
+
+    /** For a cluster, whose ledger tells of deletions: while the graph is idle, it makes no request to look for its own. */
+    public void restWhenIdle() {
+        parts.storage.log().checkOnlyWhenUsed();
     }
 
     /** To upload and read the bytes of Blobs piece by piece. */

@@ -104,6 +104,9 @@ public interface CommitLog extends AutoCloseable {
     /** Whether another handle has the {@link #fence}, so that publishing would fail with {@link #writerBusy}. */
     boolean isFencedOut();
 
+    /** For an owner that hears of the graph's deletion by other means: an idle handle then makes no request. */
+    default void checkOnlyWhenUsed() {}
+
     static GraphException writerBusy() {
         return new GraphException(
                 ErrorCode.WRITER_BUSY,

@@ -45,6 +45,8 @@ final class ObjectCommitLog implements CommitLog {
     private volatile long turnRequestedAt;
     private volatile boolean hasReachedEnd;
     private volatile boolean graphIsGone;
+    private volatile boolean checksWhenIdle = true;
+    private volatile boolean wasUsed;
     private volatile boolean closed;
 
     /** The last slot that this handle knows, and the writer that claims a fence there. */
@@ -201,6 +203,12 @@ final class ObjectCommitLog implements CommitLog {
     }
 
     @Override
+    public void checkOnlyWhenUsed() {
+        checksWhenIdle = false;
+        wasUsed = false;
+    }
+
+    @Override
     public void close() {
         closed = true;
         timer.shutdownNow();
@@ -291,7 +299,10 @@ final class ObjectCommitLog implements CommitLog {
 
     private void checkInBackground() {
         try {
-            checkLife();
+            if (checksWhenIdle || wasUsed || heartbeat.isStarted()) {
+                checkLife();
+                wasUsed = false;
+            }
             if (!graphIsGone) {
                 heartbeat.renew();
             }
@@ -308,6 +319,7 @@ final class ObjectCommitLog implements CommitLog {
     }
 
     private void checkOpen() {
+        wasUsed = true;
         if (closed) {
             throw new GraphException(ErrorCode.UNAVAILABLE, "the graph is closed");
         }
