@@ -48,11 +48,15 @@ abstract class BlobFixture extends ServerFixture {
     @Override
     void serve(@TempDir Path folder) {
         root = folder.resolve("films.omni");
-        graph = Graph.create(root, SCHEMA, GraphOptions.defaults());
+        graph = create(root, SCHEMA);
         server = TestServer.start(graph, Limits.defaults());
         // Only now, because the first Vert.x in a JVM turns detection off.
         ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.PARANOID);
         ByteBufUtil.setLeakListener((_, records) -> leaks.add(records));
+    }
+
+    Graph create(Path folder, String schema) {
+        return Graph.create(folder, schema, GraphOptions.defaults());
     }
 
     @AfterEach

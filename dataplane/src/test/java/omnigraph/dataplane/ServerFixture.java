@@ -36,7 +36,7 @@ abstract class ServerFixture {
     }
 
     @AfterAll
-    void stop() {
+    void stop() throws IOException {
         server.close();
         graph.close();
     }

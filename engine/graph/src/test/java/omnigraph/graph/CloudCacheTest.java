@@ -11,6 +11,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.schema.SchemaCompiler;
+import omnigraph.graph.blob.BlobContent;
+import omnigraph.graph.disk.Disk;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.reclaim.CleanupResult.Outcome;
 import omnigraph.graph.write.WriteOptions;
@@ -116,6 +118,25 @@ class CloudCacheTest extends CleanupFixture {
         }
 
         assertThat(cleanupWithoutWaiting()).isEqualTo(Outcome.COMPLETED);
+    }
+
+    @Test
+    void aFullDiskStopsOnlyReadsThatNeedADataFileAndOnlyWhileItLasts() {
+        cloud = TestStore.S3.freshRoot();
+        fill(1, "old");
+        Disk disk = new Disk(root);
+        caches.add(DiskCache.open(disk.mount().top(), AMPLE));
+        graph = open(
+                Storage.at(cloud, caches.getLast()), GraphOptions.defaults().withCacheBytes(0));
+        BlobContent content = graph.snapshot().openBlob(body("d2")).orElseThrow();
+        caches.getLast().over(cloud.objects(), cloud.toString()).forgetAll();
+
+        disk.setFull(true);
+        assertThat(content.stream()).hasContent("old");
+        assertFails(ErrorCode.STORAGE_FULL, () -> rows(TOTAL));
+
+        disk.setFull(false);
+        assertThat(rows(TOTAL)).containsExactly("4999 4999.0");
     }
 
     /** A large file with a deleted row, a key tree, a Blob and a checkpoint. */

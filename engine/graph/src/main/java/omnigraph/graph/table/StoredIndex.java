@@ -1,5 +1,8 @@
 package omnigraph.graph.table;
 
+import static java.nio.file.StandardOpenOption.READ;
+
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +13,9 @@ import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.Derivation;
+import omnigraph.storage.store.DiskFile;
 import omnigraph.storage.store.Format;
+import omnigraph.storage.store.LocalFile;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -138,6 +143,28 @@ public final class StoredIndex<T> {
         return stored == null ? null : open(stored);
     }
 
+    /** The same through the disk cache. Any intact index of the file will do, even one that has since been replaced. */
+    private @Nullable T loadCopy() {
+        try (LocalFile copy = files.objects().localFile(key());
+                DiskFile file = DiskFile.open(copy.path(), READ)) {
+            ByteBuffer stored = ByteBuffer.allocate(Math.toIntExact(file.size()));
+            file.read(stored, 0);
+            T index = open(stored.array());
+            if (index == null) {
+                files.objects().forget(key());
+            }
+            return index;
+        } catch (IOException _) {
+            return load();
+        } catch (GraphException failure) {
+            return switch (failure.code()) {
+                case CORRUPT -> null;
+                case STORAGE_FULL -> load();
+                default -> throw failure;
+            };
+        }
+    }
+
     private @Nullable T open(byte[] stored) {
         ByteBuffer envelope = ByteBuffer.wrap(stored);
         return FORMAT.isIntact(envelope) ? kind.open(FORMAT.body(envelope, key())) : null;
@@ -148,7 +175,7 @@ public final class StoredIndex<T> {
         return new OfFiles<>(OfFiles.Kind.SEARCH_INDEX, kind.name(), List.of(column), file.serial()) {
             @Override
             public Optional<T> compute() {
-                return Optional.ofNullable(isWorthStoring() ? load() : kind.open(ByteBuffer.wrap(build(() -> {}))));
+                return Optional.ofNullable(isWorthStoring() ? loadCopy() : kind.open(ByteBuffer.wrap(build(() -> {}))));
             }
 
             @Override

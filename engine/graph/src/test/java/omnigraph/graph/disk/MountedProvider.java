@@ -123,6 +123,9 @@ final class MountedProvider extends FileSystemProvider {
     public <A extends BasicFileAttributes> A readAttributes(Path path, Class<A> type, LinkOption... options)
             throws IOException {
         A real = fileSystem.mount.perform("look at", real(path), () -> Files.readAttributes(real(path), type, options));
+        if (type != BasicFileAttributes.class) {
+            return real;
+        }
         // What the product shares among the handles of one JVM by a file's key, simulated processes must not share.
         return type.cast(new Attributes(
                 List.of(this, real.fileKey()),
@@ -189,13 +192,13 @@ final class MountedProvider extends FileSystemProvider {
     }
 
     @Override
-    public FileStore getFileStore(Path path) {
-        throw new UnsupportedOperationException();
+    public FileStore getFileStore(Path path) throws IOException {
+        return Files.getFileStore(real(path));
     }
 
     @Override
     public <V extends FileAttributeView> V getFileAttributeView(Path path, Class<V> type, LinkOption... options) {
-        throw new UnsupportedOperationException();
+        return Files.getFileAttributeView(real(path), type, options);
     }
 
     @Override

@@ -70,12 +70,9 @@ final class Manifests {
                     Dataset committed =
                             configure(new CommitBuilder(anchor)).detached(true).execute(transaction)) {
                 long version = committed.version();
-                byte[] manifest = Files.readAllBytes(folder.path().resolve(manifestKey(version)));
-                String transactionKey = transactionKey(ANCHOR, transaction);
-                byte[] transactionBytes = Files.readAllBytes(folder.path().resolve(transactionKey));
                 Concurrently.run(
-                        () -> storeNew(manifestKey(version), manifest),
-                        () -> storeNew(transactionKey, transactionBytes),
+                        () -> storeNew(folder, manifestKey(version)),
+                        () -> storeNew(folder, transactionKey(ANCHOR, transaction)),
                         () -> storeAnchor(anchorFiles));
                 return version;
             }
@@ -116,8 +113,8 @@ final class Manifests {
         });
     }
 
-    private void storeNew(String key, byte[] bytes) {
-        if (!store.putIfAbsent(inTable(key), bytes)) {
+    private void storeNew(Scratch folder, String key) {
+        if (!store.putFile(inTable(key), folder.path().resolve(key))) {
             throw new IllegalStateException("the random name " + key + " is taken");
         }
     }
