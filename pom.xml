@@ -38,6 +38,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Arrow needs the first flag; the others silence warnings about Lance's, Cedar's and Netty's native code. -->
     <jvm.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jvm.flags>
+    <!-- Set by the module that tests vector search. The others test it without SIMD. -->
+    <simd.flag/>
     <!-- Set it to false to see every warning at once: a strict build stops at the first file that has one. -->
     <checks.strict>true</checks.strict>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.flags>
@@ -256,7 +258,8 @@
         <version>3.6.1</version>
         <configuration>
           <!-- One test stores 6 GiB, and some need a real disk; /tmp may be in memory. -->
-          <argLine>${jvm.flags} -ea -Xmx2g "-Djava.io.tmpdir=${project.build.directory}"</argLine>
+          <!-- Lucene asserts that no distance overflows, which a search allows for. -->
+          <argLine>${jvm.flags} ${simd.flag} -ea -da:org.apache.lucene.util.VectorUtil -Xmx2g "-Djava.io.tmpdir=${project.build.directory}"</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <project.root>${maven.multiModuleProjectDirectory}</project.root>

@@ -7,6 +7,9 @@ ci_jdk=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/omnigraph/jdk
 # Where it puts the other programs that Debian lacks.
 ci_tools=${ci_jdk%/*}/tools
 builds=${root:?}/target/launcher
+# Speeds up vector search. It costs 0.2 s and a warning at start, so short commands go without.
+# shellcheck disable=SC2034 # used by the scripts
+simd_flag=--add-modules=jdk.incubator.vector
 
 fail() {
   printf 'omnigraph: %s\n' "$1" >&2

@@ -12,6 +12,10 @@
 
   <artifactId>omnigraph-graph</artifactId>
 
+  <properties>
+    <simd.flag>--add-modules=jdk.incubator.vector</simd.flag>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>omnigraph</groupId>

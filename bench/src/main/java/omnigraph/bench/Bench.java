@@ -6,6 +6,7 @@ import omnigraph.bench.load.LoadBench;
 import omnigraph.bench.reads.Analytics;
 import omnigraph.bench.reads.Embedded;
 import omnigraph.bench.reads.Reads;
+import omnigraph.bench.search.SearchBench;
 import omnigraph.bench.writes.Writes;
 import omnigraph.cli.log.LogProvider;
 import picocli.CommandLine;
@@ -25,7 +26,8 @@ import picocli.CommandLine.ScopeType;
             BlobsBench.class,
             Embedded.class,
             Analytics.class,
-            History.class
+            History.class,
+            SearchBench.class
         })
 public final class Bench {
     private Bench() {}

@@ -9,6 +9,7 @@ import java.util.List;
 import omnigraph.async.wire.Json;
 import omnigraph.async.wire.Target;
 import omnigraph.async.wire.Wire;
+import omnigraph.graph.result.ResultRanking;
 import omnigraph.graph.result.RowBatch;
 import omnigraph.graph.result.Rows;
 import omnigraph.graph.result.RowsJson;
@@ -22,6 +23,7 @@ public final class ResultJson {
     private static final SerializedString QUERY_NAME = new SerializedString("query_name");
     private static final SerializedString COMMIT_ID = new SerializedString("graph_commit_id");
     private static final SerializedString COLUMNS = new SerializedString("columns");
+    private static final SerializedString SCORE_COLUMNS = new SerializedString("score_columns");
     private static final SerializedString ROWS = new SerializedString("rows");
     private static final SerializedString ROW_COUNT = new SerializedString("row_count");
 
@@ -38,12 +40,11 @@ public final class ResultJson {
         Wire.writeField(json, "target", target);
         json.writeFieldName(COMMIT_ID);
         json.writeString(commitId);
-        json.writeFieldName(COLUMNS);
-        json.writeStartArray();
-        for (String column : rows.columnNames()) {
-            json.writeString(column);
+        writeStrings(COLUMNS, rows.columnNames());
+        ResultRanking ranking = rows.ranking();
+        if (ranking != null) {
+            write(ranking);
         }
-        json.writeEndArray();
         json.writeFieldName(ROWS);
         json.writeStartArray();
     }
@@ -75,6 +76,24 @@ public final class ResultJson {
 
     long queryMemoryBytes() {
         return rows.memoryBytes();
+    }
+
+    private void write(ResultRanking ranking) throws IOException {
+        json.writeObjectFieldStart("ranking");
+        json.writeStringField("by", ranking.by());
+        json.writeStringField("order", ranking.highestFirst() ? "descending" : "ascending");
+        json.writeBooleanField("exhaustive", ranking.exhaustive());
+        writeStrings(SCORE_COLUMNS, ranking.scoreColumns());
+        json.writeEndObject();
+    }
+
+    private void writeStrings(SerializedString field, List<String> values) throws IOException {
+        json.writeFieldName(field);
+        json.writeStartArray();
+        for (String value : values) {
+            json.writeString(value);
+        }
+        json.writeEndArray();
     }
 
     private Chunk take(boolean last) {

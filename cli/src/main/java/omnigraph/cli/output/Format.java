@@ -45,8 +45,13 @@ public enum Format {
                 rows.append(body.json()).append('\n');
             }
             rows.flush();
-            out.write("{\"kind\":\"metadata\",\"query_name\":%s,\"target\":%s,\"row_count\":%s}\n"
-                    .formatted(body.field("query_name"), body.field("target"), count));
+            String ranking = body.field("ranking");
+            out.write("{\"kind\":\"metadata\",\"query_name\":%s,\"target\":%s,\"row_count\":%s%s}\n"
+                    .formatted(
+                            body.field("query_name"),
+                            body.field("target"),
+                            count,
+                            ranking.equals("null") ? "" : ",\"ranking\":" + ranking));
             Channels.newReader(spool.position(0), UTF_8).transferTo(out);
         }
     }

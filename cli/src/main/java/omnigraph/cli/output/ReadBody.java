@@ -52,6 +52,11 @@ final class ReadBody {
         return fields.getOrDefault(name, "null");
     }
 
+    /** Whether an approximate search chose the rows. */
+    boolean isApproximate() {
+        return field("ranking").contains("\"exhaustive\":false");
+    }
+
     /** Moves to the next row, which must then be read once, by {@link #cells} or {@link #json}. */
     boolean nextRow() throws IOException {
         return parser.nextToken() == JsonToken.START_OBJECT;

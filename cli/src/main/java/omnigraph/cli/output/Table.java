@@ -44,7 +44,7 @@ final class Table {
         for (; more; more = body.nextRow(), rows++) {
             out.write(table.line(body.cells()));
         }
-        out.write("(" + Console.count(rows, "row") + ")\n");
+        out.write("(" + Console.count(rows, "row") + (body.isApproximate() ? ", by approximate search" : "") + ")\n");
     }
 
     /** A few rows, of which the first is the header. */

@@ -82,6 +82,17 @@ class FormatTest {
         assertThatThrownBy(() -> format.write(cut, new StringWriter())).isInstanceOf(IOException.class);
     }
 
+    @Test
+    void anApproximateSearchIsNamed() throws IOException {
+        String ranking = """
+        "ranking":{"by":"nearest","order":"ascending","exhaustive":false,"score_columns":[]}""";
+        String body = "{\"columns\":[\"n\"]," + ranking + ",\"rows\":[{\"n\":1}]}";
+
+        assertThat(printBody(Format.TABLE, body)).endsWith("(1 row, by approximate search)\n");
+        assertThat(printBody(Format.TABLE, body.replace("false", "true"))).endsWith("(1 row)\n");
+        assertThat(printBody(Format.JSONL, body)).contains("\"row_count\":1," + ranking + "}\n");
+    }
+
     private static String named(String text) {
         return "{\"name\":" + TextNode.valueOf(text) + "}";
     }
@@ -89,6 +100,10 @@ class FormatTest {
     private static String print(Format format, String rows) throws IOException {
         String body = """
                 {"query_name":"q","target":{"branch":"main"},"columns":["name","n","more"],"rows":[%s],"row_count":0}""".formatted(rows);
+        return printBody(format, body);
+    }
+
+    private static String printBody(Format format, String body) throws IOException {
         var out = new StringWriter();
         format.write(new ByteArrayInputStream(body.getBytes(UTF_8)), out);
         return out.toString();

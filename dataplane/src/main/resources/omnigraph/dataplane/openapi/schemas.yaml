@@ -21,6 +21,11 @@
       graph_commit_id: *textOrNull
       page~: !object {from_commit_id: *text, to_commit_id: *text, base_commit_id: *text}
       columns: *texts
+      ranking~: !object
+        by: {enum: [nearest, bm25, rrf]}
+        order: {enum: [ascending, descending]}
+        exhaustive: {type: boolean, description: 'False if an approximate vector search ran, which may have missed a closer node.'}
+        score_columns: *texts
       rows: {type: array, items: {type: object, description: Cells by column. A null cell is left out.}}
       row_count: *int
     ChangeRequest: !object {query: *text, name~: *text, params~: !ref Params, branch~: *main, settings~: !ref Settings}

@@ -30,18 +30,23 @@ record RequestSettings(Request file, Map<Setting, Object> sent) {
         return value;
     }
 
-    /** {@code defaults} has the settings that change anything. */
+    boolean wantsExactSearch() {
+        return Setting.EXACT.equals(chosen(Setting.VECTOR_SEARCH));
+    }
+
+    /** {@code defaults} has the limits that change anything. */
     Rows show(List<Setting> settings, Map<Setting, Long> defaults) {
         defaults.forEach(this::limit);
         return Rows.of(
                 "show",
                 SHOW_COLUMNS,
                 settings.stream()
-                        .map(setting -> describe(setting, defaults.get(setting)))
+                        .map(setting -> describe(
+                                setting, setting == Setting.VECTOR_SEARCH ? Setting.AUTO : defaults.get(setting)))
                         .toList());
     }
 
-    private @Nullable Object[] describe(Setting setting, @Nullable Long byDefault) {
+    private @Nullable Object[] describe(Setting setting, @Nullable Object byDefault) {
         Object chosen = chosen(setting);
         String source = chosen == null ? "default" : file.settings().containsKey(setting) ? "file" : "request";
         return new @Nullable Object[] {

@@ -111,10 +111,11 @@ public final class Snapshot {
                 yield plan.run(
                         head,
                         compiled.texts(read).bind(request.params(), vectors),
-                        control.withMemoryBytes(memoryBytes));
+                        control.withMemoryBytes(memoryBytes),
+                        settings.wantsExactSearch());
             }
             case Statement.Explain(var read) ->
-                compiled.plan(read, head, control.blocking()).explain();
+                compiled.plan(read, head, control.blocking()).explain(head, control, settings.wantsExactSearch());
             case Statement.Show(var shown) ->
                 settings.show(
                         shown,

@@ -1,7 +1,6 @@
 package omnigraph.planner;
 
 import java.util.List;
-import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Relation;
 import omnigraph.compiler.ir.Relation.ApplyKind;
 import omnigraph.compiler.ir.Relation.ValueKey;
@@ -20,11 +19,6 @@ public final class Planner {
         return new Planner(statistics)
                 .draft(new Normalizer().normalize(relation), Bindings.NONE, wanted, Demand.ROWS)
                 .finish(wanted);
-    }
-
-    public static GraphException searchUnavailable() {
-        return GraphException.invalidInput(
-                "search is not available in this release: the query uses search, match_text, fuzzy, nearest, bm25 or rrf");
     }
 
     Plan subquery(Logical subquery, Bindings outer, Bindings wanted, ApplyKind kind) {

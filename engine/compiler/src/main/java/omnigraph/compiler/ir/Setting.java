@@ -20,10 +20,15 @@ public enum Setting {
     WRITE_MAX_BYTES(Kind.LIMIT),
     LOAD_SOURCE_MAX_BYTES(Kind.LIMIT),
     HISTORY_RELEASE_BYTES(Kind.COUNT),
-    EXPLAIN_DUMP_DIR(Kind.TEXT);
+    EXPLAIN_DUMP_DIR(Kind.TEXT),
+    VECTOR_SEARCH(Kind.SEARCH_MODE);
+
+    /** The values of {@link #VECTOR_SEARCH}. */
+    public static final String AUTO = "auto", EXACT = "exact";
 
     private enum Kind {
         TEXT,
+        SEARCH_MODE,
         COUNT,
         LIMIT
     }
@@ -49,7 +54,11 @@ public enum Setting {
     /** The value as a String or a Long. Refuses one that this setting cannot have as invalid input. */
     public Object check(Object raw) {
         try {
-            Object value = Values.fromJson(raw, kind == Kind.TEXT ? Scalar.STRING : Scalar.I64);
+            boolean isText = kind == Kind.TEXT || kind == Kind.SEARCH_MODE;
+            Object value = Values.fromJson(raw, isText ? Scalar.STRING : Scalar.I64);
+            if (kind == Kind.SEARCH_MODE && !value.equals(AUTO) && !value.equals(EXACT)) {
+                throw GraphException.invalidInput("the value is %s or %s".formatted(AUTO, EXACT));
+            }
             int least = kind == Kind.LIMIT ? 1 : 0;
             if (value instanceof Long number && number < least) {
                 throw GraphException.invalidInput("the least value is " + least);

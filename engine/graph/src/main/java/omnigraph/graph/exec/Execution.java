@@ -12,16 +12,10 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.search.Meter;
 import omnigraph.graph.table.TableReader;
 import omnigraph.graph.table.Tables;
-import omnigraph.planner.Costs;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan: its inputs, and what it has used of its limits. */
 final class Execution implements Meter {
-    /**
-     * The work between two looks at the limits, in the units of {@link Costs}: about 150 microseconds. It is also all
-     * that a query may do on an event loop.
-     */
-    private static final long WORK_SLICE = 30_000;
     /** Estimates are rough, so only a plan that is expected to take many slices is not even tried there. */
     private static final double HOPELESS_COST = 10.0 * WORK_SLICE;
 
@@ -36,6 +30,7 @@ final class Execution implements Meter {
 
     private long workLeft = WORK_SLICE;
     private long earlierWork;
+    private boolean exactSearch;
     private boolean approximate;
     private long memoryBytes;
     private long reportedBytes;
@@ -124,6 +119,14 @@ final class Execution implements Meter {
 
     long workDone() {
         return earlierWork + WORK_SLICE - workLeft;
+    }
+
+    void requireExactSearch() {
+        exactSearch = true;
+    }
+
+    boolean requiresExactSearch() {
+        return exactSearch;
     }
 
     void markApproximate() {

@@ -6,6 +6,7 @@ import java.util.Map;
 import omnigraph.compiler.ir.Expr;
 import omnigraph.compiler.ir.Parameters;
 import omnigraph.compiler.ir.Query;
+import omnigraph.compiler.ir.Ranking;
 import omnigraph.compiler.ir.Variable;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.ValueType;
@@ -34,6 +35,7 @@ public final class PreparedRead {
     private final List<TableStatistics.Size> sizes;
     private final Pipeline pipeline;
     private final ResultShape shape;
+    private final @Nullable RankedRead ranked;
     private final List<Recipe<Evaluator>> values;
     private final List<ValueType> types;
 
@@ -62,7 +64,8 @@ public final class PreparedRead {
         plan = Planner.plan(query.rows(), Bindings.usedBy(returned), statistics);
         sizes = statistics.sizes();
         pipeline = new Pipeline(plan);
-        shape = new ResultShape(query.name(), columns);
+        ranked = RankedRead.of(query);
+        shape = new ResultShape(query.name(), columns, ranked == null ? null : ranked.exhaustive());
         values = Evaluators.values(returned);
         types = returned.stream().map(Expr::type).toList();
     }
@@ -85,19 +88,32 @@ public final class PreparedRead {
     }
 
     /** Checks the parameters at once, and computes rows as they are pulled. */
-    public Rows run(Tables tables, Map<String, ?> parameters, QueryControl control) {
+    public Rows run(Tables tables, Map<String, ?> parameters, QueryControl control, boolean exactSearch) {
         Execution execution = new Execution(
                 tables, Parameters.bind(query.parameters(), parameters), System.currentTimeMillis(), control);
+        if (exactSearch) {
+            execution.requireExactSearch();
+        }
         execution.expect(plan.cost() + plan.rows() * types.size() * Costs.OUTPUT);
         Operator rows = pipeline.open(execution);
         return new Rows(shape, new Projection(rows, shape, Evaluator.createAll(values, execution), types));
     }
 
-    public Rows explain() {
+    public Rows explain(Tables tables, QueryControl control, boolean exactSearch) {
+        List<Explain.Line> lines = new ArrayList<>(Explain.of(query.rows(), plan));
+        Execution execution = new Execution(tables, new Object[0], 0, control);
+        for (Ranking.Nearest nearest : ranked == null ? List.<Ranking.Nearest>of() : ranked.vectorSearches()) {
+            String how = exactSearch
+                    ? "exact, as vector_search asks"
+                    : Arms.vectors(nearest, execution).describe();
+            String property = nearest.variable().types().getFirst().name() + "."
+                    + nearest.field().name();
+            lines.add(new Explain.Line("plan", null, "Vectors", property + ": " + how));
+        }
         return Rows.of(
                 query.name(),
                 EXPLAIN_COLUMNS,
-                Explain.of(query.rows(), plan).stream().map(PreparedRead::row).toList());
+                lines.stream().map(PreparedRead::row).toList());
     }
 
     private static @Nullable Object[] row(Explain.Line line) {

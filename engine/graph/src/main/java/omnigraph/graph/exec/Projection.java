@@ -40,6 +40,11 @@ final class Projection implements Rows.Source {
     }
 
     @Override
+    public boolean isApproximate() {
+        return execution.isApproximate();
+    }
+
+    @Override
     public long memoryBytes() {
         return execution.memoryBytes();
     }

@@ -2,6 +2,7 @@ package omnigraph.graph.result;
 
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What all results of one query have in common. It is made once, so that names are encoded once. */
 public final class ResultShape {
@@ -9,6 +10,7 @@ public final class ResultShape {
     final List<ResultColumn> columns;
     final List<String> columnNames;
     final Member[] members;
+    final @Nullable ResultRanking ranking;
 
     /** A member of a row's object, or of a node's. It has fields only if it is a node. */
     static final class Member {
@@ -28,8 +30,9 @@ public final class ResultShape {
         }
     }
 
-    public ResultShape(String queryName, List<ResultColumn> columns) {
+    public ResultShape(String queryName, List<ResultColumn> columns, @Nullable ResultRanking ranking) {
         this.queryName = queryName;
+        this.ranking = ranking;
         this.columns = List.copyOf(columns);
         this.columnNames = columns.stream().map(ResultColumn::name).toList();
         this.members = Member.of(columns);

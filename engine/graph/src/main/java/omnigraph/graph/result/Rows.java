@@ -17,11 +17,21 @@ public final class Rows {
     private final ResultShape shape;
     private @Nullable Source source;
     private @Nullable RuntimeException failure;
+    private boolean started;
+    private boolean approximate;
+
+    /** The first batch, if {@link #ranking} had to compute it. */
+    private @Nullable RowBatch ahead;
 
     public interface Source {
         /** Null at the end, after which it is not called again. */
         @Nullable
         RowBatch next();
+
+        /** Settled by the first call to {@link #next}. */
+        default boolean isApproximate() {
+            return false;
+        }
 
         default long memoryBytes() {
             return 0;
@@ -35,7 +45,7 @@ public final class Rows {
 
     /** Rows that are already known, each as the stored values of these columns. */
     public static Rows of(String name, List<ResultColumn.Value> columns, List<@Nullable Object[]> rows) {
-        ResultShape shape = new ResultShape(name, List.copyOf(columns));
+        ResultShape shape = new ResultShape(name, List.copyOf(columns), null);
         Column[] values = new Column[columns.size()];
         for (int position = 0; position < values.length; position++) {
             values[position] = Column.of(columns.get(position).type(), rows.size());
@@ -59,6 +69,15 @@ public final class Rows {
         return shape.columnNames;
     }
 
+    /** Null if the read has no ranking. Otherwise the search runs now, unless rows were pulled before. */
+    public @Nullable ResultRanking ranking() {
+        ResultRanking ranking = shape.ranking;
+        if (ranking != null && (!started || failure != null)) {
+            ahead = next();
+        }
+        return ranking != null && approximate ? ranking.approximate() : ranking;
+    }
+
     /** How much of its memory budget the query is using. */
     public long memoryBytes() {
         return source == null ? 0 : source.memoryBytes();
@@ -69,10 +88,17 @@ public final class Rows {
         if (failure != null) {
             throw failure;
         }
+        if (ahead != null) {
+            RowBatch first = ahead;
+            ahead = null;
+            return first;
+        }
+        started = true;
         Source running = source;
         source = null;
         try {
             RowBatch batch = running == null ? null : running.next();
+            approximate |= running != null && running.isApproximate();
             source = batch == null ? null : running;
             return batch;
         } catch (RuntimeException e) {

@@ -4,6 +4,12 @@ import omnigraph.graph.cache.Blocking;
 
 /** Holds a search to the limits of its query. */
 public interface Meter {
+    /**
+     * The work between two looks at the limits: about 150 microseconds. It is also all that a query may do on an event
+     * loop.
+     */
+    long WORK_SLICE = 30_000;
+
     Blocking blocking();
 
     /** Records work, in the units of {@link omnigraph.planner.Costs}, and throws if the query must stop. */

@@ -213,6 +213,15 @@ public final class Table {
         return dataFiles.bufferBytes() / (bytes / Math.max(1, overlayStart()) + 1);
     }
 
+    /** Whether the cache can hold this column of every file at once. */
+    public boolean fitsCache(Property column) {
+        long bytes = 0;
+        for (SharedFile file : files) {
+            bytes += file.data().heapBytes(column);
+        }
+        return bytes <= dataFiles.cache().budgetBytes();
+    }
+
     /** Whether any of the overlay's last {@code count} changes is to this id. */
     public boolean hasChanged(Key id, int count) {
         return overlay.latest(id) >= overlay.size() - count;

@@ -87,6 +87,11 @@ public final class TableReader {
         return outside < 0 || wouldReadBlocks(file, position) ? null : new FileColumn(column(file, position), first);
     }
 
+    /** The whole of one file's column, for one who reads all over it. */
+    public Column column(FileRows file, Property column) {
+        return column(file.position(), table.type().position(column));
+    }
+
     public @Nullable Object value(Property column, int row) {
         return value(table.type().position(column), row);
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import omnigraph.graph.search.Lucene;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.FilteringTokenFilter;
@@ -22,6 +23,10 @@ import org.tartarus.snowball.ext.EnglishStemmer;
 final class Analysis extends Analyzer {
     /** About what one character costs to analyse, in the units of {@link omnigraph.planner.Costs}. */
     static final int COST_PER_CHAR = 8;
+
+    static {
+        Lucene.quiet();
+    }
 
     static final Analysis ENGLISH = new Analysis();
 

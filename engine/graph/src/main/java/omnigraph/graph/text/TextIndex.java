@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import omnigraph.compiler.catalog.Property;
+import omnigraph.graph.search.Lucene;
 import omnigraph.graph.table.IndexKind;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.lance.DataFile;
@@ -38,6 +39,10 @@ public record TextIndex(LeafReader reader, Terms terms, int values, long bytes) 
     public static final IndexKind<TextIndex> KIND = new Kind();
 
     static final String FIELD = "text";
+
+    static {
+        Lucene.quiet();
+    }
 
     private static final class Kind implements IndexKind<TextIndex> {
         /** Less text is indexed in about the time that it takes to fetch an object. */

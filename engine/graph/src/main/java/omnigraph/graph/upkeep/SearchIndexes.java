@@ -16,10 +16,11 @@ import omnigraph.graph.table.IndexKind;
 import omnigraph.graph.table.StoredIndex;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.text.TextIndex;
+import omnigraph.graph.vector.VectorIndexKind;
 
 /** Says which search indexes a table should have. */
 public final class SearchIndexes {
-    private static final List<IndexKind<?>> KINDS = List.of(TextIndex.KIND);
+    private static final List<IndexKind<?>> KINDS = List.of(TextIndex.KIND, VectorIndexKind.KIND);
 
     private SearchIndexes() {}
 
