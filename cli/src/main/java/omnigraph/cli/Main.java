@@ -13,6 +13,7 @@ import omnigraph.cli.command.ClusterCommand;
 import omnigraph.cli.command.CommitCommand;
 import omnigraph.cli.command.DemoCommand;
 import omnigraph.cli.command.DiffCommand;
+import omnigraph.cli.command.EmbedCommand;
 import omnigraph.cli.command.ExportCommand;
 import omnigraph.cli.command.IndexCommand;
 import omnigraph.cli.command.InitCommand;
@@ -46,6 +47,7 @@ import picocli.CommandLine.ScopeType;
             InitCommand.class,
             LoadCommand.class,
             ExportCommand.class,
+            EmbedCommand.class,
             QueryCommand.class,
             MutateCommand.class,
             TransactionCommand.class,

@@ -11,6 +11,7 @@ import omnigraph.cli.server.Address;
 import omnigraph.cli.server.Service;
 import omnigraph.cluster.Config;
 import omnigraph.cluster.Fleet;
+import omnigraph.graph.embed.Embedders;
 import omnigraph.policy.Policy;
 import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
@@ -98,13 +99,16 @@ public final class ServeCommand extends Subcommand {
     int run(Console console) throws IOException, InterruptedException {
         Limits limits = Limits.fromEnvironment(System.getenv());
         refuseIf(graceSeconds != null && graceSeconds < 0, "--shutdown-grace-seconds cannot be negative");
+        var embedders = new Embedders(System.getenv());
         var service = new Service(
                 bind == null ? Address.DEFAULT : bind,
                 access.credentials(),
                 access.exposure(),
                 graceSeconds == null ? limits : limits.with(Limit.SHUTDOWN_GRACE_SECONDS, graceSeconds),
                 reports.monitoring(),
-                options -> bases.applyTo(options.withWriteMode(mode.value).withMaxStaleness(maxStaleness)));
+                options -> bases.applyTo(options.withWriteMode(mode.value)
+                        .withMaxStaleness(maxStaleness)
+                        .withEmbedders(embedders)));
         if (root != null) {
             refuseIf(cluster != null || requireAllGraphs, "give a graph's PATH or the options of a cluster, not both");
             return service.serveGraph(root, policy == null ? null : Policy.read(policy), console, _ -> List.of());

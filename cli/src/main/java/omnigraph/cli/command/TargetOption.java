@@ -11,6 +11,7 @@ import omnigraph.cli.output.Console;
 import omnigraph.cluster.Cluster;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
+import omnigraph.graph.embed.Embedders;
 import omnigraph.policy.Gate;
 import omnigraph.storage.Root;
 import picocli.CommandLine.Option;
@@ -55,7 +56,8 @@ final class TargetOption {
     Session open(Console console, UnaryOperator<GraphOptions> options) {
         console.note("target: " + root);
         Limits limits = Limits.fromEnvironment(System.getenv());
-        Graph graph = Cluster.openGraph(root, options.apply(GraphSettings.from(limits)));
+        Graph graph = Cluster.openGraph(
+                root, options.apply(GraphSettings.from(limits).withEmbedders(new Embedders(System.getenv()))));
         return new Session(new Engine(limits), graph);
     }
 }

@@ -269,11 +269,14 @@ public final class Cluster {
 
     private Graph guarded(Graph graph, String id) {
         String digest = graph.releases().active();
-        Policy policy =
-                digest == null ? null : store.policy(store.release(digest).policy());
-        return digest == null || policy == null
-                ? graph
-                : graph.under(graph.options().withRelease(digest).withGate(policy.gate(id)));
+        if (digest == null) {
+            return graph;
+        }
+        Release release = store.release(digest);
+        Policy policy = store.policy(release.policy());
+        GraphOptions options = release.withProvider(graph.options());
+        return graph.under(
+                policy == null ? options : options.withRelease(digest).withGate(policy.gate(id)));
     }
 
     private Release releaseOf(String graphId) {

@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.embed.Embedder;
+import omnigraph.graph.embed.Embedders;
+import omnigraph.graph.embed.Provider;
 import omnigraph.graph.external.AllowedBases;
 import org.jspecify.annotations.Nullable;
 
@@ -55,13 +58,13 @@ public record Deployment(
             @Nullable String baseUrl,
             @Nullable String model,
             @Nullable String apiKey) {
-        private static final List<String> KINDS = List.of("openai-compatible", "openai", "gemini", "mock");
+        Embedder embedder(Embedders embedders) {
+            return embedders.forProfile(
+                    Provider.of(kind, baseUrl, model), apiKey == null ? null : apiKey.replaceAll("[${}]", ""));
+        }
 
         void check() {
-            if (kind != null && !KINDS.contains(kind)) {
-                throw GraphException.invalidInput(
-                        "unknown kind '%s'; expected one of %s".formatted(kind, String.join(", ", KINDS)));
-            }
+            var _ = Provider.of(kind, baseUrl, model);
             if (apiKey != null && !apiKey.matches("\\$\\{[A-Za-z_]\\w*}")) {
                 throw GraphException.invalidInput(
                         "api_key must name a variable, as in \"${EMBED_KEY}\", so that no secret is stored");

@@ -29,7 +29,7 @@ final class Opening {
     Serving.Ready under(Graph opened, String digest) {
         step = Failure.INVALID_CONFIGURATION;
         Release release = cluster.store.release(digest);
-        GraphOptions bound = opened.options().withRelease(digest);
+        GraphOptions bound = release.withProvider(opened.options().withRelease(digest));
 
         step = Failure.INVALID_POLICY;
         policy = cluster.store.policy(release.policy());

@@ -3,6 +3,7 @@ package omnigraph.cluster;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import omnigraph.graph.GraphOptions;
 import org.jspecify.annotations.Nullable;
 
 /** What one graph serves, all of which changes together. The schema, queries and policy are digests of their sources. */
@@ -14,6 +15,11 @@ record Release(
         Deployment.@Nullable ExternalBlobs externalBlobs) {
     String digest() {
         return ClusterJson.digest(ClusterJson.text(this));
+    }
+
+    /** A graph that names no provider keeps that of its process. */
+    GraphOptions withProvider(GraphOptions options) {
+        return embedding == null ? options : options.withEmbedder(embedding.embedder(options.embedders()));
     }
 
     /** The graph's addresses in the ledger, with their digests. */

@@ -33,6 +33,7 @@ class ConfigTest extends ClusterFixture {
     policies:       | `policies:\\n  two: {file: data.yaml, applies_to: [east]}` | invalid_policy_binding | 'east' has policy.data already
     file: data.yaml | file: east.pg               | invalid_policy         | east.pg:1:
     policies:       | `providers: {embedding: {e: {api_key: dummy}}}\\npolicies:` | invalid_provider | must name a variable
+    policies:       | `providers: {embedding: {e: {base_url: "http://me:dummy@127.0.0.1"}}}\\npolicies:` | invalid_provider | with no user, password
     policies:       | `storage: ftp://depot/x\\npolicies:` | invalid_config  | is not a storage root
     queries: gq     | external_blobs: {allow: [{base: "file:///scans/", scope: server_safe}]} | invalid_external_blob_policy | cluster.yaml:3:9
     """)

@@ -261,7 +261,7 @@ public final class Graph implements AutoCloseable {
         return front.options;
     }
 
-    /** Finishes the writes that were submitted and the upkeep that is under way. */
+    /** Finishes the writes that were submitted, but not those that still wait for vectors, and the upkeep that is under way. */
     @Override
     public void close() {
         parts.close();

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.embed.Embedder;
+import omnigraph.graph.embed.Embedders;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.external.AllowedBases;
 import omnigraph.graph.external.ExternalBlobs;
@@ -36,6 +37,7 @@ public final class GraphOptions implements Cloneable {
     private Duration mutationTimeout = QueryControl.DEFAULT_TIMEOUT;
     private AllowedBases allowedBases = AllowedBases.NONE;
     private Embedder embedder = Embedder.NONE;
+    private Embedders embedders = Embedders.NONE;
     private long sourceMaxBytes = 64L << 30;
     private Duration sourceIdleTimeout = Duration.ofSeconds(60);
 
@@ -134,6 +136,18 @@ public final class GraphOptions implements Cloneable {
     /** What embeds the text of {@code nearest}, and fills {@code @embed} vectors on write. By default, nothing. */
     public GraphOptions withEmbedder(Embedder provider) {
         return with(copy -> copy.embedder = provider);
+    }
+
+    /** Those of an environment: its own provider, and the keys and leave for a cluster's profiles. */
+    public GraphOptions withEmbedders(Embedders providers) {
+        return with(copy -> {
+            copy.embedders = providers;
+            copy.embedder = providers.byDefault();
+        });
+    }
+
+    public Embedders embedders() {
+        return embedders;
     }
 
     public Embedder embedder() {

@@ -11,7 +11,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.table.Background;
 import omnigraph.graph.write.Submission;
 
 /** Threads for submitted writes that stage at length, which would hold up all others in the commit queue's line. */
@@ -69,20 +68,13 @@ final class LongWrites implements AutoCloseable {
         }
 
         @Override
-        public R await() {
-            return Background.await(outcome);
-        }
-
-        @Override
         public CompletableFuture<R> outcome() {
             return outcome.copy();
         }
 
         @Override
         public boolean cancel() {
-            return pool.remove(this)
-                    && outcome.completeExceptionally(
-                            new GraphException(ErrorCode.CANCELLED, "the write was cancelled before it started"));
+            return pool.remove(this) && outcome.completeExceptionally(Submission.cancellation());
         }
     }
 }

@@ -3,9 +3,6 @@ package omnigraph.graph;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import omnigraph.compiler.error.ErrorCode;
-import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.table.Background;
 import omnigraph.graph.write.Submission;
 import org.jspecify.annotations.Nullable;
 
@@ -20,18 +17,13 @@ final class Postponed<R> implements Submission<R> {
         this.work = work;
         outcome = work.handle((_, failure) -> {
                     if (failure instanceof CancellationException) {
-                        throw new GraphException(ErrorCode.CANCELLED, "the write was cancelled before it started");
+                        throw Submission.cancellation();
                     }
                     Submission<R> write = submit.apply(failure);
                     submitted = write;
                     return write;
                 })
                 .thenCompose(Submission::outcome);
-    }
-
-    @Override
-    public R await() {
-        return Background.await(outcome);
     }
 
     @Override

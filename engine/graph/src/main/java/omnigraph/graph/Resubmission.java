@@ -4,7 +4,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import omnigraph.graph.table.Background;
 import omnigraph.graph.write.Submission;
 
 /** A write that is submitted a second time, in another way, if its first failure calls for that. */
@@ -22,11 +21,6 @@ final class Resubmission<R> implements Submission<R> {
             current = second.get();
             return current.outcome();
         });
-    }
-
-    @Override
-    public R await() {
-        return Background.await(outcome);
     }
 
     @Override

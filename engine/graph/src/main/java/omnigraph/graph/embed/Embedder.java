@@ -3,9 +3,13 @@ package omnigraph.graph.embed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
-import java.util.stream.Gatherers;
 import omnigraph.compiler.catalog.Annotation;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
@@ -23,6 +27,9 @@ public final class Embedder {
 
     /** Keeps a batch below OpenAI's 300,000 tokens, unless most characters take several. */
     private static final int BATCH_CHARS = 100_000;
+
+    private static final ThreadFactory THREADS =
+            Thread.ofVirtual().name("omnigraph-embed").factory();
 
     public static final Embedder NONE = new Embedder(
             null,
@@ -97,10 +104,23 @@ public final class Embedder {
         if (batches.size() == 1) {
             return embedBatch(texts, dimension, purpose);
         }
-        return batches.stream()
-                .gather(Gatherers.mapConcurrent(PARALLEL_BATCHES, batch -> embedBatch(batch, dimension, purpose)))
-                .flatMap(List::stream)
-                .toList();
+        ExecutorService callers = Executors.newFixedThreadPool(PARALLEL_BATCHES, THREADS);
+        try {
+            List<Future<List<float[]>>> answers = batches.stream()
+                    .map(batch -> callers.submit(() -> embedBatch(batch, dimension, purpose)))
+                    .toList();
+            List<float[]> vectors = new ArrayList<>(texts.size());
+            for (Future<List<float[]>> answer : answers) {
+                vectors.addAll(answer.get());
+            }
+            return vectors;
+        } catch (ExecutionException wrapped) {
+            throw wrapped.getCause() instanceof GraphException failure ? failure : new IllegalStateException(wrapped);
+        } catch (InterruptedException _) {
+            throw interruption();
+        } finally {
+            callers.shutdownNow();
+        }
     }
 
     /** Runs a request's calls on a virtual thread, or refuses at once if too many wait. Cancelling interrupts them. */
@@ -124,7 +144,7 @@ public final class Embedder {
     @SuppressWarnings("FutureReturnValueIgnored") // An interrupt does not fail.
     public static <T> CompletableFuture<T> inBackground(Supplier<T> calls) {
         var result = new CompletableFuture<T>();
-        Thread thread = Thread.ofVirtual().name("omnigraph-embed").start(() -> {
+        Thread thread = THREADS.newThread(() -> {
             try {
                 result.complete(calls.get());
             } catch (RuntimeException | Error failure) {
@@ -136,7 +156,13 @@ public final class Embedder {
                 thread.interrupt();
             }
         });
+        thread.start();
         return result;
+    }
+
+    static GraphException interruption() {
+        Thread.currentThread().interrupt();
+        return new GraphException(ErrorCode.CANCELLED, "the call to the embedding provider was cancelled");
     }
 
     static GraphException failure(String problem) {

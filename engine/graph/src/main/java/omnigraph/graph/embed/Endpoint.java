@@ -22,7 +22,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 
@@ -102,8 +101,7 @@ final class Endpoint {
         } catch (IOException _) {
             throw Embedder.failure("did not answer with the JSON of its kind, " + provider.kind());
         } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-            throw new GraphException(ErrorCode.CANCELLED, "the call to the embedding provider was cancelled");
+            throw Embedder.interruption();
         }
     }
 

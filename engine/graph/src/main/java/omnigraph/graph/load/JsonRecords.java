@@ -30,7 +30,7 @@ import tools.jackson.core.json.JsonReadFeature;
 /** Parses JSON records. It uses Jackson 3, which alone can hand over a string without holding it whole. */
 final class JsonRecords implements AutoCloseable {
     private static final int MAX_NESTING = 64;
-    private static final JsonFactory JSON = JsonFactory.builder()
+    static final JsonFactory JSON = JsonFactory.builder()
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)

@@ -52,7 +52,7 @@ final class Pending<R> implements Submission<R> {
 
     @Override
     public boolean cancel() {
-        return withdraw(new GraphException(ErrorCode.CANCELLED, "the write was cancelled before it started"));
+        return withdraw(Submission.cancellation());
     }
 
     void ready(Write<R> made) {

@@ -18,8 +18,10 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
@@ -198,6 +200,32 @@ class EmbedderTest {
         provider.resume();
         waiting.forEach(vectors -> assertThat(vectors.join()).hasSize(2));
         assertThat(provider.mostAtOnce).hasValue(3);
+    }
+
+    @Test
+    void oneBadBatchFailsThemAll() {
+        provider.answerNext(TestProvider::asDocumented, reply(400, ""));
+        assertThatThrownBy(() -> provider.embedder().embed(Collections.nCopies(300, "a"), 2, DOCUMENT))
+                .isInstanceOf(GraphException.class)
+                .hasMessageContaining("answered 400");
+    }
+
+    @Test
+    void cancellingEndsEveryBatch() throws InterruptedException {
+        Embedder embedder = provider.embedder();
+        var ended = new CountDownLatch(1);
+        provider.stall();
+        var vectors = Embedder.inBackground(() -> {
+            try {
+                return embedder.embed(Collections.nCopies(2000, "a"), 2, DOCUMENT);
+            } finally {
+                ended.countDown();
+            }
+        });
+        provider.awaitCalls(Embedder.PARALLEL_BATCHES);
+        vectors.cancel(true);
+        ended.await();
+        assertThat(provider.calls).hasSize(Embedder.PARALLEL_BATCHES);
     }
 
     private void assertCall(int call, String path, String body) throws IOException {

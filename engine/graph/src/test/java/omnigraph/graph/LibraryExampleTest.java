@@ -11,11 +11,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the manual's program as a user would: in a JVM of its own, with the flags that the page gives. */
-class EmbeddingExampleTest {
+class LibraryExampleTest {
 
     @Test
     void printsWhatTheManualSays(@TempDir Path folder) throws IOException, InterruptedException {
-        String page = Files.readString(Path.of(System.getProperty("project.root"), "docs/embedding.md"));
+        String page = Files.readString(Path.of(System.getProperty("project.root"), "docs/library.md"));
         Path program = Files.writeString(folder.resolve("Example.java"), block(page, "java"));
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
