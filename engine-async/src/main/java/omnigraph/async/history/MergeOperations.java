@@ -3,14 +3,18 @@ package omnigraph.async.history;
 import io.smallrye.mutiny.Uni;
 import java.util.concurrent.Callable;
 import omnigraph.async.HostedGraph;
+import omnigraph.async.LongRun;
 import omnigraph.async.Sender;
 import omnigraph.async.wire.MergeBaseJson;
 import omnigraph.async.wire.MergeReceipt;
 import omnigraph.async.wire.MergeRequest;
 import omnigraph.async.wire.RevertReceipt;
 import omnigraph.async.wire.RevertRequest;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Merges;
 import omnigraph.graph.merge.MergeOptions;
+import omnigraph.graph.merge.MergeResult;
+import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Access;
 import omnigraph.policy.Action;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +27,7 @@ public record MergeOperations(HostedGraph host) {
                         access,
                         request.target(),
                         request.options(),
-                        () -> merges().merge(sender.on(request.target()), request.source(), request.options()))
+                        () -> mergeAndDelete(sender.on(request.target()), request))
                 .map(result -> new MergeReceipt(request, result, sender.actor()));
     }
 
@@ -50,6 +54,25 @@ public record MergeOperations(HostedGraph host) {
         return options.effect() == MergeOptions.Effect.DRY_RUN
                 ? host.readOnPool(Access.of(toWrite.actor(), Action.READ, target), work)
                 : host.authorize(toWrite).chain(() -> host.writeOnPool(toWrite.actor(), 0, work));
+    }
+
+    /** A deployment may come between the two, when the request can no longer start again. */
+    private MergeResult mergeAndDelete(WriteOptions into, MergeRequest request) {
+        MergeResult merged = merges().merge(into, request.source(), request.options());
+        if (merged.deleteFailure() == null || !host.mayBeOvertaken(merged.deleteFailure())) {
+            return merged;
+        }
+        try {
+            return new LongRun(host).call(now -> {
+                MergeResult again = new MergeOperations(now).merges().deleteSource(into, request.source(), merged);
+                if (again.deleteFailure() != null) {
+                    throw again.deleteFailure();
+                }
+                return again;
+            });
+        } catch (GraphException failure) {
+            return merged.afterDelete(failure);
+        }
     }
 
     private Merges merges() {

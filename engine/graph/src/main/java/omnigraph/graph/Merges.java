@@ -53,7 +53,7 @@ public final class Merges {
         var rights = new Rights(gates, into.actor(), source, into.branch());
         var access = new Access(into.actor(), Action.BRANCH_MERGE, source, into.branch());
         MergeResult result = run(into, new Origin.OtherBranch(source), how, rights, access);
-        return how.effect() == Effect.DELETE_SOURCE ? deleteSource(into, rights, result) : result;
+        return how.effect() == Effect.DELETE_SOURCE ? deleteSource(into, source, result) : result;
     }
 
     /** As {@link Commits#revert}. */
@@ -89,8 +89,8 @@ public final class Merges {
     }
 
     /** A write of its own, with a key of its own, so that a repeat of the merge finishes it or recalls it. */
-    private MergeResult deleteSource(WriteOptions into, Rights rights, MergeResult merged) {
-        String source = rights.source();
+    public MergeResult deleteSource(WriteOptions into, String source, MergeResult merged) {
+        var rights = new Rights(gates, into.actor(), source, into.branch());
         String key = into.idempotencyKey() == null
                 ? null
                 : new Digest().add("delete source").add(into.idempotencyKey()).finish();
