@@ -1,14 +1,22 @@
 package omnigraph.bench.search;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import omnigraph.bench.Child;
+import omnigraph.bench.OurServer;
 import omnigraph.bench.Workspace;
+import omnigraph.graph.Graph;
+import omnigraph.graph.GraphOptions;
+import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.schema.DataLoss;
+import omnigraph.graph.write.WriteOptions;
 
 /** Stores that are built once, by a process of their own, and remember what each step of that took. */
 final class Built {
@@ -29,6 +37,17 @@ final class Built {
                             Integer.toString(Runtime.getRuntime().availableProcessors()));
             Child.run(name, command);
         });
+    }
+
+    /** Makes our graph, and deletes the JSONL. The index is declared after the load, so that its build does not begin before it is timed. */
+    static void loadAndIndex(Path folder, Path jsonl, String schema, String indexedSchema) throws IOException {
+        try (Graph graph = Graph.create(OurServer.store(folder), schema, GraphOptions.defaults());
+                InputStream source = Files.newInputStream(jsonl)) {
+            record(folder, "load", () -> graph.load(WriteOptions.DEFAULT, LoadMode.APPEND, source));
+            graph.applySchema(WriteOptions.DEFAULT, indexedSchema, DataLoss.REFUSED);
+            record(folder, "index", () -> graph.maintenance().buildIndexes(null, "main", Set.of()));
+        }
+        Files.delete(jsonl);
     }
 
     static void record(Path folder, String step, Runnable work) throws IOException {

@@ -1,7 +1,6 @@
 package omnigraph.bench.search;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,13 +59,11 @@ final class NearestRows {
             for (LanceVectors.Kind kind : LanceVectors.Kind.values()) {
                 costs.add(openPeer(kind));
             }
-            long heapBefore = heapBytes();
+
             try (OurVectors ours = OurVectors.open(folder)) {
-                long start = System.nanoTime();
-                var _ = search(ours, Filter.ALL, false).apply(0);
-                double seconds = (System.nanoTime() - start) / 1e9;
-                costs.add("Our first search takes %.1f s, and leaves %,d MB in the heap."
-                        .formatted(seconds, (heapBytes() - heapBefore) / 1_000_000));
+                costs.add(FirstSearch.describe(() -> {
+                    var _ = search(ours, Filter.ALL, false).apply(0);
+                }));
                 compare(ours, folder);
             }
         } finally {
@@ -158,11 +155,6 @@ final class NearestRows {
 
     private String row(String label) {
         return "nearest %d %s".formatted(data.dimension, label);
-    }
-
-    private static long heapBytes() {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
     private static long residentBytes() throws IOException {

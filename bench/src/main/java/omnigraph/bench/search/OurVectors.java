@@ -1,23 +1,18 @@
 package omnigraph.bench.search;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.IntStream;
 import omnigraph.bench.OurServer;
 import omnigraph.bench.reads.OurEmbedded;
 import omnigraph.bench.search.Embeddings.Document;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
-import omnigraph.graph.load.LoadMode;
-import omnigraph.graph.schema.DataLoss;
-import omnigraph.graph.write.WriteOptions;
 
 /** Our side of the vector rows. It passes the query's text each time, and reads a property of each row found. */
 record OurVectors(Graph graph) implements AutoCloseable {
@@ -29,15 +24,8 @@ record OurVectors(Graph graph) implements AutoCloseable {
         Embeddings data = Embeddings.of(args);
         Path folder = Path.of(args[2]);
         Path jsonl = write(data, folder.resolve("documents.jsonl"));
-        // The index is declared afterwards, so that its build does not begin before it is timed.
-        try (Graph graph = Graph.create(
-                        OurServer.store(folder), SCHEMA.formatted(data.dimension, ""), GraphOptions.defaults());
-                InputStream source = Files.newInputStream(jsonl)) {
-            Built.record(folder, "load", () -> graph.load(WriteOptions.DEFAULT, LoadMode.APPEND, source));
-            graph.applySchema(WriteOptions.DEFAULT, SCHEMA.formatted(data.dimension, " @index"), DataLoss.REFUSED);
-            Built.record(folder, "index", () -> graph.maintenance().buildIndexes(null, "main", Set.of()));
-        }
-        Files.delete(jsonl);
+        Built.loadAndIndex(
+                folder, jsonl, SCHEMA.formatted(data.dimension, ""), SCHEMA.formatted(data.dimension, " @index"));
     }
 
     static OurVectors open(Path folder) {

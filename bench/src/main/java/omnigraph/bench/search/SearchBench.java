@@ -11,8 +11,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "search",
         description = {
-            "The top 10 of 100,000 documents, beside lance-java's own search. The row over HTTP needs wrk.",
-            "Rows are named like 'nearest 128 all' and 'nearest 768 1%%'."
+            "The top 10 of 100,000 documents, beside lance-java's own search. The rows over HTTP need wrk.",
+            "Rows are named like 'nearest 128 all', 'nearest 768 1%%' and 'bm25 all'."
         })
 public final class SearchBench implements Callable<Integer> {
     private static final int DOCUMENTS = 100_000;
@@ -30,6 +30,7 @@ public final class SearchBench implements Callable<Integer> {
         for (int dimension : dimensions) {
             new NearestRows(new Embeddings(documents, dimension), settings, scoreboard).measure();
         }
+        new Bm25Rows(new Passages(documents), settings, scoreboard).measure();
         scoreboard.print();
         return 0;
     }

@@ -72,7 +72,7 @@ public final class Writes implements Callable<Integer> {
                 Contender readers = HttpReader.of(written).contender(work, pages, READERS);
                 scoreboard.compare(
                         besideRow(work),
-                        new SteadyWriter(JsonRoute.of(written, "mutate"), pages, readers),
+                        new SteadyWriter(JsonRoute.of(written, "mutate"), SteadyWriter.toLinkGraph(pages), readers),
                         "the same alone",
                         HttpReader.of(untouched).contender(work, pages, READERS),
                         BESIDE_A_WRITER);

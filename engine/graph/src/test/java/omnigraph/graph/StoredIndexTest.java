@@ -42,6 +42,7 @@ class StoredIndexTest extends GraphFixture {
         while (declared().storedFiles() == 0) {
             Thread.sleep(20);
         }
+        reopen(TINY_OVERLAYS);
 
         assertThat(build(Set.of())).isEqualTo(new IndexBuild(List.of(declared()), 0));
         assertThat(declared().bytes()).isEqualTo(onlyIndex().toFile().length());

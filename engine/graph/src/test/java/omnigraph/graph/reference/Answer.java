@@ -8,8 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import omnigraph.graph.reference.Syntax.Aggregate;
+import omnigraph.graph.reference.Syntax.Call;
 import omnigraph.graph.reference.Syntax.Expr;
 import omnigraph.graph.reference.Syntax.Field;
 import omnigraph.graph.reference.Syntax.Item;
@@ -29,13 +33,24 @@ record Answer(List<String> columns, List<Map<String, Object>> rows, boolean orde
                 .toList();
         boolean grouped = read.distinct() || keys.size() < read.items().size();
 
+        List<SortKey> written =
+                read.order().stream().map(key -> resolved(key, read)).toList();
+        if (!written.isEmpty() && written.getFirst().expr() instanceof Call ranking && Rankings.isRanking(ranking)) {
+            matches = ranked(matches, ranking, grouped, new Rankings(data, expressions, read.limit()));
+            Stream<SortKey> byScore =
+                    Stream.of(new SortKey(ranking, !ranking.operator().equals("nearest")));
+            written = Stream.concat(
+                            grouped ? Stream.empty() : byScore, written.stream().skip(1))
+                    .toList();
+        }
+
         // Each group becomes a row of the result.
         List<List<Map<String, Entity>>> groups = new ArrayList<>(
                 grouped
                         ? group(matches, keys, expressions)
                         : matches.stream().map(List::of).toList());
-        if (!read.order().isEmpty() && !matches.isEmpty()) {
-            List<SortKey> order = new ArrayList<>(read.order());
+        if (!written.isEmpty() && !matches.isEmpty()) {
+            List<SortKey> order = new ArrayList<>(written);
             if (grouped) {
                 keys.forEach(key -> order.add(new SortKey(key, false)));
             } else {
@@ -43,14 +58,14 @@ record Answer(List<String> columns, List<Map<String, Object>> rows, boolean orde
                         .forEach(name -> order.add(new SortKey(new Variable(name), false)));
             }
             groups.sort(order.stream()
-                    .map(key -> comparator(key, read, expressions))
+                    .map(key -> comparator(key, expressions))
                     .reduce(Comparator::thenComparing)
                     .orElseThrow());
         }
         return new Answer(
                 read.items().stream().map(Item::column).toList(),
                 groups.stream().map(group -> project(group, read, expressions)).toList(),
-                !read.order().isEmpty(),
+                !written.isEmpty(),
                 read.limit());
     }
 
@@ -70,14 +85,31 @@ record Answer(List<String> columns, List<Map<String, Object>> rows, boolean orde
         return List.copyOf(groups.values());
     }
 
-    private static Comparator<List<Map<String, Entity>>> comparator(SortKey key, Read read, Expressions expressions) {
+    /** The matches that the ranking selects. Of rows that it also orders, the limit takes care. */
+    private static List<Map<String, Entity>> ranked(
+            List<Map<String, Entity>> matches, Call ranking, boolean grouped, Rankings rankings) {
+        String variable = Rankings.variable(ranking);
+        Set<Entity> nodes = matches.stream().map(match -> match.get(variable)).collect(Collectors.toSet());
+        Map<Entity, Number> scores = rankings.expressions().scores;
+        scores.putAll(rankings.scores(ranking, nodes));
+        Set<Entity> selected = grouped ? Set.copyOf(rankings.kept(ranking, nodes)) : scores.keySet();
+        return matches.stream()
+                .filter(match -> selected.contains(match.get(variable)))
+                .toList();
+    }
+
+    private static SortKey resolved(SortKey key, Read read) {
         Expr expr = read.items().stream()
                 .filter(item -> key.expr().equals(new Field(Field.BARE, item.column())))
                 .map(Item::expr)
                 .findFirst()
                 .orElse(key.expr());
+        return new SortKey(expr, key.descending());
+    }
+
+    private static Comparator<List<Map<String, Entity>>> comparator(SortKey key, Expressions expressions) {
         Comparator<List<Map<String, Entity>>> ascending =
-                Comparator.comparing(group -> expressions.value(expr, group), Values::compare);
+                Comparator.comparing(group -> expressions.value(key.expr(), group), Values::compare);
         return key.descending() ? ascending.reversed() : ascending;
     }
 

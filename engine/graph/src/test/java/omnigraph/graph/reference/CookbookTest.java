@@ -14,11 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.GraphOptions;
+import omnigraph.graph.embed.Embedder;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.reference.Schema.Table;
 import omnigraph.graph.reference.Syntax.Binding;
@@ -33,13 +34,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** OmniGraph's example projects, unchanged, give the answers that their JSONL implies. */
 class CookbookTest {
     private static final Path COOKBOOKS = Path.of(System.getProperty("project.root"), "../shared/data/cookbooks");
-    private static final Pattern SEARCH_CALL = Pattern.compile("operator=(search|match_text|fuzzy|nearest|bm25|rrf),");
+    private static final GraphOptions OPTIONS = GraphOptions.defaults().withEmbedder(Embedder.mock());
 
     @TempDir
     Path root;
 
     @ParameterizedTest
-    @CsvSource({"industry-intel, 35", "second-brain, 74"})
+    @CsvSource({"industry-intel, 42", "second-brain, 74"})
     void readsAgreeWithTheReference(String cookbook, int readCount) throws IOException {
         try (Subject subject = load(cookbook)) {
             List<Request> reads = reads(cookbook, subject.data());
@@ -85,16 +86,44 @@ class CookbookTest {
         subject.data().schema().tables().forEach(table -> all.add(Request.everythingIn(table)));
         all.forEach(read -> subject.assertAnswers(read, read.answerFrom(subject.data())));
         subject.fold();
-        subject.reopen(GraphOptions.defaults());
+        subject.reopen(OPTIONS);
         all.forEach(read -> subject.assertAnswers(read, read.answerFrom(subject.data())));
     }
 
     private Subject load(String cookbook) throws IOException {
         Path folder = COOKBOOKS.resolve(cookbook);
         assumeTrue(Files.isDirectory(folder), "the cookbook is not at " + folder);
-        Subject subject = new Subject(root, Files.readString(folder.resolve("schema.pg")), GraphOptions.defaults());
+        Subject subject = new Subject(root, Files.readString(folder.resolve("schema.pg")), OPTIONS);
         subject.load(LoadMode.APPEND, Files.readString(folder.resolve("seed.jsonl")));
+        if (cookbook.equals("industry-intel")) {
+            subject.load(LoadMode.APPEND, chunks(subject.data()));
+        }
         return subject;
+    }
+
+    /** The seed has no chunks, which its vector searches are over. */
+    private static String chunks(Dataset data) {
+        return data.all("Signal").stream()
+                .limit(25)
+                .map(signal -> {
+                    String text = (String) signal.get("brief");
+                    Map<String, Object> values = Map.of(
+                            "id",
+                            signal.id(),
+                            "text",
+                            text,
+                            "chunk_index",
+                            0,
+                            "createdAt",
+                            "2026-01-01",
+                            "embedding",
+                            Subject.embed(text, 3072));
+                    String artifact = data.all("InformationArtifact").getFirst().id();
+                    return Json.MAPPER.valueToTree(Map.of("type", "Chunk", "data", values)) + "\n"
+                            + Json.MAPPER.valueToTree(
+                                    Map.of("edge", "PartOfArtifact", "from", signal.id(), "to", artifact));
+                })
+                .collect(Collectors.joining("\n"));
     }
 
     /** Every query of every file, without arguments. */
@@ -113,12 +142,11 @@ class CookbookTest {
         return requests.map(request -> request.query().name()).distinct().toList();
     }
 
-    /** Each read without a search function, once for every combination of arguments that the data suggests. */
+    /** Each read, once for every combination of arguments that the data suggests. */
     private static List<Request> reads(String cookbook, Dataset data) throws IOException {
         List<Request> reads = new ArrayList<>();
         for (Request request : queries(cookbook)) {
-            if (request.query() instanceof Read read
-                    && !SEARCH_CALL.matcher(read.toString()).find()) {
+            if (request.query() instanceof Read read) {
                 List<ObjectNode> combinations = List.of(Json.MAPPER.createObjectNode());
                 for (String parameter : read.parameters().keySet()) {
                     Set<String> values = candidates(read, parameter, data);
@@ -138,6 +166,9 @@ class CookbookTest {
         Type type = read.parameters().get(parameter);
         Set<String> values =
                 new LinkedHashSet<>(type.scalar() == Type.Scalar.String ? Set.of("nothing has this") : Set.of());
+        if (read.toString().matches("(?s).*operator=(search|nearest),.*")) {
+            return Set.of("AI agents", "Sovereign models, and the data", "the", "nothing has this");
+        }
         List<Binding> bindings = read.match().stream()
                 .flatMap(clause -> clause instanceof Binding binding ? Stream.of(binding) : Stream.empty())
                 .filter(binding -> binding.fields().containsValue(new Parameter(parameter)))

@@ -24,6 +24,9 @@ import omnigraph.graph.reference.Syntax.Variable;
 final class Expressions {
     private final Map<String, Object> parameters = new HashMap<>();
 
+    /** What a ranking gave each node. */
+    final Map<Entity, Number> scores = new HashMap<>();
+
     Expressions(Query query, JsonNode arguments) {
         query.parameters()
                 .forEach((name, type) -> parameters.put(name, Values.read(arguments.get(name.substring(1)), type)));
@@ -50,6 +53,8 @@ final class Expressions {
             case Variable(String name) -> group.getFirst().get(name);
             case Field(String variable, String name) ->
                 group.getFirst().get(variable).get(name);
+            case Call call
+            when Rankings.isRanking(call) -> scores.get(group.getFirst().get(Rankings.variable(call)));
             case Call call ->
                 call(
                         call,
@@ -64,6 +69,9 @@ final class Expressions {
         boolean unknown = operands.stream().anyMatch(Objects::isNull);
         return switch (call.operator()) {
             case "now" -> Instant.now();
+            case "search", "match_text" -> Words.match(operands.get(0), operands.get(1), 0);
+            case "fuzzy" ->
+                Words.match(operands.get(0), operands.get(1), operands.size() == 2 ? 2 : (Long) operands.get(2));
             case "is null" -> unknown;
             case "not" -> unknown ? null : operands.contains(false);
             case "and" -> operands.contains(false) ? Boolean.FALSE : unknown ? null : Boolean.TRUE;

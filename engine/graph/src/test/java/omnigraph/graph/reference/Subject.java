@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Floats;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,8 +18,11 @@ import java.util.Map;
 import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.QueryRequest;
+import omnigraph.graph.ReadTarget;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
+import omnigraph.graph.embed.Embedder;
+import omnigraph.graph.embed.Purpose;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.reference.Syntax.Mutation;
@@ -34,6 +38,8 @@ final class Subject implements AutoCloseable {
     private final Path root;
     private final Dataset data;
     private Graph graph;
+    private WriteOptions writes = WriteOptions.DEFAULT;
+    private ReadTarget reads = ReadTarget.branch("main");
 
     Subject(Path root, String schema, GraphOptions options) {
         this.root = root;
@@ -45,14 +51,40 @@ final class Subject implements AutoCloseable {
         return data;
     }
 
+    /** The vector that the engine's mock provider makes of a query's text. */
+    static List<Float> embed(String text, int dimension) {
+        return Floats.asList(
+                Embedder.mock().embed(List.of(text), dimension, Purpose.QUERY).getFirst());
+    }
+
+    Graph graph() {
+        return graph;
+    }
+
+    /** The reference has no branches: its one copy takes the writes to all. */
+    void switchTo(String branch) {
+        writes = writes.withBranch(branch);
+        reads = ReadTarget.branch(branch);
+    }
+
+    void readAt(ReadTarget target) {
+        reads = target;
+    }
+
+    /** For a branch that differs from the reference's copy in edges, so that a delete affects others. */
+    void mutateUncounted(Request request) {
+        graph.mutate(writes, forEngine(request));
+        data.apply((Mutation) request.query(), request.arguments());
+    }
+
     void load(LoadMode mode, String jsonl) {
-        graph.load(WriteOptions.DEFAULT, mode, new ByteArrayInputStream(jsonl.getBytes(UTF_8)));
+        graph.load(writes, mode, new ByteArrayInputStream(jsonl.getBytes(UTF_8)));
         data.merge(jsonl);
     }
 
     /** If the engine refuses, neither copy changes. */
     void mutate(Request request) {
-        MutationResult result = graph.mutate(WriteOptions.DEFAULT, forEngine(request));
+        MutationResult result = graph.mutate(writes, forEngine(request));
         List<Entity> affected = data.apply((Mutation) request.query(), request.arguments());
         long edges = affected.stream().filter(entity -> entity.table().isEdge()).count();
         assertThat(result.affectedEdges()).as("edges affected by %s", request).isEqualTo(edges);
@@ -102,7 +134,7 @@ final class Subject implements AutoCloseable {
     }
 
     private List<?> read(Request request, List<String> columns, Blocking blocking) {
-        Rows rows = graph.snapshot().query(forEngine(request), QueryControl.of(blocking));
+        Rows rows = graph.snapshot(reads).query(forEngine(request), QueryControl.of(blocking));
         assertThat(rows.columnNames()).isEqualTo(columns);
         return throughJson(rows);
     }
