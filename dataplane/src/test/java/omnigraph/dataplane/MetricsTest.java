@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Limits;
 import omnigraph.dataplane.monitor.Monitoring;
+import omnigraph.storage.Root;
+import omnigraph.storage.cloud.TestStore;
 import org.junit.jupiter.api.Test;
 
 class MetricsTest extends MonitoredFixture {
@@ -90,7 +92,9 @@ class MetricsTest extends MonitoredFixture {
 
     @Test
     void theManualNamesEveryMetric() throws IOException {
-        Server at = serving(listening(METRICS, Limits.defaults(), null));
+        Root store = TestStore.AZURE.freshRoot();
+        Server at = serving(listening(METRICS, Limits.defaults(), store));
+        assertThat(store.objects().size("absent")).isEmpty();
         as(null, at).get("/healthz").ok();
         String manual = Files.readString(Path.of(System.getProperty("project.root"), "docs/monitoring.md"));
         assertThat(Pattern.compile("omnigraph_\\w+").matcher(manual).results().map(MatchResult::group))

@@ -92,7 +92,9 @@ public record Service(
             StopSignal.Kind signal = stop.await();
             LOG.info("SIG{}: stopping once the running requests are done", signal);
             drained = signal == StopSignal.Kind.TERM ? server.handOver() : server.shutdown();
-            if (!drained) {
+            if (drained) {
+                LOG.info("Every request is done; closing the graphs");
+            } else {
                 LOG.warn("Requests that outlasted shutdown_grace_seconds were cut off");
             }
             return drained ? DRAINED : GRACE_RAN_OUT;

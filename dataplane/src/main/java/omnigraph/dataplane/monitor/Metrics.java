@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -24,6 +25,7 @@ import omnigraph.admission.FairPool;
 import omnigraph.admission.Lane;
 import omnigraph.async.Engine;
 import omnigraph.dataplane.Release;
+import omnigraph.storage.cache.DiskCache;
 import omnigraph.storage.cloud.Traffic;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +70,9 @@ final class Metrics implements Observer {
         gauge("omnigraph.http.connections", Tags.empty(), subject.connections()::getAsInt);
         measure(subject.engine());
         graphs = new GraphMeters(registry, subject.graphs());
+        if (subject.store() != null) {
+            measureDiskCache();
+        }
         store = subject.store() == null ? null : subject.store().listen(this::record);
     }
 
@@ -128,6 +133,37 @@ final class Metrics implements Observer {
             gauge("omnigraph.pool.busy.threads", tags, pool::busyThreads);
             gauge("omnigraph.pool.tasks", tags, pool::unfinishedTasks);
         }
+    }
+
+    private void measureDiskCache() {
+        gauge("omnigraph.disk.cache.bytes", Tags.empty(), () -> diskCache().bytes());
+        gauge(
+                "omnigraph.disk.cache.capacity.bytes",
+                Tags.empty(),
+                () -> diskCache().capacity());
+        registry.more()
+                .counter(
+                        "omnigraph.disk.cache.hits",
+                        Tags.empty(),
+                        this,
+                        _ -> diskCache().hits());
+        registry.more()
+                .counter(
+                        "omnigraph.disk.cache.misses",
+                        Tags.empty(),
+                        this,
+                        _ -> diskCache().misses());
+        registry.more()
+                .counter(
+                        "omnigraph.disk.cache.evictions",
+                        Tags.empty(),
+                        this,
+                        _ -> diskCache().evictions());
+    }
+
+    /** It is opened with the first graph. */
+    private static DiskCache.Usage diskCache() {
+        return Objects.requireNonNullElse(DiskCache.usageOfProcess(), new DiskCache.Usage(0, 0, 0, 0, 0));
     }
 
     private Timer timer(String name, Tags tags) {
