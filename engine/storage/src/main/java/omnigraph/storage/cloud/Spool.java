@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,13 +60,15 @@ final class Spool implements Body, AutoCloseable {
         if (spilled == null) {
             return new ByteArrayInputStream(memory, 0, length);
         }
-        return new RangeStream(length, (position, target) -> {
+        InputStream bytes = new RangeStream(length, (position, target) -> {
             try {
                 spilled.read(target, position);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         });
+        // The S3 signer reads 4 KiB at a time.
+        return new BufferedInputStream(bytes, MAX_MEMORY_BYTES);
     }
 
     @Override
