@@ -2,14 +2,18 @@
 # Sourced by the scripts beside it, which set $root. Runs on the bash 3.2 of macOS too.
 
 jdk_release=25
+cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/omnigraph
 # Where .ci/run puts the JDK that it installs from conda-forge.
-ci_jdk=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/omnigraph/jdk
+ci_jdk=$cache/jdk
 # Where it puts the other programs that Debian lacks.
-ci_tools=${ci_jdk%/*}/tools
-builds=${root:?}/target/launcher
+ci_tools=$cache/tools
 # Speeds up vector search. It costs 0.2 s and a warning at start, so short commands go without.
 # shellcheck disable=SC2034 # used by the scripts
 simd_flag=--add-modules=jdk.incubator.vector
+# A traversal is mostly random reads, which huge pages make about a third quicker.
+# shellcheck disable=SC2034
+page_flag=-XX:-UseLargePages
+if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then page_flag=-XX:+UseTransparentHugePages; fi
 
 fail() {
   printf 'omnigraph: %s\n' "$1" >&2
@@ -59,82 +63,33 @@ use_utf8() {
   [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
 }
 
-# Prints what a build is made from, relative to $root.
-build_inputs() {
-  local module
-  printf '%s\n' pom.xml mvnw .mvn conf bin/common.sh
-  sed -n 's:.*<module>\(.*\)</module>.*:\1:p' "$root/pom.xml" | while read -r module; do
-    echo "$module/pom.xml"
-    if [[ $module != bench && -d $root/$module/src/main ]]; then echo "$module/src/main"; fi
-  done
-}
-
-# Sets $build to a folder that holds omnigraph.jar, lib/, jvm.flags and omnigraph.aot for the present sources.
-# The folder is named by their checksum and never changes, so a later build cannot disturb a running server.
+# Sets $build to a folder that holds omnigraph.jar, lib/ and jvm.flags: that of a release, or one made from the sources.
 require_build() {
+  build=${root:?}/libexec
+  if [[ ! -e $build/omnigraph.jar ]]; then
+    # shellcheck source=bin/build.sh
+    source "$root/bin/build.sh"
+    build_if_changed
+  fi
+}
+
+# Sets $aot to the JVM's cache of loaded classes, which fits only one JDK and one build. Fails if none can be made.
+require_aot() {
   local checksum
-  # shellcheck disable=SC2046 # the inputs have no spaces
-  checksum=$(cd "$root" && {
-    find $(build_inputs) "$JAVA_HOME/release" -type f -exec cksum {} + | LC_ALL=C sort
-    pwd
-  } | cksum)
-  build=$builds/build-${checksum%% *}
-  [[ -e $build/ready ]] && return
-  lock_builds
-  [[ -e $build/ready ]] || make_build </dev/null >&2
-  rm -f "$builds/lock"
+  checksum=$(cat "$JAVA_HOME/release" "$build/id" - <<<"$build" | cksum)
+  if [[ -w $build ]]; then aot=$build; else aot=$cache/aot; fi
+  aot+=/${checksum%% *}.aot
+  [[ -e $aot ]] || rehearse
+  [[ -s $aot ]]
 }
 
-# The lock is a symlink to its holder's process id, since macOS has no flock.
-lock_builds() {
-  local holder told=
-  mkdir -p "$builds"
-  [[ -w $builds ]] || fail "cannot build, because $builds is not writable"
-  until ln -s $$ "$builds/lock" 2>/dev/null; do
-    holder=$(readlink "$builds/lock") || continue
-    if [[ $holder != "$$" ]] && kill -0 "$holder" 2>/dev/null; then
-      [[ $told ]] || echo "omnigraph: waiting for the build in process $holder" >&2
-      told=yes
-      sleep 1
-    else
-      rm -f "$builds/lock"
-    fi
-  done
-}
-
-# Builds a copy of the sources, so that Maven or an IDE can be at work in the checkout meanwhile.
-make_build() {
-  local copy
-  echo "omnigraph: building; the first time, this also downloads Maven and the libraries"
-  remove_unused_builds
-  copy=$(mktemp -d "$builds/build-XXXXXX")
-  # shellcheck disable=SC2046
-  tar -C "$root" -cf - $(build_inputs) | tar -C "$copy" -xf -
-  (cd "$copy" && ./mvnw --batch-mode --quiet -Plauncher -DskipTests --projects cli --also-make package) ||
-    fail "the build failed"
-
-  rm -rf "$build"
-  mkdir "$build"
-  mv "$copy/cli/target/omnigraph.jar" "$copy/cli/target/lib" "$build"
-  {
-    sed -n 's:.*<jvm.flags>\(.*\)</jvm.flags>.*:\1:p' "$root/pom.xml"
-    # By default the JVM writes its own messages to stdout, among the results.
-    echo -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr
-    # A traversal is mostly random reads, which huge pages make about a third quicker.
-    if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then echo -XX:+UseTransparentHugePages; fi
-  } >"$build/jvm.flags"
-  "$JAVA_HOME/bin/java" "@$build/jvm.flags" -XX:AOTCacheOutput="$build/omnigraph.aot" \
-    -cp "$build/omnigraph.jar" omnigraph.cli.Rehearsal "$copy" >"$build/rehearsal.log" 2>&1 ||
-    echo "omnigraph: commands will start more slowly; see $build/rehearsal.log"
-  rm -rf "$copy"
-  touch "$build/ready"
-}
-
-# A JVM names its build on its command line.
-remove_unused_builds() {
-  local running old
-  running=$(ps -A -ww -o args= 2>/dev/null) || return 0
-  for old in "$builds"/build-*; do
-    [[ $running == *"${old##*/}/"* ]] || rm -rf "$old"
-  done
+rehearse() {
+  local work
+  mkdir -p "${aot%/*}" 2>/dev/null && work=$(mktemp -d "$aot.XXXXXX" 2>/dev/null) || return 0
+  [[ ! -t 2 ]] || echo "omnigraph: preparing quick starts, once" >&2
+  # An empty file keeps a failure from being tried again.
+  OMNIGRAPH_HOME=$work "$JAVA_HOME/bin/java" "@$build/jvm.flags" -XX:AOTCacheOutput="$work/aot" \
+    -cp "$build/omnigraph.jar" omnigraph.cli.Rehearsal "$work" </dev/null >"$aot.log" 2>&1 || : >"$work/aot"
+  mv "$work/aot" "$aot"
+  rm -rf "$work"
 }
