@@ -6,6 +6,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.Map;
 import omnigraph.cli.command.BranchCommand;
 import omnigraph.cli.command.ChangesCommand;
 import omnigraph.cli.command.CleanupCommand;
@@ -87,6 +88,10 @@ public final class Main {
     public static void main(String[] args) {
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         System.exit(run(args));
+    }
+
+    static int run(Map<String, String> environment, String... args) {
+        return ScopedValue.where(Environment.VARIABLES, environment).call(() -> run(args));
     }
 
     static int run(String... args) {

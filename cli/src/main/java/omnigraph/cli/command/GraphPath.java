@@ -1,6 +1,6 @@
 package omnigraph.cli.command;
 
-import java.nio.file.Path;
+import omnigraph.cli.place.Targets;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.Root;
 import picocli.CommandLine.ITypeConverter;
@@ -10,16 +10,11 @@ import picocli.CommandLine.TypeConversionException;
 final class GraphPath implements ITypeConverter<Root> {
     @Override
     public Root convert(String text) {
-        if (text.isEmpty()) {
-            throw new TypeConversionException("the path is empty");
-        }
-        if (text.matches("(?si)https?://.*")) {
-            throw new TypeConversionException(
-                    "servers are not targets in this release; give the graph's storage, or use the server's HTTP API");
+        if (Targets.isUrl(text)) {
+            throw new TypeConversionException("this needs the graph's storage, not a server");
         }
         try {
-            Root root = Root.parse(text);
-            return root instanceof Root.Folder(Path path) ? Root.of(path.toAbsolutePath()) : root;
+            return Targets.root(text);
         } catch (GraphException e) {
             throw new TypeConversionException(e.getMessage());
         }

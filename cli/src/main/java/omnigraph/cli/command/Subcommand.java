@@ -55,6 +55,8 @@ abstract class Subcommand implements Callable<Integer> {
             return ExitCode.OK;
         } catch (ParameterException usage) {
             throw usage;
+        } catch (Misuse usage) {
+            throw new ParameterException(spec.commandLine(), usage.getMessage());
         } catch (IOException e) {
             return report(console, new GraphException(ErrorCode.STORAGE_FAILED, InputFiles.describe(e), e));
         } catch (RuntimeException e) {

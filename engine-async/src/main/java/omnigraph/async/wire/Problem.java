@@ -36,6 +36,11 @@ public record Problem(
         return partial ? Verdict.EFFECTS_UNKNOWN : Verdict.of(code).exitCode();
     }
 
+    /** For an error that a server sent, by the {@code code} and the effects in its body. */
+    public static int exitCodeOf(String code, boolean hadEffects) {
+        return hadEffects ? Verdict.EFFECTS_UNKNOWN : Verdict.exitCodeOf(code);
+    }
+
     /** Whether the fault is the server's, so that its operator should hear of it. */
     public boolean isInternal() {
         return status() == 500 || code == ErrorCode.STORAGE_FULL;

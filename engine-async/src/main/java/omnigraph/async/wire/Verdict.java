@@ -1,5 +1,6 @@
 package omnigraph.async.wire;
 
+import java.util.stream.Stream;
 import omnigraph.compiler.error.ErrorCode;
 
 /** The one table from an {@link ErrorCode} to what each door reports, and what the caller should do next. */
@@ -48,6 +49,15 @@ record Verdict(int status, String code, String action, int exitCode) {
             case STORAGE_FULL -> new Verdict(507, "insufficient_storage", "retry", FAILED);
             case COMMIT_UNKNOWN -> new Verdict(500, "outcome_unknown", "reconcile", EFFECTS_UNKNOWN);
         };
+    }
+
+    static int exitCodeOf(String code) {
+        return Stream.of(ErrorCode.values())
+                .map(Verdict::of)
+                .filter(verdict -> verdict.code.equals(code))
+                .map(Verdict::exitCode)
+                .findFirst()
+                .orElse(FAILED);
     }
 
     boolean effectsUnknown() {
