@@ -15,6 +15,7 @@ import omnigraph.bench.OurServer;
 import omnigraph.bench.Scoreboard;
 import omnigraph.bench.Settings;
 import omnigraph.bench.Target;
+import omnigraph.bench.Workspace;
 
 /** The vector rows for one size of data. In each, Lance gets its quickest index and setting that reach the recall. */
 final class NearestRows {
@@ -73,7 +74,7 @@ final class NearestRows {
     }
 
     private String openPeer(LanceVectors.Kind kind) throws IOException, InterruptedException {
-        Path folder = Built.once(data.name() + "-" + kind, LanceVectors.class, data.arguments(), kind.name());
+        Path folder = Built.once(folderName(kind), LanceVectors.class, data.arguments(), kind.name());
         var peer = new LanceVectors(LanceTable.open(folder), kind);
         peers.add(peer);
         long before = residentBytes();
@@ -121,20 +122,32 @@ final class NearestRows {
         }
     }
 
-    private Peer tuned(Filter filter, Truth truth) {
-        List<Peer> reaching = new ArrayList<>();
+    private Peer tuned(Filter filter, Truth truth) throws IOException {
+        List<Peer> tuned = new ArrayList<>();
         for (LanceVectors lance : peers) {
-            for (int effort = lance.kind().leastEffort(); effort <= MOST_EFFORT; effort += Math.max(1, effort / 3)) {
-                Peer peer = trial(lance, filter, effort, truth);
-                if (peer.recall >= RECALL) {
-                    reaching.add(peer);
-                    break;
-                }
+            int effort = leastEffort(lance, filter, truth);
+            if (effort <= MOST_EFFORT) {
+                tuned.add(trial(lance, filter, effort, truth));
             }
         }
-        return reaching.stream()
-                .max(Comparator.comparingDouble(Peer::perSecond))
-                .orElseThrow();
+        return tuned.stream().max(Comparator.comparingDouble(Peer::perSecond)).orElseThrow();
+    }
+
+    /** Finding it is slow, so it is kept beside the index. */
+    private int leastEffort(LanceVectors lance, Filter filter, Truth truth) throws IOException {
+        Path kept = Workspace.WORK.resolve(folderName(lance.kind())).resolve(filter + ".txt");
+        if (!Files.exists(kept)) {
+            int effort = lance.kind().leastEffort();
+            while (effort <= MOST_EFFORT && trial(lance, filter, effort, truth).recall < RECALL) {
+                effort += Math.max(1, effort / 3);
+            }
+            Files.writeString(kept, Integer.toString(effort));
+        }
+        return Integer.parseInt(Files.readString(kept));
+    }
+
+    private String folderName(LanceVectors.Kind kind) {
+        return data.name() + "-" + kind;
     }
 
     private Peer trial(LanceVectors lance, Filter filter, int effort, Truth truth) {

@@ -21,18 +21,18 @@ import org.junit.jupiter.api.Timeout;
 class ApproximateSearchTest extends VectorFixture {
     private static final double RECALL = 0.95;
     private static final int QUERIES = 40;
-    private static final int ROWS = 12_000;
+    private static final int ROWS = 13_000;
     private static final GraphOptions SMALL_OVERLAYS = GraphOptions.defaults().withUpkeep(1 << 20, 4 << 20);
 
     @Test
     void keepsItsRecallUnderFiltersAndThroughChanges() {
         create(SCHEMA, SMALL_OVERLAYS);
-        int rows = 44_000;
+        int rows = 46_000;
         int topics = 40;
         var clusters = new Clusters(topics, 8, 0.7);
         // The first file has its topics mixed. The second has five others, one after another.
         put(0, 32_000, n -> n % 50 == 0 ? null : clusters.in(n % (topics - 5)));
-        put(32_000, rows, n -> clusters.in(topics - 1 - (n - 32_000) / 2400));
+        put(32_000, rows, n -> clusters.in(topics - 1 - (n - 32_000) / 2800));
         load(
                 LoadMode.APPEND,
                 IntStream.range(0, rows)
@@ -43,7 +43,7 @@ class ApproximateSearchTest extends VectorFixture {
         List<float[]> queries = queries(clusters::any);
 
         assertThat(explain(""))
-                .isEqualTo("Doc.v: approximate unless a scan is cheaper; 44000 of 44000 rows are in graphs");
+                .isEqualTo("Doc.v: approximate unless a scan is cheaper; 46000 of 46000 rows are in graphs");
         for (int limit : List.of(1, 10, 100)) {
             assertMostlyApproximate(graph.snapshot(), Condition.NONE, limit, queries);
         }
@@ -136,13 +136,18 @@ class ApproximateSearchTest extends VectorFixture {
     }
 
     @Test
-    void manyEqualVectorsStillFillTheLimit() {
+    void manyEqualVectorsNeitherTrapAWalkNorHideFromIt() {
         var clusters = new Clusters(20, 8, 0.7);
         List<float[]> common = Stream.generate(clusters::any).limit(10).toList();
-        index(() -> random.nextBoolean() ? clusters.any() : common.get(random.nextInt(common.size())));
+        create(SCHEMA, SMALL_OVERLAYS);
+        put(0, 2 * ROWS, _ -> random.nextBoolean() ? clusters.any() : common.get(random.nextInt(common.size())));
+        buildIndexes();
+        mutate("delete Doc where n < 50");
+        model.keySet().removeIf(n -> n < 50);
 
-        assertRecall(Condition.NONE, 10, queries(clusters::any));
-        assertRecall(Condition.NONE, 100, common);
+        assertMostlyApproximate(graph.snapshot(), Condition.NONE, 10, queries(clusters::any));
+        assertThat(search(graph.snapshot(), source("", 10), common.getFirst()))
+                .isEqualTo(new Answer(expected(Condition.NONE, 10, common.getFirst()), false));
     }
 
     @Test

@@ -6,6 +6,7 @@ import omnigraph.graph.table.Table;
 import omnigraph.planner.Choice;
 import omnigraph.planner.Costs;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -16,12 +17,16 @@ final class MatchingNodes implements Matches {
     /** Listing is not begun while it is expected to cost so many times the budget. */
     private static final int HOPELESS = 4;
 
+    private static final int ROWS_PER_SPARSE_MATCH = 512;
+    private static final long[] NO_BITS = {};
+
     private final Execution execution;
     private final Table table;
     private final int variable;
     private final @Nullable Plans plans;
     private final RoaringBitmap listed = new RoaringBitmap();
 
+    private long[] many = NO_BITS;
     private @Nullable Operator lister;
     private @Nullable Tester tester;
     private boolean isListed;
@@ -93,15 +98,31 @@ final class MatchingNodes implements Matches {
             Batch batch = nodes.next();
             if (batch == null) {
                 isListed = true;
+                listed.or(BitSetUtil.bitmapOf(many));
+                many = NO_BITS;
             } else {
                 execution.work((long) Costs.ROW * batch.size());
-                listed.addN(batch.entities(variable), 0, batch.size());
+                add(batch.entities(variable), batch.size());
             }
             listingWork += execution.workDone() - before;
         }
-        long bytes = listed.getLongSizeInBytes();
+        long bytes = listed.getLongSizeInBytes() + (long) Long.BYTES * many.length;
         execution.allocate(bytes - heldBytes);
         heldBytes = bytes;
+    }
+
+    /** Rows come in any order, and adding each to the middle of a compressed bitmap is slow once it has many. */
+    private void add(int[] rows, int count) {
+        if (many.length == 0) {
+            if (listed.getCardinality() + count < table.rowLimit() / ROWS_PER_SPARSE_MATCH) {
+                listed.addN(rows, 0, count);
+                return;
+            }
+            many = new long[Math.ceilDiv(table.rowLimit(), Long.SIZE)];
+        }
+        for (int i = 0; i < count; i++) {
+            many[rows[i] / Long.SIZE] |= 1L << rows[i];
+        }
     }
 
     private int test(Plans restricted, int[] rows, int count) {

@@ -16,12 +16,15 @@ import omnigraph.storage.column.VectorColumn;
  * effort until walks find what scans do.
  *
  * <p>Half of the queries are the file's own vectors, and half lie between two of them; those rows are hidden from the
- * search. A query far from every row is much harder, since several clusters compete for it, so such queries get a
- * tuning of their own.
+ * search. A query is the harder the further it is from its closest row, since more clusters compete for it. So
+ * there is a tuning for each of a few bands of that distance.
  */
 final class Calibration implements Meter {
     /** Well above the 0.95 that is promised, since the sample is small. */
-    private static final double RECALL = 0.985;
+    private static final double RECALL = 0.98;
+
+    /** In the outer bands the sample is smaller, and less like real queries. */
+    private static final double OUTER_RECALL = 0.99;
 
     private static final int QUERIES_OF_A_KIND = 192;
 
@@ -29,6 +32,11 @@ final class Calibration implements Meter {
     private static final int DEEP_QUERY_INTERVAL = 4;
 
     private static final int SHALLOW_DEPTH = 10;
+
+    /** Where the bands meet, outermost first: so many of the file's own vectors have another as close. */
+    private static final double[] BAND_QUANTILES = {0.98, 0.8};
+
+    private static final int FEWEST_IN_BAND = 32;
 
     private final VectorColumn vectors;
     private final int[] shuffled;
@@ -62,24 +70,28 @@ final class Calibration implements Meter {
         this.scanCost = (double) shuffled.length * Prices.scan(vectors.dimension());
     }
 
-    VectorIndex index() {
+    /** By ascending radius. */
+    List<Tuning> tunings() {
         List<Query> own = queries(0);
         List<Query> between = queries(1);
-        // Most of the first kind, and more than all of them if there is a gap before the second.
-        float nearRadius = (float) Math.max(closestAt(0.9, own), closestAt(0.2, between) / 2);
-        List<Query> all = Stream.concat(own.stream(), between.stream()).toList();
-        Tuning near = tune(
-                all.stream()
-                        .filter(query -> query.closestFirst[0] <= nearRadius)
-                        .toList(),
-                Effort.LEAST);
-        if (near.steps().isEmpty()) {
-            return VectorIndex.NONE;
+        List<Query> left = Stream.concat(own.stream(), between.stream()).toList();
+        List<Tuning> tunings = new ArrayList<>();
+        float radius = Float.POSITIVE_INFINITY;
+        for (double quantile : BAND_QUANTILES) {
+            // If there is a gap between the two kinds, the bands meet in it.
+            float inner = (float) Math.max(closestAt(quantile, own), closestAt(0.2, between) / 2);
+            List<Query> band =
+                    left.stream().filter(query -> query.closestFirst[0] > inner).toList();
+            if (band.size() >= FEWEST_IN_BAND || tunings.isEmpty()) {
+                tunings.addFirst(tune(band, OUTER_RECALL, radius, tunings));
+                left = left.stream()
+                        .filter(query -> query.closestFirst[0] <= inner)
+                        .toList();
+                radius = inner;
+            }
         }
-        List<Query> far =
-                all.stream().filter(query -> query.closestFirst[0] > nearRadius).toList();
-        return new VectorIndex(
-                links, nearRadius, near, tune(far, near.steps().getFirst().effort()));
+        tunings.addFirst(tune(left, RECALL, radius, tunings));
+        return List.copyOf(tunings);
     }
 
     /** Each is the mean of a row and the one so many places after it. Early rows are better linked, so they come from all over. */
@@ -127,30 +139,41 @@ final class Calibration implements Meter {
         return closest[(int) (quantile * closest.length)];
     }
 
-    /** Stops at the depth for which a walk would cost as much as a scan. */
-    private Tuning tune(List<Query> queries, Effort least) {
+    /**
+     * Stops at the depth for which a walk would cost as much as a scan. A walk that finds nothing within {@code radius}
+     * is done again by a tuning {@code beyond}, so more effort can be the cheaper.
+     */
+    private Tuning tune(List<Query> queries, double recall, float radius, List<Tuning> beyond) {
         List<Tuning.Step> steps = new ArrayList<>();
-        Effort effort = least;
-        while (steps.size() < Tuning.DEPTHS.size() && effort.isOnLadder()) {
-            int depth = Tuning.DEPTHS.get(steps.size());
+        Effort effort = Effort.LEAST;
+        for (int depth : Tuning.DEPTHS) {
             List<Query> deepEnough = queries.stream()
                     .filter(query -> query.closestFirst.length >= depth)
                     .toList();
-            Trial trial = trial(deepEnough, depth, effort);
-            if (deepEnough.isEmpty() || trial.cost >= scanCost) {
+            double retryCost = beyond.isEmpty()
+                    ? scanCost
+                    : Math.min(scanCost, beyond.getFirst().cost(depth));
+            Tuning.Step best = null;
+            for (; effort.isOnLadder() && !deepEnough.isEmpty(); effort = effort.next()) {
+                Trial trial = trial(deepEnough, depth, effort, radius, retryCost);
+                if (trial.cost >= (best == null ? scanCost : best.cost())) {
+                    break;
+                }
+                if (trial.recall >= recall) {
+                    best = new Tuning.Step(effort, (int) trial.cost);
+                }
+            }
+            if (best == null) {
                 break;
             }
-            if (trial.recall < RECALL) {
-                effort = effort.next();
-            } else {
-                steps.add(new Tuning.Step(effort, (int) trial.cost));
-            }
+            steps.add(best);
+            effort = best.effort().eased();
         }
-        return new Tuning(List.copyOf(steps));
+        return new Tuning(radius, List.copyOf(steps));
     }
 
     /** A walk that gives up is followed by a scan, so it finds everything, at the price of both. */
-    private Trial trial(List<Query> queries, int depth, Effort effort) {
+    private Trial trial(List<Query> queries, int depth, Effort effort, float radius, double retryCost) {
         double recall = 0;
         double cost = 0;
         for (Query query : queries) {
@@ -158,9 +181,10 @@ final class Calibration implements Meter {
             Closest closest = new Closest(distances, new Hits(depth, false, this), query.visible, this);
             Scorer scorer = new Scorer(vectors, distances, query.visible);
             Walk walk = new Walk(closest, scorer, 0, effort, Walk.UNBOUNDED, Prices.allowance(scanCost));
-            boolean finished = walk.through(links);
-            recall += finished ? query.recall(closest.hits) : 1;
-            cost += (double) walk.cost() + (finished ? 0 : scanCost);
+            boolean finished = walk.through(links, RowLists.NONE);
+            boolean isLost = walk.least() > radius;
+            recall += finished && !isLost ? query.recall(closest.hits) : 1;
+            cost += (double) walk.cost() + (!finished ? scanCost : isLost ? retryCost : 0);
         }
         return new Trial(recall / queries.size(), cost / queries.size());
     }

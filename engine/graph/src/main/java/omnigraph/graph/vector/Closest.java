@@ -30,9 +30,13 @@ final class Closest {
         return new Closest(distances, new Hits(wanted, false, meter), row -> admits.test(row) && seen.add(row), meter);
     }
 
+    boolean hasChance(float roughDistance) {
+        return roughDistance <= roughBar;
+    }
+
     /** Considers the vector at this offset, which belongs to that row of the table. */
     void consider(VectorColumn vectors, int offset, int row, float roughDistance) {
-        if (roughDistance <= roughBar && admits.test(row)) {
+        if (hasChance(roughDistance) && admits.test(row)) {
             hits.offer(row, distances.exact(vectors, offset));
             roughBar = distances.roughBound(hits.bar());
         }

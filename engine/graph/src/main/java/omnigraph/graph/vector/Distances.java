@@ -7,9 +7,9 @@ import org.apache.lucene.util.VectorUtil;
 /** Squared distances from one vector. One that is too large for a float is the largest float. Not thread-safe. */
 final class Distances {
     /** Lucene's kernel takes whole arrays. Copying several vectors before using any lets their cache misses overlap. */
-    private static final int COPY_FLOATS = 4096;
+    private static final int COPY_FLOATS = 2048;
 
-    private static final int MAX_COPIES = 32;
+    private static final int MAX_COPIES = 16;
 
     static {
         Lucene.quiet();
@@ -52,12 +52,20 @@ final class Distances {
     float exact(VectorColumn vectors, int row) {
         float[] vector = copies[0];
         vectors.read(row, vector);
-        double sum = 0;
-        for (int i = 0; i < vector.length; i++) {
-            double difference = (double) origin[i] - vector[i];
-            sum += difference * difference;
+        // Two sums, since each addition waits for the one before.
+        double even = 0;
+        double odd = 0;
+        for (int i = 1; i < vector.length; i += 2) {
+            even += square(origin[i - 1], vector[i - 1]);
+            odd += square(origin[i], vector[i]);
         }
+        int last = vector.length - 1;
+        double sum = even + odd + (last % 2 == 0 ? square(origin[last], vector[last]) : 0);
         return Math.min((float) sum, Float.MAX_VALUE);
+    }
+
+    private static double square(double first, double second) {
+        return (first - second) * (first - second);
     }
 
     private float rough(float[] vector) {

@@ -4,12 +4,12 @@ package omnigraph.graph.vector;
 record Effort(int rung) {
     static final Effort LEAST = new Effort(0);
 
-    private static final int TOP_RUNG = 14;
+    private static final int TOP_RUNG = 15;
     private static final double STEP = 1.3;
 
     /** The links of so many of the closest nodes are always followed. */
     int beam() {
-        return (int) (16 * Math.pow(STEP, rung));
+        return (int) (12 * Math.pow(STEP, rung));
     }
 
     /** So are those of a node that is no further than the worst hit times this. */
@@ -19,6 +19,10 @@ record Effort(int rung) {
 
     Effort next() {
         return new Effort(rung + 1);
+    }
+
+    Effort eased() {
+        return new Effort(Math.max(0, rung - 2));
     }
 
     boolean isOnLadder() {

@@ -3,94 +3,63 @@ package omnigraph.graph.vector;
 import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.lucene.util.hnsw.HnswGraph;
 import org.apache.lucene.util.hnsw.NeighborArray;
 import org.apache.lucene.util.hnsw.OnHeapHnswGraph;
+import org.jspecify.annotations.Nullable;
 
 /** A finished HNSW graph in a few arrays, which any number of threads may walk. Its nodes are the rows of a file. */
 final class Links {
-    static final Links NONE = new Links(0, new Level[0]);
+    static final Links NONE = new Links(0, new RowLists[0]);
 
     private final int entry;
-    private final Level[] levels;
+    private final RowLists[] levels;
 
-    /** The neighbours of the i-th of {@code nodes} begin at {@code starts[i]}. The lowest level has every row, and lists none. */
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Level(int[] nodes, int[] starts, int[] neighbours) {
-        int[][] arrays() {
-            return new int[][] {nodes, starts, neighbours};
-        }
-    }
-
-    private Links(int entry, Level[] levels) {
+    private Links(int entry, RowLists[] levels) {
         this.entry = entry;
         this.levels = levels;
     }
 
     static Links of(OnHeapHnswGraph graph, int rows) {
-        Level[] levels = new Level[graph.numLevels()];
-        for (int level = 0; level < levels.length; level++) {
-            IntArrayList nodes = new IntArrayList();
-            IntArrayList starts = IntArrayList.of(0);
-            IntArrayList neighbours = new IntArrayList();
-            for (int row = 0; row < rows; row++) {
-                boolean present = graph.nodeExistAtLevel(level, row);
-                if (present) {
-                    NeighborArray linked = graph.getNeighbors(level, row);
-                    neighbours.addElements(neighbours.size(), linked.nodes(), 0, linked.size());
-                }
-                if (present && level > 0) {
-                    nodes.add(row);
-                }
-                if (present || level == 0) {
-                    starts.add(neighbours.size());
-                }
-            }
-            levels[level] = new Level(nodes.toIntArray(), starts.toIntArray(), neighbours.toIntArray());
-        }
+        RowLists[] levels = new RowLists[graph.numLevels()];
+        Arrays.setAll(levels, level -> RowLists.of(rows, row -> neighbours(graph, level, row)));
         return new Links(graph.entryNode(), levels);
+    }
+
+    /** On the lowest level every row has a list, so that a walk need not search for it. */
+    private static @Nullable IntList neighbours(OnHeapHnswGraph graph, int level, int row) {
+        if (!graph.nodeExistAtLevel(level, row)) {
+            return level == 0 ? IntList.of() : null;
+        }
+        NeighborArray linked = graph.getNeighbors(level, row);
+        return IntArrayList.wrap(linked.nodes(), linked.size());
     }
 
     static Links readFrom(ByteBuffer in) {
         int entry = in.getInt();
-        Level[] levels = new Level[in.getInt()];
-        Arrays.setAll(levels, _ -> new Level(readInts(in), readInts(in), readInts(in)));
+        RowLists[] levels = new RowLists[in.getInt()];
+        Arrays.setAll(levels, _ -> RowLists.readFrom(in));
         return new Links(entry, levels);
     }
 
     void writeTo(ByteBuffer out) {
         out.putInt(entry).putInt(levels.length);
-        for (Level level : levels) {
-            for (int[] ints : level.arrays()) {
-                out.putInt(ints.length).asIntBuffer().put(ints);
-                out.position(out.position() + Integer.BYTES * ints.length);
-            }
+        for (RowLists level : levels) {
+            level.writeTo(out);
         }
     }
 
-    /** As written, and near enough in memory. */
     int bytes() {
-        int ints = 2;
-        for (Level level : levels) {
-            ints += Arrays.stream(level.arrays())
-                    .mapToInt(each -> 1 + each.length)
-                    .sum();
-        }
-        return Integer.BYTES * ints;
+        return 2 * Integer.BYTES
+                + Arrays.stream(levels).mapToInt(RowLists::bytes).sum();
     }
 
     /** The graph as Lucene's searcher reads it, for one thread. */
     HnswGraph cursor() {
         return new Cursor();
-    }
-
-    private static int[] readInts(ByteBuffer in) {
-        int[] ints = new int[in.getInt()];
-        in.asIntBuffer().get(ints);
-        in.position(in.position() + Integer.BYTES * ints.length);
-        return ints;
     }
 
     private final class Cursor extends HnswGraph {
@@ -101,12 +70,12 @@ final class Links {
 
         @Override
         public void seek(int level, int node) {
-            Level links = levels[level];
-            int position = level == 0 ? node : Arrays.binarySearch(links.nodes, node);
-            neighbours = links.neighbours;
-            start = links.starts[position];
+            RowLists links = levels[level];
+            int position = links.position(node);
+            neighbours = links.rows();
+            start = links.starts()[position];
             next = start;
-            end = links.starts[position + 1];
+            end = links.starts()[position + 1];
         }
 
         @Override
@@ -121,7 +90,7 @@ final class Links {
 
         @Override
         public int size() {
-            return levels[0].starts.length - 1;
+            return levels[0].size();
         }
 
         @Override
@@ -141,7 +110,7 @@ final class Links {
 
         @Override
         public NodesIterator getNodesOnLevel(int level) {
-            int[] nodes = levels[level].nodes;
+            int[] nodes = levels[level].owners();
             return level == 0 ? new DenseNodesIterator(size()) : new ArrayNodesIterator(nodes, nodes.length);
         }
     }

@@ -27,9 +27,6 @@ final class Neighbourhood {
         this.vectors = vectors;
         this.table = vectors.table();
         this.scanPrice = Prices.scan(vectors.dimension());
-        for (FileRows file : table.fileRows()) {
-            parts.add(new Part(file, vectors.index(file)));
-        }
     }
 
     /** What all its searches have cost so far. */
@@ -39,8 +36,8 @@ final class Neighbourhood {
 
     /** About what it costs to find so many. */
     double cost(int wanted) {
-        double cost = (double) (table.rowLimit() - table.overlayStart()) * scanPrice;
-        for (Part part : parts) {
+        double cost = (double) overlayCost();
+        for (Part part : parts()) {
             cost += Math.min((double) scanCost(part), part.index.near().cost(depth(part, wanted)));
         }
         return cost;
@@ -51,13 +48,14 @@ final class Neighbourhood {
     Scores find(Distances distances, int wanted, long budget) {
         Closest closest = Closest.ofDistinct(distances, wanted, table::isLive, vectors.meter());
         List<Part> walkable = new ArrayList<>();
-        for (Part part : parts) {
+        for (Part part : parts()) {
             if (effort(part, part.index.near(), wanted) != null) {
                 walkable.add(part);
             } else if (!scan(part, closest, budget)) {
                 return null;
             }
         }
+        spent += overlayCost();
         vectors.scan(table.overlayStart(), table.rowLimit(), closest);
 
         List<Walked> walks = new ArrayList<>();
@@ -78,14 +76,21 @@ final class Neighbourhood {
         return closest.hits.isFull() ? closest.hits.finish() : null;
     }
 
+    /** Not fetched for a search that never comes to ask. */
+    private List<Part> parts() {
+        if (parts.isEmpty()) {
+            table.fileRows().forEach(file -> parts.add(new Part(file, vectors.index(file))));
+        }
+        return parts;
+    }
+
     /** Searches a file again if its walk was too narrow, or if the query is far from it and yet it may hold a hit. */
     private boolean finish(Part part, Walk first, Closest closest, long budget) {
-        VectorIndex index = part.index;
-        boolean isFar = Math.min(first.least(), closest.hits.bar()) > index.nearRadius();
-        if (!isFar && !first.fellShort()) {
+        double distance = Math.min(first.least(), closest.hits.bar());
+        if (distance <= part.index.near().radius() && !first.fellShort()) {
             return true;
         }
-        Tuning tuning = isFar ? index.far() : index.near();
+        Tuning tuning = part.index.tuningAt(distance);
         return effort(part, tuning, closest.hits.wanted()) == null
                 ? scan(part, closest, budget)
                 : walk(part, tuning, closest, Walk.UNBOUNDED, budget) != null;
@@ -95,7 +100,7 @@ final class Neighbourhood {
         Effort effort = Objects.requireNonNull(effort(part, tuning, closest.hits.wanted()));
         Scorer scorer = new Scorer(vectors.column(part.file), closest.distances, Scorer.ALL);
         Walk walk = new Walk(closest, scorer, part.file.firstRow(), effort, width, budget - spent);
-        boolean finished = walk.through(part.index.links());
+        boolean finished = walk.through(part.index.links(), part.index.twins());
         spent += walk.cost();
         return finished ? walk : null;
     }
@@ -121,5 +126,9 @@ final class Neighbourhood {
 
     private long scanCost(Part part) {
         return (long) part.file.rows() * scanPrice;
+    }
+
+    private long overlayCost() {
+        return (long) (table.rowLimit() - table.overlayStart()) * scanPrice;
     }
 }

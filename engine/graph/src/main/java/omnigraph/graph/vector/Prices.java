@@ -5,7 +5,12 @@ final class Prices {
     private Prices() {}
 
     static int scan(int dimension) {
-        return 2 + dimension / 24;
+        return 2 + dimension / 28;
+    }
+
+    /** Rows that lie apart are not fetched ahead. {@code share} of the table's are read. */
+    static double scan(int dimension, double share) {
+        return scan(dimension) * (2 - share);
     }
 
     /** A walk also misses the processor's caches, and keeps its queues in order. */

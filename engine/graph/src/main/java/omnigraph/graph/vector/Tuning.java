@@ -6,40 +6,50 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@link Calibration} found for one kind of query: a step for each of {@link #DEPTHS}, up to the first for which
+ * What {@link Calibration} found for the queries whose closest row is within {@code radius}: a step for each of {@link #DEPTHS}, up to the first for which
  * no effort was enough.
  */
-record Tuning(List<Step> steps) {
+record Tuning(float radius, List<Step> steps) {
     /** Numbers of closest rows to find. */
-    static final List<Integer> DEPTHS = List.of(1, 10, 100, 300, 1000);
+    static final List<Integer> DEPTHS = List.of(2, 10, 100, 300, 1000);
 
-    static final Tuning NONE = new Tuning(List.of());
+    static final Tuning NONE = new Tuning(Float.POSITIVE_INFINITY, List.of());
+
+    private static final double OVERREACH = 1.5;
 
     /** The least effort that finds nearly all the rows, and the mean cost of a walk that makes it. */
     record Step(Effort effort, int cost) {}
 
     static Tuning readFrom(ByteBuffer in) {
+        float radius = in.getFloat();
         List<Step> steps = new ArrayList<>();
         for (int left = in.getInt(); left > 0; left--) {
             steps.add(new Step(new Effort(in.getInt()), in.getInt()));
         }
-        return new Tuning(List.copyOf(steps));
+        return new Tuning(radius, List.copyOf(steps));
     }
 
     void writeTo(ByteBuffer out) {
-        out.putInt(steps.size());
+        out.putFloat(radius).putInt(steps.size());
         steps.forEach(step -> out.putInt(step.effort.rung()).putInt(step.cost));
     }
 
     int bytes() {
-        return Integer.BYTES * (1 + 2 * steps.size());
+        return Float.BYTES + Integer.BYTES * (1 + 2 * steps.size());
     }
 
     /** Null if no walk is known to find so many rows. */
     @Nullable
     Effort effort(double depth) {
         int step = stepFor(depth);
-        return step < steps.size() ? steps.get(step).effort : null;
+        if (step >= steps.size()) {
+            return null;
+        }
+        // Fewer rows can need more effort, since each that is missed counts for more.
+        Effort effort = steps.get(step).effort;
+        return step == 0 || depth >= DEPTHS.get(step)
+                ? effort
+                : new Effort(Math.max(effort.rung(), steps.get(step - 1).effort.rung()));
     }
 
     /** About what a walk costs that finds so many of the file's rows: infinite if there is no effort for that. */
@@ -57,9 +67,10 @@ record Tuning(List<Step> steps) {
         return before + way * Math.max(0, cost - before);
     }
 
-    private static int stepFor(double depth) {
+    /** The last step also serves a little beyond its depth, so that a few dead rows do not put a graph out of use. */
+    private int stepFor(double depth) {
         int step = 0;
-        while (step < DEPTHS.size() - 1 && DEPTHS.get(step) < depth) {
+        while (step < DEPTHS.size() - 1 && DEPTHS.get(step) * (step == steps.size() - 1 ? OVERREACH : 1) < depth) {
             step++;
         }
         return step;

@@ -3,33 +3,35 @@ package omnigraph.graph.vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import omnigraph.storage.column.VectorColumn;
 
 /**
  * The HNSW graph of one file's vectors, and how far to walk it. The vectors themselves stay in their column.
  *
- * @param nearRadius a query is near if some row is this close to it, and otherwise far
+ * @param twins the rows that are not in the graph, by the one there that has the same vector
+ * @param tunings by ascending radius. The last is infinite
  */
-public record VectorIndex(Links links, float nearRadius, Tuning near, Tuning far) {
+public record VectorIndex(Links links, RowLists twins, List<Tuning> tunings) {
     /** For a file that is best scanned. */
-    static final VectorIndex NONE = new VectorIndex(Links.NONE, 0, Tuning.NONE, Tuning.NONE);
+    static final VectorIndex NONE = new VectorIndex(Links.NONE, RowLists.NONE, List.of(Tuning.NONE));
 
     /** A walk visits a few hundred nodes, so a scan that costs less than this many visits is not worth replacing. */
     private static final int LEAST_VISITS_SAVED = 1500;
 
     static VectorIndex build(VectorColumn vectors, Runnable checkWanted) {
-        int[] rows = IntStream.range(0, vectors.size())
-                .filter(row -> !vectors.isNull(row))
-                .toArray();
+        Twins twins = new Twins(vectors);
+        int[] rows = twins.firsts();
         if (!paysFor(rows.length, vectors.dimension())) {
             return NONE;
         }
         // Rows often come topic by topic, and linking them in that order leaves few links between topics.
         IntArrays.shuffle(rows, new Random(rows.length));
         Links links = new Construction(vectors).link(rows, checkWanted);
-        return new Calibration(vectors, rows, links, checkWanted).index();
+        List<Tuning> tunings = new Calibration(vectors, rows, links, checkWanted).tunings();
+        return tunings.getFirst().steps().isEmpty() ? NONE : new VectorIndex(links, twins.later(), tunings);
     }
 
     static boolean paysFor(int vectors, int dimension) {
@@ -38,19 +40,39 @@ public record VectorIndex(Links links, float nearRadius, Tuning near, Tuning far
 
     static VectorIndex read(ByteBuffer bytes) {
         ByteBuffer in = bytes.slice().order(ByteOrder.LITTLE_ENDIAN);
-        return new VectorIndex(Links.readFrom(in), in.getFloat(), Tuning.readFrom(in), Tuning.readFrom(in));
+        Links links = Links.readFrom(in);
+        RowLists twins = RowLists.readFrom(in);
+        List<Tuning> tunings = new ArrayList<>();
+        while (in.hasRemaining()) {
+            tunings.add(Tuning.readFrom(in));
+        }
+        return new VectorIndex(links, twins, List.copyOf(tunings));
     }
 
     byte[] write() {
         ByteBuffer out = ByteBuffer.allocate(bytes()).order(ByteOrder.LITTLE_ENDIAN);
         links.writeTo(out);
-        out.putFloat(nearRadius);
-        near.writeTo(out);
-        far.writeTo(out);
+        twins.writeTo(out);
+        tunings.forEach(tuning -> tuning.writeTo(out));
         return out.array();
     }
 
     int bytes() {
-        return links.bytes() + Float.BYTES + near.bytes() + far.bytes();
+        return links.bytes()
+                + twins.bytes()
+                + tunings.stream().mapToInt(Tuning::bytes).sum();
+    }
+
+    /** The one with which every search begins. */
+    Tuning near() {
+        return tunings.getFirst();
+    }
+
+    Tuning tuningAt(double distance) {
+        int band = 0;
+        while (distance > tunings.get(band).radius()) {
+            band++;
+        }
+        return tunings.get(band);
     }
 }

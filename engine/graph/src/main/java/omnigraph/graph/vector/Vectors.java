@@ -64,6 +64,13 @@ public final class Vectors {
         return isIndexed() && VectorIndex.paysFor(table().overlayStart(), dimension()) && table().fitsCache(property);
     }
 
+    /** Spares it the start of work that it would have to give up. */
+    void leaveEventLoopFor(double cost) {
+        if (cost > Meter.WORK_SLICE) {
+            meter.blocking().check();
+        }
+    }
+
     VectorIndex index(FileRows file) {
         VectorIndex index = file.indexIfBuilt(VectorIndexKind.KIND, property, meter.blocking());
         return index == null ? VectorIndex.NONE : index;

@@ -25,6 +25,7 @@ final class Walk extends AbstractKnnCollector {
     private final Nearest beam;
     private final Nearest widest;
     private final int visitPrice;
+    private RowLists twins = RowLists.NONE;
     private float least = Float.POSITIVE_INFINITY;
     private float radius = Float.POSITIVE_INFINITY;
 
@@ -41,7 +42,8 @@ final class Walk extends AbstractKnnCollector {
     }
 
     /** False if it used up its allowance. */
-    boolean through(Links links) {
+    boolean through(Links links, RowLists twinsOfNodes) {
+        twins = twinsOfNodes;
         try {
             HnswGraphSearcher.search(scorer, this, links.cursor(), null);
         } catch (IOException impossible) {
@@ -68,7 +70,10 @@ final class Walk extends AbstractKnnCollector {
     public boolean collect(int offset, float score) {
         VectorColumn vectors = scorer.vectors;
         closest.meter.work(visitPrice);
-        closest.consider(vectors, offset, firstRow + offset, -score);
+        if (closest.hasChance(-score)) {
+            closest.consider(vectors, offset, firstRow + offset, -score);
+            considerTwins(offset, -score);
+        }
         least = Math.min(least, -score);
         beam.offer(score);
         widest.offer(score);
@@ -90,6 +95,17 @@ final class Walk extends AbstractKnnCollector {
     @Override
     public TopDocs topDocs() {
         throw new UnsupportedOperationException();
+    }
+
+    private void considerTwins(int offset, float distance) {
+        int position = twins.position(offset);
+        if (position < 0) {
+            return;
+        }
+        for (int i = twins.starts()[position]; i < twins.starts()[position + 1]; i++) {
+            closest.meter.work(visitPrice);
+            closest.consider(scorer.vectors, offset, firstRow + twins.rows()[i], distance);
+        }
     }
 
     private float reach() {
