@@ -11,6 +11,8 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.load.LoadMode;
+import omnigraph.graph.schema.DataLoss;
+import omnigraph.graph.write.WriteOptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,13 +20,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Text search on cases whose answers were worked out from the language's rules. */
 class TextSearchTest extends GraphFixture {
+    private static final String SCHEMA = """
+            node Note { slug: String @key  body: String? @index  scan: Blob? }
+            node Author { name: String @key }
+            edge Wrote: Author -> Note
+            """;
+
     @BeforeEach
     void createGraph() {
-        create("""
-                node Note { slug: String @key  body: String? @index  scan: Blob? }
-                node Author { name: String @key }
-                edge Wrote: Author -> Note
-                """);
+        create(SCHEMA);
     }
 
     @ParameterizedTest
@@ -141,6 +145,39 @@ class TextSearchTest extends GraphFixture {
                         .toList())
                 .extracting(row -> row.get("n.slug"))
                 .containsExactly("last", "n7");
+    }
+
+    @Test
+    void followsARenameAndSearchesAPropertyThatIsYoungerThanItsFiles() {
+        note("a", "fox");
+        graph.fold();
+        note("b", "fox");
+        assertThat(found("search($n.body, \"fox\")")).hasSize(2);
+        graph.applySchema(
+                WriteOptions.DEFAULT,
+                SCHEMA.replace("body: String?", "gloss: String? text: String? @rename_from(\"body\")"),
+                DataLoss.REFUSED);
+        mutate("update Note set { gloss: \"hound\" } where slug = \"b\"");
+
+        inEveryState(() -> {
+            assertThat(found("search($n.text, \"fox\")")).containsExactly("a", "b");
+            assertThat(found("fuzzy($n.gloss, \"bound\")")).containsExactly("b");
+            assertThat(rows("match { $n: Note } return { $n.slug } order { bm25($n.gloss, \"fox hound\") }"))
+                    .containsExactly("b");
+        });
+    }
+
+    @Test
+    void aFileThatIsIndexedInSlicesKeepsItsRowsInOrder() {
+        String padding = " ".repeat(20_000);
+        load(
+                LoadMode.APPEND,
+                IntStream.range(0, 900)
+                        .mapToObj(i ->
+                                "{'type':'Note','data':{'slug':'n%d','body':'word%d%s'}}\n".formatted(i, i, padding))
+                        .collect(Collectors.joining()));
+
+        assertThat(found("search($n.body, \"word3 word450 word899\")")).containsExactly("n3", "n450", "n899");
     }
 
     @Test

@@ -87,6 +87,14 @@ class PlannerTest {
     }
 
     @Test
+    void aTextFilterIsAWayInUnlessAKeyIsBetter() {
+        assertThat(operators("match { $p: Person fuzzy($p.note, $s) } return { $p.name }"))
+                .isEqualTo("Search");
+        assertThat(operators("match { $p: Person { name: $s } search($p.note, $s) } return { $p.name }"))
+                .isEqualTo("Lookup Filter");
+    }
+
+    @Test
     void bm25UnderAnAggregateIsAFilter() {
         assertThat(operators("match { $p: Person } return { count($p) } order { bm25($p.note, $s) }"))
                 .doesNotContain("Rank", "Score");

@@ -68,8 +68,10 @@ final class Standings {
         int[] asked = found.toIntArray();
         IntArrays.unstableSort(asked, this::compare);
         int[] justAhead = new int[asked.length + 1];
+        double[] merits = Arrays.stream(asked).mapToDouble(this::merit).toArray();
+        execution.work((long) Costs.HASH * size());
         for (int i = 0; i < size(); i++) {
-            justAhead[firstBehind(i, asked)]++;
+            justAhead[firstBehind(i, asked, merits)]++;
         }
         Int2IntOpenHashMap places = new Int2IntOpenHashMap(asked.length);
         for (int i = 0, ahead = 0; i < asked.length; i++) {
@@ -79,16 +81,30 @@ final class Standings {
         return places;
     }
 
-    private int firstBehind(int position, int[] sorted) {
-        int found = IntArrays.binarySearch(sorted, position, this::compare);
+    /** Goes by the scores alone, unless one of them ties. */
+    private int firstBehind(int position, int[] sorted, double[] merits) {
+        double merit = merit(position);
+        int first = 0;
+        for (int left = merits.length; left > 1; left -= left / 2) {
+            first += merits[first + left / 2 - 1] > merit ? left / 2 : 0;
+        }
+        first += first < merits.length && merits[first] > merit ? 1 : 0;
+        if (first == merits.length || merits[first] != merit) {
+            return first;
+        }
+        int found = IntArrays.binarySearch(sorted, first, sorted.length, position, this::compare);
         return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    private double merit(int position) {
+        return highestFirst ? scores.value(position) : -scores.value(position);
     }
 
     private int compare(int first, int second) {
         execution.work(Costs.ROW);
-        int order = Double.compare(scores.value(first), scores.value(second));
+        int order = Double.compare(merit(second), merit(first));
         if (order != 0 || first == second) {
-            return highestFirst ? -order : order;
+            return order;
         }
         execution.work(Costs.SEEK);
         return reader.key(Property.ID, scores.row(first)).compareTo(reader.key(Property.ID, scores.row(second)));

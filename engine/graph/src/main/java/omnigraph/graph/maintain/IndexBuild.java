@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
+import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
+import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Head;
 import omnigraph.graph.table.IndexBuilds;
 import omnigraph.graph.table.StoredIndex;
@@ -22,7 +24,8 @@ public record IndexBuild(List<IndexInfo> indexes, int built) {
     public static IndexBuild run(Head head, Set<IndexInfo.Kind> rebuilt) {
         List<IndexInfo> infos = new ArrayList<>();
         int built = 0;
-        for (Table table : SearchIndexes.tables(head).toList()) {
+        for (EntityType type : head.catalog().types()) {
+            Table table = head.table(type, Blocking.ALLOWED);
             for (Property column : table.type().columns()) {
                 IndexInfo before = IndexInfo.of(table, column);
                 if (before.storedFiles() > 0 || SearchIndexes.isDeclared(table.type(), column)) {

@@ -9,7 +9,7 @@ public final class Hits {
     public static final int ALL = Integer.MAX_VALUE;
 
     private static final int SLACK_ROWS = 64;
-    private static final int ROW_BYTES = Integer.BYTES + 2 * Double.BYTES;
+    private static final int ROW_BYTES = Integer.BYTES + Double.BYTES;
 
     private final int wanted;
     /** A score times this is its merit, of which more is better. */

@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.table.StoredIndex.Outcome;
@@ -30,7 +31,7 @@ public final class IndexBuilds implements AutoCloseable {
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(2);
 
     /** The ids of the properties that have been searched. */
-    final Set<Integer> searched = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> searched = ConcurrentHashMap.newKeySet();
 
     private final ScheduledThreadPoolExecutor background = pool(1);
     private final ScheduledThreadPoolExecutor urgent =
@@ -48,6 +49,7 @@ public final class IndexBuilds implements AutoCloseable {
         });
         if (build.state() == Future.State.FAILED) {
             Throwables.throwIfUnchecked(build.exceptionNow());
+            throw new IllegalStateException(build.exceptionNow());
         }
         return build.resultNow();
     }
@@ -60,6 +62,17 @@ public final class IndexBuilds implements AutoCloseable {
             } catch (TimeoutException | ExecutionException _) {
                 // The loop's condition tells the two apart.
             }
+        }
+    }
+
+    public boolean wasSearched(Property column) {
+        return searched.contains(column.id());
+    }
+
+    void markSearched(Property column) {
+        // Adding takes a lock even when it changes nothing.
+        if (!wasSearched(column)) {
+            searched.add(column.id());
         }
     }
 

@@ -60,15 +60,12 @@ public final class StoredIndex<T> {
 
     /** Whether this process has searched the property, in any file. */
     public boolean wasSearched() {
-        return files.builds().searched.contains(column.id());
+        return files.builds().wasSearched(column);
     }
 
     /** Null if it is not in the store, in which case its build is under way. */
     public @Nullable T ifBuilt(Blocking blocking) {
-        if (!wasSearched()) {
-            // Adding takes a lock even when it changes nothing.
-            files.builds().searched.add(column.id());
-        }
+        files.builds().markSearched(column);
         Optional<T> index = files.cache().get(cached(), blocking);
         if (index.isEmpty()) {
             var _ = files.builds().start(this, kind.isAwaited());

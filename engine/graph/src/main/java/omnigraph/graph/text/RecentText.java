@@ -1,7 +1,7 @@
 package omnigraph.graph.text;
 
 import it.unimi.dsi.fastutil.ints.Int2DoubleOpenHashMap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +38,7 @@ record RecentText(Index index, int firstRow, Meter meter) implements Part {
     @Override
     public long holders(String term) {
         Postings postings = index.terms.get(term);
-        return postings == null ? 0 : postings.offsets.size() - postings.killed;
+        return postings == null ? 0 : (long) postings.size - postings.killed;
     }
 
     @Override
@@ -46,8 +46,10 @@ record RecentText(Index index, int firstRow, Meter meter) implements Part {
         for (String term : query.edits() == 0 ? query.terms() : index.terms.keySet()) {
             Postings postings = index.terms.get(term);
             if (postings != null && query.accepts(term, meter)) {
-                meter.work((long) Costs.ROW * postings.offsets.size());
-                postings.offsets.forEach(offset -> rows.set(firstRow + offset));
+                meter.work((long) Costs.ROW * postings.size);
+                for (int i = 0; i < postings.size; i++) {
+                    rows.set(firstRow + postings.offset(i));
+                }
             }
         }
     }
@@ -58,12 +60,12 @@ record RecentText(Index index, int firstRow, Meter meter) implements Part {
         for (String term : formula.terms()) {
             Postings postings = index.terms.get(term);
             if (postings != null) {
-                meter.work((long) Costs.HASH * postings.offsets.size());
-                sums.ensureCapacity(sums.size() + postings.offsets.size());
+                meter.work((long) Costs.HASH * postings.size);
+                sums.ensureCapacity(sums.size() + postings.size);
                 Similarity.SimScorer scorer = formula.of(term);
-                for (int i = 0; i < postings.offsets.size(); i++) {
-                    int offset = postings.offsets.getInt(i);
-                    sums.addTo(offset, scorer.score((float) postings.frequencies.getInt(i), index.lengths[offset]));
+                for (int i = 0; i < postings.size; i++) {
+                    int offset = postings.offset(i);
+                    sums.addTo(offset, scorer.score((float) postings.frequency(i), index.lengths[offset]));
                 }
             }
         }
@@ -72,18 +74,26 @@ record RecentText(Index index, int firstRow, Meter meter) implements Part {
     }
 
     private static final class Postings {
-        final IntArrayList offsets = new IntArrayList(0);
-        final IntArrayList frequencies = new IntArrayList(0);
-        int killed;
+        /** Each offset, then its frequency. */
+        private int[] pairs = IntArrays.EMPTY_ARRAY;
+
+        private int size;
+        private int killed;
+
+        int offset(int position) {
+            return pairs[2 * position];
+        }
+
+        int frequency(int position) {
+            return pairs[2 * position + 1];
+        }
 
         void add(int offset) {
-            int last = offsets.size() - 1;
-            if (last >= 0 && offsets.getInt(last) == offset) {
-                frequencies.elements()[last]++;
-            } else {
-                offsets.add(offset);
-                frequencies.add(1);
+            if (size == 0 || offset(size - 1) != offset) {
+                pairs = IntArrays.grow(pairs, 2 * size + 2);
+                pairs[2 * size++] = offset;
             }
+            pairs[2 * size - 1]++;
         }
     }
 

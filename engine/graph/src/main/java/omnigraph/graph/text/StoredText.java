@@ -44,6 +44,8 @@ final class StoredText implements Part {
     /** The terms that were asked about and found. */
     private final Map<String, TermStates> found = new HashMap<>();
 
+    private @Nullable PostingsEnum reusable;
+
     StoredText(FileRows file, TextIndex index, Deleted deleted, Meter meter) {
         this.file = file;
         this.index = index;
@@ -136,7 +138,8 @@ final class StoredText implements Part {
 
     private void mark(TermsEnum term, FixedBitSet rows) throws IOException {
         meter.work(TERM_COST + term.docFreq() / 2);
-        PostingsEnum postings = term.postings(null, PostingsEnum.NONE);
+        PostingsEnum postings = term.postings(reusable, PostingsEnum.NONE);
+        reusable = postings;
         postings.nextDoc();
         postings.intoBitSet(DocIdSetIterator.NO_MORE_DOCS, rows, -file.firstRow());
     }

@@ -4,21 +4,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.search.Lucene;
 import omnigraph.graph.table.IndexKind;
 import omnigraph.storage.column.Column;
+import omnigraph.storage.column.TextColumn;
 import omnigraph.storage.lance.DataFile;
-import org.apache.lucene.document.Field;
-import org.apache.lucene.document.FieldType;
 import org.apache.lucene.index.DirectoryReader;
-import org.apache.lucene.index.IndexOptions;
-import org.apache.lucene.index.IndexWriter;
-import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.LeafReader;
-import org.apache.lucene.index.LogDocMergePolicy;
-import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.store.ByteBuffersDataInput;
 import org.apache.lucene.store.ByteBuffersDataOutput;
@@ -48,7 +42,6 @@ public record TextIndex(LeafReader reader, Terms terms, int values, long bytes) 
         /** Less text is indexed in about the time that it takes to fetch an object. */
         private static final int MIN_STORED_BYTES = 128 << 10;
 
-        private static final int BUFFER_MIB = 64;
         private static final int READER_BYTES = 16 << 10;
 
         @Override
@@ -68,9 +61,11 @@ public record TextIndex(LeafReader reader, Terms terms, int values, long bytes) 
 
         @Override
         public byte[] build(Column values, Runnable checkWanted) {
-            try (Directory files = new ByteBuffersDirectory()) {
+            try (Directory files = SegmentWriter.write((TextColumn) values, checkWanted)) {
                 ByteBuffersDataOutput out = new ByteBuffersDataOutput();
-                out.writeInt(write(values, files, checkWanted));
+                out.writeInt((int) IntStream.range(0, values.size())
+                        .filter(row -> !values.isNull(row))
+                        .count());
                 for (String name : files.listAll()) {
                     try (IndexInput file = files.openInput(name, IOContext.READONCE)) {
                         out.writeString(name);
@@ -88,7 +83,9 @@ public record TextIndex(LeafReader reader, Terms terms, int values, long bytes) 
         public TextIndex open(ByteBuffer bytes) {
             try {
                 Directory files = new ByteBuffersDirectory(
-                        NoLockFactory.INSTANCE, ByteBuffersDataOutput::new, ByteBuffersDirectory.OUTPUT_AS_ONE_BUFFER);
+                        NoLockFactory.INSTANCE,
+                        ByteBuffersDataOutput::new,
+                        (name, file) -> new ArrayInput(name, file.toArrayCopy(), 0, (int) file.size()));
                 ByteBuffersDataInput in = new ByteBuffersDataInput(List.of(bytes));
                 int values = in.readInt();
                 while (in.position() < in.length()) {
@@ -107,41 +104,6 @@ public record TextIndex(LeafReader reader, Terms terms, int values, long bytes) 
         @Override
         public long bytes(TextIndex index) {
             return index.bytes;
-        }
-
-        /** Counts the values that are not null. */
-        private static int write(Column values, Directory files, Runnable checkWanted) throws IOException {
-            FieldType counted = new FieldType();
-            counted.setIndexOptions(IndexOptions.DOCS_AND_FREQS);
-            Field field = new Field(FIELD, "", counted);
-            List<Field> document = List.of(field);
-            int present = 0;
-            try (IndexWriter writer = new IndexWriter(files, settings())) {
-                for (int row = 0; row < values.size(); row++) {
-                    checkWanted.run();
-                    if (values.get(row) instanceof String text) {
-                        field.setStringValue(text);
-                        writer.addDocument(document);
-                        present++;
-                    } else {
-                        writer.addDocument(List.of());
-                    }
-                }
-                writer.forceMerge(1);
-                writer.commit();
-            }
-            return present;
-        }
-
-        private static IndexWriterConfig settings() {
-            return new IndexWriterConfig(Analysis.ENGLISH)
-                    .setSimilarity(new Bm25(Map.of(), 1))
-                    // It merges only neighbours, which keeps the documents in the order of their rows.
-                    .setMergePolicy(new LogDocMergePolicy())
-                    .setMergeScheduler(new SerialMergeScheduler())
-                    .setRAMBufferSizeMB(BUFFER_MIB)
-                    .setUseCompoundFile(false)
-                    .setCommitOnClose(false);
         }
     }
 }

@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import omnigraph.compiler.catalog.EntityType;
 import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.state.Coordinator;
 import omnigraph.graph.state.Event;
 import omnigraph.graph.state.GraphState;
+import omnigraph.graph.state.Head;
 import omnigraph.graph.table.IndexBuilds;
 import org.slf4j.LoggerFactory;
 
@@ -56,7 +58,10 @@ public final class IndexUpkeep {
         try {
             GraphState state = coordinator.current();
             if (state.hasBranch(branch, Blocking.ALLOWED)) {
-                SearchIndexes.tables(state.head(branch))
+                Head head = state.head(branch);
+                head.catalog().types().stream()
+                        .filter(this::wantsIndexes)
+                        .map(type -> head.table(type, Blocking.ALLOWED))
                         .flatMap(SearchIndexes::missing)
                         .forEach(index -> {
                             var _ = index.start(false);
@@ -66,5 +71,11 @@ public final class IndexUpkeep {
             LoggerFactory.getLogger(IndexUpkeep.class)
                     .debug("The indexes of {} are left to the first search", branch, failure);
         }
+    }
+
+    /** No other table is opened. */
+    private boolean wantsIndexes(EntityType type) {
+        return type.columns().stream()
+                .anyMatch(column -> SearchIndexes.isDeclared(type, column) || builds.wasSearched(column));
     }
 }

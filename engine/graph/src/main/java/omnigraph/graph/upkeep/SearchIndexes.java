@@ -8,8 +8,6 @@ import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.ValueType;
-import omnigraph.graph.cache.Blocking;
-import omnigraph.graph.state.Head;
 import omnigraph.graph.table.FileRows;
 import omnigraph.graph.table.IndexBuilds;
 import omnigraph.graph.table.IndexKind;
@@ -23,13 +21,6 @@ public final class SearchIndexes {
     private static final List<IndexKind<?>> KINDS = List.of(TextIndex.KIND, VectorIndexKind.KIND);
 
     private SearchIndexes() {}
-
-    /** The tables that can be searched. */
-    public static Stream<Table> tables(Head head) {
-        return head.catalog().types().stream()
-                .filter(type -> type instanceof EntityType.NodeType)
-                .map(type -> head.table(type, Blocking.ALLOWED));
-    }
 
     /** Every index that a search of the file might store. */
     public static Stream<StoredIndex<?>> possible(FileRows file) {
