@@ -27,6 +27,7 @@
     <module>admission</module>
     <module>engine-async</module>
     <module>blob-stream</module>
+    <module>mcp</module>
     <module>dataplane</module>
     <module>cli</module>
     <module>bench</module>

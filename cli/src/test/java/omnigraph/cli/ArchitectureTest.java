@@ -42,7 +42,8 @@ class ArchitectureTest {
         ADMISSION(COMPILER),
         ASYNC(CLUSTER, ADMISSION),
         STREAM(ASYNC),
-        DATAPLANE(STREAM),
+        MCP(ASYNC),
+        DATAPLANE(STREAM, MCP),
         CLI(DATAPLANE);
 
         private final List<Part> uses;

@@ -20,6 +20,7 @@ final class Entrance implements AutoCloseable {
     private final Credentials credentials;
     private final Cors cors;
     private final @Nullable BrowserGuard guard;
+    private final McpGuard mcpGuard;
     private final @Nullable JwtVerifier jwts;
     private final @Nullable Routes metadata;
 
@@ -30,6 +31,7 @@ final class Entrance implements AutoCloseable {
         guard = credentials.isOpen()
                 ? new BrowserGuard(config.host(), config.exposure().hosts())
                 : null;
+        mcpGuard = McpGuard.of(config);
         Issuer issuer = credentials.issuer();
         jwts = issuer == null ? null : new JwtVerifier(vertx, issuer, engine);
         metadata = issuer == null ? null : new ResourceMetadata(issuer).routes();
@@ -53,7 +55,10 @@ final class Entrance implements AutoCloseable {
     void handle(Exchange exchange) {
         HttpServerRequest request = exchange.request();
         boolean fromListedPage = cors.admit(request);
-        if (guard != null) {
+        if (McpRoute.PATH.equals(request.path())) {
+            exchange.response().headers().remove(Contract.HEADER);
+            mcpGuard.check(request, fromListedPage);
+        } else if (guard != null) {
             guard.check(request, fromListedPage);
         }
         if (cors.answerPreflight(request, fromListedPage)) {

@@ -3,10 +3,13 @@ package omnigraph.dataplane;
 import com.google.common.util.concurrent.RateLimiter;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
+import java.util.function.Function;
 import omnigraph.async.wire.Problem;
+import omnigraph.async.wire.Wire;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
 import omnigraph.dataplane.monitor.Trail;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,8 +45,12 @@ final class ErrorResponse {
         }
     }
 
-    static void send(Exchange exchange, Problem problem) {
+    static void send(Exchange exchange, Problem problem, @Nullable Function<Problem, Wire> wrapper) {
         exchange.trail().failed(problem);
+        if (wrapper != null) {
+            exchange.json(wrapper.apply(problem));
+            return;
+        }
         int status = problem.status();
         HttpServerResponse response = exchange.response().setStatusCode(status);
         // A route may have begun to describe the answer that it meant to send.

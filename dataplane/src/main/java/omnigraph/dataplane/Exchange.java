@@ -36,6 +36,7 @@ final class Exchange {
     private final Caller caller;
     private final RequestBody body;
     private @Nullable Consumer<Throwable> failureHandler;
+    private @Nullable Function<Problem, Wire> refusalWrapper;
 
     Exchange(HttpServerRequest request, Connection connection, Loop loop, Engine engine, Trail trail) {
         this.request = request;
@@ -171,6 +172,11 @@ final class Exchange {
         failureHandler = handler;
     }
 
+    /** From now on a refusal goes out as a 200 with the body that this makes of it. */
+    void wrapRefusals(Function<Problem, Wire> wrapper) {
+        refusalWrapper = wrapper;
+    }
+
     /** As {@link #after}, and charges the caller for what arrives of the body meanwhile. */
     void park(CompletionStage<?> wait, Runnable step) {
         body.reserveUnread();
@@ -201,7 +207,8 @@ final class Exchange {
 
     /** Sends the error body as it is, and disposes of whatever is left of the request. */
     void refuse(Problem problem) {
-        Runnable answer = body.abandon(problem.code() == ErrorCode.TIMED_OUT, () -> ErrorResponse.send(this, problem));
+        Runnable answer = body.abandon(
+                problem.code() == ErrorCode.TIMED_OUT, () -> ErrorResponse.send(this, problem, refusalWrapper));
         if (problem.code() == ErrorCode.OVERLOADED) {
             loop.pushBack(actor(), () -> attempt(answer));
         } else {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * How clients may reach a server.
  *
  * @param origins the web pages that may call it
- * @param hosts the names that it answers to in open mode, besides localhost
+ * @param hosts the names that it answers to in open mode and at {@code /mcp}, besides localhost
  * @param tls null for plain HTTP
  */
 public record Exposure(

@@ -22,11 +22,11 @@ record GraphListRoutes(Mounts mounts, @Nullable ClusterOperations cluster) {
     }
 
     private Uni<Boolean> mayList(Exchange exchange) {
-        exchange.parameters();
         return cluster == null ? Uni.createFrom().item(false) : cluster.mayList(exchange.actor());
     }
 
     private void list(Exchange exchange) {
+        exchange.parameters();
         exchange.respond(mayList(exchange), allowed -> {
             if (!allowed) {
                 throw new GraphException(
@@ -44,23 +44,26 @@ record GraphListRoutes(Mounts mounts, @Nullable ClusterOperations cluster) {
     }
 
     private void discover(Exchange exchange) {
-        exchange.respond(
-                mayList(exchange),
-                seesAll -> exchange.json(json -> {
-                    json.writeStringField("visibility", "granted");
-                    json.writeStringField("actor_id", exchange.actor());
-                    Wire.writeOptional(json, "client_id", exchange.caller().clientId());
-                    json.writeArrayFieldStart("graphs");
-                    for (Mounts.Mount graph : mounts.all()) {
-                        if (seesAll || graph.gate().hasGrant(exchange.actor())) {
-                            json.writeStartObject();
-                            json.writeStringField("graph_id", graph.id());
-                            json.writeStringField("display_name", graph.id());
-                            json.writeEndObject();
-                        }
-                    }
-                    json.writeEndArray();
-                }));
+        exchange.parameters();
+        exchange.respond(discovery(exchange), exchange::json);
+    }
+
+    Uni<Wire> discovery(Exchange exchange) {
+        return mayList(exchange).map(seesAll -> json -> {
+            json.writeStringField("visibility", "granted");
+            json.writeStringField("actor_id", exchange.actor());
+            Wire.writeOptional(json, "client_id", exchange.caller().clientId());
+            json.writeArrayFieldStart("graphs");
+            for (Mounts.Mount graph : mounts.all()) {
+                if (seesAll || graph.gate().hasGrant(exchange.actor())) {
+                    json.writeStartObject();
+                    json.writeStringField("graph_id", graph.id());
+                    json.writeStringField("display_name", graph.id());
+                    json.writeEndObject();
+                }
+            }
+            json.writeEndArray();
+        });
     }
 
     private static void describe(Mounts.Mount graph, JsonGenerator json) throws IOException {

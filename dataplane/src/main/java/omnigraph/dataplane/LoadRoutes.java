@@ -3,8 +3,6 @@ package omnigraph.dataplane;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import io.smallrye.mutiny.Uni;
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
 import java.util.Map;
 import omnigraph.admission.Limit;
 import omnigraph.async.LoadData;
@@ -36,9 +34,7 @@ record LoadRoutes(Operations operations, MediaType json) {
     }
 
     private Uni<Load> load(Sender sender, InlineLoad load) {
-        ByteBuffer data = load.data();
-        var lines = new ByteArrayInputStream(data.array(), data.arrayOffset(), data.limit());
-        return operations.load(sender, load.request(), new LoadData.Local(lines, data.capacity()));
+        return operations.load(sender, load.request(), load.open());
     }
 
     private void jsonLines(Exchange exchange) {

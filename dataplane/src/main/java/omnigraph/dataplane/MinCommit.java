@@ -1,7 +1,6 @@
 package omnigraph.dataplane;
 
 import io.netty.util.AsciiString;
-import io.smallrye.mutiny.Uni;
 import java.util.function.Consumer;
 import omnigraph.graph.Hosting;
 
@@ -19,12 +18,6 @@ record MinCommit(Hosting graph) implements Routes.Prelude {
             handler.accept(exchange);
             return;
         }
-        exchange.request().pause();
-        exchange.respond(Uni.createFrom().completionStage(graph.probe()), _ -> {
-            if (!exchange.response().closed()) {
-                exchange.request().resume();
-                handler.accept(exchange);
-            }
-        });
+        exchange.after(graph.probe(), _ -> handler.accept(exchange));
     }
 }

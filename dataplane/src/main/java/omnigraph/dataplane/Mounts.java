@@ -14,6 +14,7 @@ import omnigraph.cluster.Serving;
 import omnigraph.cluster.StoredQueries;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.Graph;
+import omnigraph.mcp.Venue;
 import omnigraph.policy.Gate;
 import omnigraph.policy.Policy;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +25,15 @@ import org.slf4j.LoggerFactory;
 final class Mounts {
     private static final Logger LOG = LoggerFactory.getLogger(Mounts.class);
 
-    /** A blocked graph has a failure, and neither routes nor a host. */
+    /** A blocked graph has a failure, and no routes, host or venue. */
     record Mount(
             String id,
             Gate gate,
             boolean isPolicyKnown,
             Routes routes,
             Serving.@Nullable Failure failure,
-            @Nullable HostedGraph host) {
+            @Nullable HostedGraph host,
+            @Nullable Venue venue) {
         /** While its policy cannot be read, it is better that strangers hear of a fault than its users of no graph. */
         boolean answers(@Nullable String actor) {
             return gate.hasGrant(actor) || !isPolicyKnown;
@@ -109,7 +111,7 @@ final class Mounts {
             case Serving.Blocked blocked -> {
                 Policy policy = blocked.policy();
                 Gate gate = credentials.isOpen() ? Gate.OPEN : policy == null ? Gate.CLOSED : policy.gate(id);
-                yield new Mount(id, gate, blocked.isPolicyKnown(), new Routes(), blocked.failure(), null);
+                yield new Mount(id, gate, blocked.isPolicyKnown(), new Routes(), blocked.failure(), null, null);
             }
         };
     }
@@ -118,7 +120,7 @@ final class Mounts {
         var host = new HostedGraph(graph.graph(), gateOf(graph), engine, succession);
         Routes routes = GraphRoutes.of(host, json());
         StoredQueryRoutes.addTo(routes, host, queries, json());
-        return new Mount(graph.id(), host.gate(), true, routes, null, host);
+        return new Mount(graph.id(), host.gate(), true, routes, null, host, Venue.of(graph.id(), host, queries));
     }
 
     private Succession successionOf(String id, Graph opened) {

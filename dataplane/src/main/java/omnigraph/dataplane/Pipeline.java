@@ -4,6 +4,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import omnigraph.async.Engine;
 import omnigraph.async.cluster.ClusterOperations;
@@ -26,6 +27,8 @@ final class Pipeline {
     /** Those that need a credential, and are about no one graph. */
     private final Routes serverRoutes = new Routes();
 
+    private final Routes mcp;
+
     private volatile boolean draining;
 
     Pipeline(List<ServedGraph> served, @Nullable Fleet fleet, Credentials credentials, Engine engine, Routes probes) {
@@ -38,11 +41,15 @@ final class Pipeline {
             cluster = new ClusterOperations(fleet, engine);
             new ClusterRoutes(cluster, mounts.json()).addTo(serverRoutes);
         }
-        new GraphListRoutes(mounts, cluster).addTo(serverRoutes);
+        var graphs = new GraphListRoutes(mounts, cluster);
+        graphs.addTo(serverRoutes);
+        mcp = new McpRoute(this, graphs).routes();
     }
 
     static boolean isPublic(String path) {
-        return !path.startsWith(GraphListRoutes.ALL) && !path.startsWith(ClusterRoutes.PREFIX);
+        return !path.startsWith(GraphListRoutes.ALL)
+                && !path.startsWith(ClusterRoutes.PREFIX)
+                && !path.equals(McpRoute.PATH);
     }
 
     Mounts mounts() {
@@ -56,7 +63,7 @@ final class Pipeline {
 
     List<Routes.Route> routes() {
         return Stream.concat(
-                        Stream.concat(probes.list(""), serverRoutes.list("")),
+                        Stream.of(probes, serverRoutes, mcp).flatMap(routes -> routes.list("")),
                         mounts.all().stream().flatMap(graph -> graph.routes().list(GRAPHS + graph.id())))
                 .toList();
     }
@@ -71,26 +78,40 @@ final class Pipeline {
         exchange.caller().authenticate();
         exchange.trail().sentBy(exchange.actor());
         Contract.check(exchange.request(), exchange.actor());
+        if (path.equals(McpRoute.PATH)) {
+            dispatch(mcp, path, exchange);
+            return;
+        }
         if (!isAboutAGraph) {
-            if (fleet == null) {
-                dispatch(serverRoutes, path, exchange);
-            } else {
-                exchange.park(fleet.catchUp(), () -> dispatch(serverRoutes, path, exchange));
-            }
+            onceAbreast(exchange, () -> dispatch(serverRoutes, path, exchange));
             return;
         }
 
         int slash = path.indexOf('/', GRAPHS.length());
         int idEnd = slash < 0 ? path.length() : slash;
         String id = Routes.decode(path.substring(GRAPHS.length(), idEnd)), rest = path.substring(idEnd);
+        toGraph(id, exchange, graph -> dispatch(graph.routes(), rest, exchange));
+    }
+
+    /** Takes the step once the server knows of every deployment so far. */
+    void onceAbreast(Exchange exchange, Runnable step) {
         if (fleet == null) {
-            toGraph(mounts.get(id), rest, exchange);
+            step.run();
         } else {
-            new Redispatch(fleet, mounts, exchange, id, graph -> toGraph(graph, rest, exchange)).start();
+            exchange.park(fleet.catchUp(), step);
         }
     }
 
-    private void toGraph(Mounts.@Nullable Mount graph, String path, Exchange exchange) {
+    /** Gives the graph to {@code route} if it answers this caller, and again if a deployment overtakes the request. */
+    void toGraph(String id, Exchange exchange, Consumer<Mounts.Mount> route) {
+        if (fleet == null) {
+            route.accept(enter(mounts.get(id), exchange));
+        } else {
+            new Redispatch(fleet, mounts, exchange, id, graph -> route.accept(enter(graph, exchange))).start();
+        }
+    }
+
+    private static Mounts.Mount enter(Mounts.@Nullable Mount graph, Exchange exchange) {
         if (graph == null || !graph.answers(exchange.actor())) {
             throw new GraphException(ErrorCode.NOT_FOUND, "graph not found");
         }
@@ -98,7 +119,7 @@ final class Pipeline {
         if (graph.failure() != null) {
             throw new GraphException(ErrorCode.GRAPH_BLOCKED, "the graph is blocked; the server's log has the cause");
         }
-        dispatch(graph.routes(), path, exchange);
+        return graph;
     }
 
     private void dispatch(Routes routes, String path, Exchange exchange) {

@@ -6,12 +6,13 @@ import static io.vertx.core.http.HttpMethod.HEAD;
 import java.time.Duration;
 import java.util.function.Supplier;
 import omnigraph.admission.Deadline;
+import omnigraph.async.wire.Wire;
 
 /** {@code /healthz} and {@code /readyz}. They need no credential and no permit, so they answer under any load. */
 final class Probes {
     private static final Duration LONGEST_POLL_INTERVAL = Duration.ofMinutes(1);
 
-    private final String version = Release.version();
+    private final Wire health = Release.health();
     private final Supplier<Readiness> readiness;
 
     private volatile Deadline watchedUntil = Deadline.after(Duration.ofNanos(-1));
@@ -34,11 +35,7 @@ final class Probes {
     }
 
     private void health(Exchange exchange) {
-        exchange.json(json -> {
-            json.writeStringField("status", "ok");
-            json.writeStringField("version", version);
-            json.writeNumberField("internal_schema_version", Release.STORAGE_FORMAT);
-        });
+        exchange.json(health);
     }
 
     private void ready(Exchange exchange) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import omnigraph.async.wire.Wire;
 import omnigraph.storage.store.Format;
 
 /** What this build is, and what it speaks. */
@@ -20,5 +21,15 @@ public final class Release {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** What a live process says of itself. */
+    public static Wire health() {
+        String version = version();
+        return json -> {
+            json.writeStringField("status", "ok");
+            json.writeStringField("version", version);
+            json.writeNumberField("internal_schema_version", STORAGE_FORMAT);
+        };
     }
 }

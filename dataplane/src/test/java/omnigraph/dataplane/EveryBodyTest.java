@@ -68,7 +68,9 @@ class EveryBodyTest extends OwnedClusterFixture {
         }
         for (Client client : clients) {
             try (client) {
-                client.reply().refused(408, "request_timeout", "_seconds");
+                Reply reply = client.reply();
+                assertThat(reply.status()).isEqualTo(408);
+                assertThat(reply.body()).contains("request_timeout", "_seconds");
             }
         }
         TestServer.await(() -> server.engine().admission().inFlight() == 0);

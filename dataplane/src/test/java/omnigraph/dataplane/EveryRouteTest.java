@@ -29,7 +29,7 @@ class EveryRouteTest extends OwnedClusterFixture {
     private static final Set<String> PUBLIC = Set.of("/healthz", "/readyz", "/openapi.json");
 
     /** These take any actor, and only tell it what it has. */
-    private static final Set<String> ABOUT_THE_CALLER = Set.of(GRAPH + "/access", "/graphs/discovery");
+    private static final Set<String> ABOUT_THE_CALLER = Set.of(GRAPH + "/access", "/graphs/discovery", "/mcp");
 
     private static final String RECORD = "{\"type\":\"Dock\",\"data\":{\"code\":\"b\"}}";
     private static final String WRITE = "{\"query\": \"query q() { insert Dock { code: \\\"c\\\" } }\"}";
@@ -38,6 +38,7 @@ class EveryRouteTest extends OwnedClusterFixture {
     private static final Map<String, String> INPUTS = Map.ofEntries(
             Map.entry("/query", "{\"query\": \"query q() { match { $d: Dock } return { $d.code } }\"}"),
             Map.entry("/mutate", WRITE),
+            Map.entry("/mcp", McpClient.call("graphs")),
             Map.entry("/transaction", "{\"mutations\": [" + WRITE + "]}"),
             Map.entry("/load", "{\"data\": \"" + RECORD.replace("\"", "\\\"") + "\"}"),
             Map.entry("/load/ndjson", RECORD),

@@ -129,6 +129,8 @@ class OpenApiTest extends OwnedClusterFixture {
         }
         call(200, "HEAD", "/healthz", "");
         call(200, "HEAD", "/readyz", "");
+        call(200, "POST", "/mcp?graph=bikes", McpClient.call("schema"));
+        call(400, "POST", "/mcp", "{}");
         writeAndRead();
         blobs();
         history();

@@ -7,6 +7,7 @@ import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -42,6 +43,11 @@ class OvertakenRequestsTest extends ClusterServerFixture {
                     .send(name)
                     .reply()
                     .ok(),
+            (client, name) -> new McpClient(client, "/mcp?graph=east")
+                    .ok("mutate", "name", "add", "params", Map.of("name", name)),
+            (client, name) -> new McpClient(client, "/mcp?graph=east")
+                    .ok("load", "mode", "append", "data", " ".repeat(50_000) + stop(name)),
+            (client, _) -> new McpClient(client, "/mcp?graph=east").ok("query", "name", "stops"),
             OvertakenRequestsTest::forkMergeAndDelete,
             OvertakenRequestsTest::optimize);
 

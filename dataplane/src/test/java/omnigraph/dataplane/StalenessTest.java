@@ -65,6 +65,10 @@ class StalenessTest extends ServerFixture {
                         .at("row_count"))
                 .isEqualTo(1);
         reader.post(QUERY, find("b"), "Omnigraph-Min-Commit: \"a\"").refused(400, "bad_request", "one commit id");
+
+        String newest = write("c");
+        var agent = new McpClient(reader, "/mcp?graph=bikes", "Omnigraph-Min-Commit: " + newest);
+        assertThat(agent.ok("commits_list").getString("head_commit_id")).isEqualTo(newest);
     }
 
     @Test

@@ -59,11 +59,11 @@ final class AccessOptions {
     List<String> origins;
 
     @Option(
-            names = "--allowed-host",
+            names = {"--allowed-host", "--mcp-allowed-host"},
             paramLabel = "NAME",
             split = ",",
-            defaultValue = "${env:OMNIGRAPH_ALLOWED_HOSTS}",
-            description = "With --unauthenticated, also answer to this name. May be repeated.")
+            defaultValue = "${env:OMNIGRAPH_ALLOWED_HOSTS:-${env:OMNIGRAPH_MCP_ALLOWED_HOSTS}}",
+            description = "At /mcp, and anywhere with --unauthenticated, also answer to this name. May be repeated.")
     @Nullable
     List<String> hosts;
 

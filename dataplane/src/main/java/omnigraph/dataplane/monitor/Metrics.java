@@ -87,7 +87,10 @@ final class Metrics implements Observer {
         var series = trail.route == null
                 ? new Series(false, "none", "none", trail.status)
                 : new Series(
-                        trail.graph != null, trail.route, trail.request.method().name(), trail.status);
+                        trail.isBelowAGraph(),
+                        trail.route,
+                        trail.request.method().name(),
+                        trail.status);
         Timer timer = requests.get(series);
         (timer == null ? requests.computeIfAbsent(series, this::timerOf) : timer)
                 .record(trail.nanos, TimeUnit.NANOSECONDS);

@@ -105,7 +105,7 @@ final class Traces implements Observer {
     private static void describe(Span span, Trail trail) {
         String method = trail.request.method().name();
         if (trail.route != null) {
-            String route = Trail.wholeRoute(trail.graph != null, trail.route);
+            String route = Trail.wholeRoute(trail.isBelowAGraph(), trail.route);
             span.updateName(method + " " + route).setAttribute("http.route", route);
         }
         span.setAttribute("http.request.method", method)

@@ -27,6 +27,9 @@ public final class Trail {
     @Nullable
     String route;
 
+    /** Whether the body named the work, so that the route is not below the graph and a 200 may hold a refusal. */
+    boolean isCall;
+
     Traces.@Nullable Open span;
 
     /** Zero until the end. */
@@ -60,6 +63,12 @@ public final class Trail {
         route = template;
     }
 
+    /** For a route whose body names the work. {@code name} must be one of few. */
+    public void calls(String name) {
+        route = route + "#" + name;
+        isCall = true;
+    }
+
     public void failed(Problem failure) {
         problem = failure;
     }
@@ -70,7 +79,11 @@ public final class Trail {
             return;
         }
         HttpServerResponse response = request.response();
-        status = response.ended() ? response.getStatusCode() : problem == null ? CLIENT_LEFT : problem.status();
+        if (problem != null && (isCall || !response.ended())) {
+            status = problem.status();
+        } else {
+            status = response.ended() ? response.getStatusCode() : CLIENT_LEFT;
+        }
         nanos = System.nanoTime() - startedAt;
         observers.forEach(observer -> observer.ended(this));
     }
@@ -80,7 +93,9 @@ public final class Trail {
         entry = entry.addKeyValue("request_id", id);
         entry = actor == null ? entry : entry.addKeyValue("actor", actor);
         entry = span == null ? entry : entry.addKeyValue("trace_id", span.traceId());
-        return entry.addKeyValue("method", request.method().name()).addKeyValue("path", path());
+        entry = entry.addKeyValue("method", request.method().name()).addKeyValue("path", path());
+        entry = isCall ? entry.addKeyValue("route", route) : entry;
+        return isCall && graph != null ? entry.addKeyValue("graph", graph) : entry;
     }
 
     String path() {
@@ -95,6 +110,10 @@ public final class Trail {
     /** Only the kind of failure, since a message may quote the request's body. */
     public @Nullable String error() {
         return problem == null ? null : problem.code().name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean isBelowAGraph() {
+        return graph != null && !isCall;
     }
 
     static String wholeRoute(boolean isOfAGraph, String route) {

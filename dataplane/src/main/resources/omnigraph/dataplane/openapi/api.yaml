@@ -33,6 +33,8 @@ components:
     from: {name: from, in: query, required: true, schema: *text, description: A branch or a commit id.}
     to: {name: to, in: query, required: true, schema: *text, description: A branch or a commit id.}
     detailed: {name: detailed, in: query, schema: &flag {type: boolean}}
+    onlyGraph: {name: graph, in: query, schema: *text, description: 'Every call is about this graph, and need not name it.'}
+    readOnly: {name: read_only, in: query, schema: *flag, description: Offer no tool that writes.}
     listing: {name: listing, in: query, schema: {enum: [history, unpublished, unattached], default: history}}
     commitLimit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000}}
     page: {name: page_token, in: query, schema: *text}

@@ -22,6 +22,18 @@ paths:
   /graphs/discovery:
     parameters: *server
     get: {operationId: discoverGraphs, summary: List the graphs on which the caller has a grant, responses: !answers Discovery}
+  /mcp:
+    parameters: *server
+    post:
+      operationId: sendMcpMessage
+      summary: Send one message of the Model Context Protocol
+      description: A tool's refusal is a 200. A body that is no JSON-RPC message gets 400 with a JSON-RPC error.
+      parameters: !params [onlyGraph, readOnly, minCommit]
+      requestBody: !body McpMessage
+      responses: !answers
+        '200': !json McpMessage
+        '202': {description: A notification was taken.}
+        '400': {description: The request is not valid., content: {application/json: {schema: {anyOf: [!ref Error, !ref McpMessage]}}}}
   /cluster/plan:
     parameters: *server
     post: {operationId: planDeployment, summary: Plan a deployment to a served cluster, requestBody: !body PlanRequest, responses: !answers Plan}

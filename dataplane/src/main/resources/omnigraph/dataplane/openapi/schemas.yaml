@@ -182,6 +182,7 @@
       loading_graph_count: *int
       blocked_graph_count: *int
       shutdown_grace_seconds: *int
+    McpMessage: {type: object, required: [jsonrpc], properties: {jsonrpc: {const: '2.0'}}}
     ProtectedResource: !object {resource: *text, authorization_servers: *texts, bearer_methods_supported: *texts}
     Graphs: !object
       graphs: !list

@@ -19,12 +19,7 @@ public record BlobChange(
 
     @Override
     public void writeFields(JsonGenerator json) throws IOException {
-        json.writeObjectFieldStart("selector");
-        json.writeStringField("entity", selector.kind());
-        json.writeStringField("type", selector.type());
-        json.writeStringField("id", selector.id());
-        json.writeStringField("property", selector.property());
-        json.writeEndObject();
+        writeSelector(json, selector);
         json.writeStringField("branch", branch);
         json.writeStringField("kind", size == null ? "null" : "managed");
         if (size != null) {
@@ -33,5 +28,14 @@ public record BlobChange(
         Wire.writeOptional(json, "etag", etag == null ? null : EntityTags.quote(etag));
         json.writeStringField("actor_id", actor);
         Wire.writeField(json, "commit", commit);
+    }
+
+    public static void writeSelector(JsonGenerator json, BlobSelector selector) throws IOException {
+        json.writeObjectFieldStart("selector");
+        json.writeStringField("entity", selector.kind());
+        json.writeStringField("type", selector.type());
+        json.writeStringField("id", selector.id());
+        json.writeStringField("property", selector.property());
+        json.writeEndObject();
     }
 }

@@ -31,7 +31,7 @@ public record Fields(Map<String, @Nullable Object> values) {
         return new Fields((Map<String, @Nullable Object>) values);
     }
 
-    boolean flag(String key) {
+    public boolean flag(String key) {
         Object value = values.get(key);
         if (value != null && !(value instanceof Boolean)) {
             throw GraphException.invalidInput("'" + key + "' must be true or false");
@@ -63,7 +63,7 @@ public record Fields(Map<String, @Nullable Object> values) {
     }
 
     @SuppressWarnings("unchecked") // The parser makes no other kind of map.
-    Map<String, @Nullable Object> object(String key) {
+    public Map<String, @Nullable Object> object(String key) {
         Object value = values.get(key);
         if (value != null && !(value instanceof Map)) {
             throw GraphException.invalidInput("'" + key + "' must be a JSON object");

@@ -15,7 +15,10 @@ public record MergeRequest(String source, String target, MergeOptions options) {
     }
 
     public static MergeRequest parse(byte[] json) {
-        Fields body = Fields.parse(json, KEYS);
+        return of(Fields.parse(json, KEYS));
+    }
+
+    public static MergeRequest of(Fields body) {
         // OmniGraph's clients send them. None bears on a merge.
         Settings.of(body.object("settings"));
         return of(body.requiredText("source"), body.text("target"), MergeTermsJson.read(body));

@@ -1,0 +1,49 @@
+package omnigraph.mcp;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import omnigraph.async.wire.Wire;
+import org.jspecify.annotations.Nullable;
+
+/** The responses of JSON-RPC 2.0. An id is a String or an integer, and null if the request's could not be read. */
+final class Rpc {
+    static final int PARSE_ERROR = -32700,
+            INVALID_REQUEST = -32600,
+            METHOD_NOT_FOUND = -32601,
+            INVALID_PARAMS = -32602,
+            INTERNAL_ERROR = -32603,
+            RESOURCE_NOT_FOUND = -32002;
+
+    static final String VERSION = "2.0";
+
+    private Rpc() {}
+
+    static Wire result(Object id, Wire result) {
+        return json -> {
+            writeHead(json, id);
+            Wire.writeField(json, "result", result);
+        };
+    }
+
+    static Wire error(@Nullable Object id, int code, String message) {
+        return error(id, code, message, null);
+    }
+
+    static Wire error(@Nullable Object id, int code, String message, @Nullable Wire data) {
+        return json -> {
+            writeHead(json, id);
+            json.writeObjectFieldStart("error");
+            json.writeNumberField("code", code);
+            json.writeStringField("message", message);
+            if (data != null) {
+                Wire.writeField(json, "data", data);
+            }
+            json.writeEndObject();
+        };
+    }
+
+    private static void writeHead(JsonGenerator json, @Nullable Object id) throws IOException {
+        json.writeStringField("jsonrpc", VERSION);
+        json.writeObjectField("id", id);
+    }
+}
