@@ -10,6 +10,7 @@ import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.ChangeRequest;
 import omnigraph.async.wire.ExportRequest;
 import omnigraph.async.wire.ReadRequest;
+import omnigraph.async.wire.ResultFormat;
 import omnigraph.async.wire.TransactionRequest;
 
 /** The routes under {@code /graphs/<id>}. Each only translates between HTTP and an operation. */
@@ -43,9 +44,18 @@ final class GraphRoutes {
     }
 
     private void query(Exchange exchange) {
-        exchange.readJson(
-                json,
-                body -> exchange.stream(Exchange.JSON, operations.query(exchange.actor(), ReadRequest.parse(body))));
+        exchange.readJson(json, body -> sendRows(exchange, operations, ReadRequest.parse(body)));
+    }
+
+    /** As Arrow if the request's Accept names it, and otherwise as JSON. */
+    static void sendRows(Exchange exchange, Operations operations, ReadRequest request) {
+        if (MediaType.isAskedFor(
+                ResultFormat.ARROW_MEDIA_TYPE, exchange.request().headers())) {
+            exchange.stream(
+                    ResultFormat.ARROW_MEDIA_TYPE, operations.query(exchange.actor(), request.as(ResultFormat.ARROW)));
+        } else {
+            exchange.stream(Exchange.JSON, operations.query(exchange.actor(), request));
+        }
     }
 
     private void mutate(Exchange exchange) {

@@ -4,7 +4,6 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 
@@ -41,9 +40,15 @@ record MediaType(List<String> accepted, String curlFlags) {
 
     /** Whether the request's Accept names this very type, and does not rule it out. */
     static boolean isAskedFor(String type, MultiMap headers) {
-        return headers.getAll(HttpHeaders.ACCEPT).stream()
-                .flatMap(list -> Stream.of(list.split(",")))
-                .anyMatch(range -> withoutParameters(range).equals(type) && !range.matches(".*;\\s*q=0(\\.0*)?\\s*"));
+        // A loop, since every query comes through here.
+        for (String list : headers.getAll(HttpHeaders.ACCEPT)) {
+            for (String range : list.split(",", -1)) {
+                if (withoutParameters(range).equals(type) && !range.matches(".*;\\s*q=0(\\.0*)?\\s*")) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private static String withoutParameters(String type) {

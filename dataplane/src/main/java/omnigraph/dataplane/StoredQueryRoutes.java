@@ -36,7 +36,7 @@ record StoredQueryRoutes(StoredQueryOperations stored, Operations operations, Me
                         throw GraphException.invalidInput(
                                 "'%s' is a read, and only a mutation can be conditional".formatted(name));
                     } else {
-                        exchange.stream(Exchange.JSON, operations.query(exchange.actor(), call.asRead()));
+                        GraphRoutes.sendRows(exchange, operations, call.asRead());
                     }
                 }));
     }

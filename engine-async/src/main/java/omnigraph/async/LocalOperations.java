@@ -48,7 +48,7 @@ public final class LocalOperations implements Operations {
         return statements
                 .find(actor, request.statement(), request.target())
                 .onItem()
-                .transformToMulti(found -> found.map(statement -> statements.read(actor, statement))
+                .transformToMulti(found -> found.map(statement -> statements.read(actor, statement, request.format()))
                         .orElse(rows));
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * it. The actor is null where nobody was authenticated.
  */
 public interface Operations {
-    /** The result as one JSON object, made piece by piece on demand. Cancelling stops the query. */
+    /** The result in the format that the request names, made piece by piece on demand. Cancelling stops the query. */
     Multi<Chunk> query(@Nullable String actor, ReadRequest request);
 
     /** Once admitted, the write finishes even if the subscription is cancelled. */

@@ -81,8 +81,9 @@ final class QueryRun {
         return host.readable(actor, request.target(), control.blocking());
     }
 
-    private ResultJson open(Snapshot snapshot, QueryControl control) throws IOException {
-        return new ResultJson(
+    private ResultWriter open(Snapshot snapshot, QueryControl control) throws IOException {
+        return ResultWriter.of(
+                request.format(),
                 snapshot.query(toEngine(request.statement()), control, vectors),
                 request.target(),
                 snapshot.commit().id());
@@ -95,7 +96,7 @@ final class QueryRun {
         private final QueryControl control;
         private final Permit permit;
         private final Deadline startBy;
-        private @Nullable ResultJson result;
+        private @Nullable ResultWriter result;
         private Lease lease = Lease.NONE;
         private boolean exhausted;
         private long pieceBytes;
@@ -124,8 +125,8 @@ final class QueryRun {
             Chunk piece = result.next();
             if (!piece.last()) {
                 // What a slow client will keep alive. Nothing has been sent, so a refusal is still a clean one.
-                pieceBytes = (long) COPIES_OF_A_PIECE * piece.bytes().length;
-                permit.resize(result.queryMemoryBytes() + pieceBytes);
+                pieceBytes = (long) COPIES_OF_A_PIECE * piece.bytes().length + result.bufferBytes();
+                permit.resize(result.memoryBytes() + pieceBytes);
             }
             return piece;
         }

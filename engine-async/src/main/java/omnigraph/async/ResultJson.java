@@ -4,9 +4,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import omnigraph.async.wire.Json;
+import omnigraph.async.wire.RankingJson;
 import omnigraph.async.wire.Target;
 import omnigraph.async.wire.Wire;
 import omnigraph.graph.result.ResultRanking;
@@ -16,14 +16,13 @@ import omnigraph.graph.result.RowsJson;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the body of a read a piece at a time. The count follows the rows, since it is not known before. */
-public final class ResultJson {
+final class ResultJson implements ResultWriter {
     /** A result within this is sent whole. A piece ends with the first batch that passes it. */
     static final int PIECE_BYTES = 128 << 10;
 
     private static final SerializedString QUERY_NAME = new SerializedString("query_name");
     private static final SerializedString COMMIT_ID = new SerializedString("graph_commit_id");
     private static final SerializedString COLUMNS = new SerializedString("columns");
-    private static final SerializedString SCORE_COLUMNS = new SerializedString("score_columns");
     private static final SerializedString ROWS = new SerializedString("rows");
     private static final SerializedString ROW_COUNT = new SerializedString("row_count");
 
@@ -32,7 +31,7 @@ public final class ResultJson {
     private final Rows rows;
     private long rowCount;
 
-    public ResultJson(Rows rows, Target target, @Nullable String commitId) throws IOException {
+    ResultJson(Rows rows, Target target, @Nullable String commitId) throws IOException {
         this.rows = rows;
         json.writeStartObject();
         json.writeFieldName(QUERY_NAME);
@@ -43,13 +42,14 @@ public final class ResultJson {
         writeStrings(COLUMNS, rows.columnNames());
         ResultRanking ranking = rows.ranking();
         if (ranking != null) {
-            write(ranking);
+            Wire.writeField(json, "ranking", new RankingJson(ranking));
         }
         json.writeFieldName(ROWS);
         json.writeStartArray();
     }
 
-    Chunk next() throws IOException {
+    @Override
+    public Chunk next() throws IOException {
         for (RowBatch batch = rows.next(); batch != null; batch = rows.next()) {
             RowsJson.write(batch, json);
             rowCount += batch.size();
@@ -65,26 +65,9 @@ public final class ResultJson {
         return take(true);
     }
 
-    /** For rows that are in memory anyway. */
-    public List<Chunk> remaining() throws IOException {
-        List<Chunk> pieces = new ArrayList<>(List.of(next()));
-        while (!pieces.getLast().last()) {
-            pieces.add(next());
-        }
-        return pieces;
-    }
-
-    long queryMemoryBytes() {
+    @Override
+    public long memoryBytes() {
         return rows.memoryBytes();
-    }
-
-    private void write(ResultRanking ranking) throws IOException {
-        json.writeObjectFieldStart("ranking");
-        json.writeStringField("by", ranking.by());
-        json.writeStringField("order", ranking.highestFirst() ? "descending" : "ascending");
-        json.writeBooleanField("exhaustive", ranking.exhaustive());
-        writeStrings(SCORE_COLUMNS, ranking.scoreColumns());
-        json.writeEndObject();
     }
 
     private void writeStrings(SerializedString field, List<String> values) throws IOException {

@@ -53,7 +53,15 @@ paths:
 
   /graphs/{graph}/query:
     parameters: &graph !params [graph, contract, ifActor, minCommit]
-    post: {operationId: query, errors: [410], summary: Run a read query, requestBody: !body ReadRequest, responses: !answers Rows}
+    post:
+      operationId: query
+      errors: [410]
+      summary: Run a read query
+      requestBody: !body ReadRequest
+      responses: !answers
+        '200':
+          description: The rows, as an Arrow IPC stream if Accept names that type.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Rows'}}, application/vnd.apache.arrow.stream: &arrow {schema: {type: string, format: binary}}}
   /graphs/{graph}/mutate:
     parameters: *graph
     post: &mutate {operationId: mutate, errors: [424], summary: Run a mutation, parameters: &write !params [key], requestBody: !body ChangeRequest, responses: !answers ChangeReceipt}
@@ -69,7 +77,16 @@ paths:
     get: {operationId: listStoredQueries, summary: List the stored queries, responses: !answers StoredQueries}
   /graphs/{graph}/queries/{name}:
     parameters: &named !params [graph, name, contract, ifActor]
-    post: &invoke {operationId: invokeStoredQuery, errors: [410, 424], summary: Run a stored query, parameters: *write, requestBody: !json Invocation, responses: !answers InvocationResult}
+    post: &invoke
+      operationId: invokeStoredQuery
+      errors: [410, 424]
+      summary: Run a stored query
+      parameters: *write
+      requestBody: !json Invocation
+      responses: !answers
+        '200':
+          description: A mutation's receipt or a read's rows. Those are an Arrow IPC stream if Accept names that type.
+          content: {application/json: {schema: {$ref: '#/components/schemas/InvocationResult'}}, application/vnd.apache.arrow.stream: *arrow}
   /graphs/{graph}/queries/{name}/if-graph-commit:
     parameters: !params [graph, name, contract, ifActor, ifCommit]
     post: {<<: *invoke, summary: Run a stored mutation, responses: !answers ChangeReceipt}

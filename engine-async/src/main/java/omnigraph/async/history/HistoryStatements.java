@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import omnigraph.async.Chunk;
 import omnigraph.async.HostedGraph;
-import omnigraph.async.ResultJson;
+import omnigraph.async.ResultWriter;
 import omnigraph.async.Sender;
 import omnigraph.async.changes.ChangeOperations;
 import omnigraph.async.wire.Branches;
@@ -17,6 +17,7 @@ import omnigraph.async.wire.Change;
 import omnigraph.async.wire.Commit;
 import omnigraph.async.wire.MergeRequest;
 import omnigraph.async.wire.NewBranch;
+import omnigraph.async.wire.ResultFormat;
 import omnigraph.async.wire.RevertRequest;
 import omnigraph.async.wire.Statement;
 import omnigraph.async.wire.Target;
@@ -71,11 +72,12 @@ public final class HistoryStatements {
         });
     }
 
-    public Multi<Chunk> read(@Nullable String actor, History statement) {
+    public Multi<Chunk> read(@Nullable String actor, History statement, ResultFormat format) {
         return switch (statement) {
             case History.ListBranches _ ->
                 answer(
                         actor,
+                        format,
                         branches.list(actor, false)
                                 .map(list -> Rows.of(
                                         "branch list",
@@ -87,6 +89,7 @@ public final class HistoryStatements {
             when terms.dryRun() ->
                 answer(
                         actor,
+                        format,
                         merges.merge(Sender.of(actor), MergeRequest.of(source, target, terms))
                                 .map(receipt -> row(
                                         "branch merge",
@@ -100,6 +103,7 @@ public final class HistoryStatements {
             when terms.dryRun() ->
                 answer(
                         actor,
+                        format,
                         merges.revert(Sender.of(actor), RevertRequest.of(id, branch, terms))
                                 .map(receipt -> row(
                                         "commit revert",
@@ -112,6 +116,7 @@ public final class HistoryStatements {
             case History.MergeBase(var source, var target) ->
                 answer(
                         actor,
+                        format,
                         merges.base(actor, Branches.orMain(source), Branches.orMain(target))
                                 .map(found -> row(
                                         "branch merge-base",
@@ -125,6 +130,10 @@ public final class HistoryStatements {
                                         found.commits().target().id(),
                                         "merge_base",
                                         found.commits().base().id())));
+            case History.Diff _
+            when format != ResultFormat.JSON ->
+                throw GraphException.invalidInput(
+                        "the rows of a diff differ in shape, so they have no Arrow form; ask for JSON");
             case History.Diff(var source, var target) ->
                 new ChangeOperations(host).branchDiffRows(actor, Branches.orMain(source), Branches.orMain(target));
             case History.CreateBranch _,
@@ -173,9 +182,11 @@ public final class HistoryStatements {
     }
 
     /** The rows as the body of a read. They belong to no commit, so it names none. */
-    private Multi<Chunk> answer(@Nullable String actor, Uni<Rows> rows) {
-        return rows.chain(known ->
-                        host.onReadPool(actor, () -> new ResultJson(known, Target.of(null, null), null).remaining()))
+    private Multi<Chunk> answer(@Nullable String actor, ResultFormat format, Uni<Rows> rows) {
+        return rows.chain(known -> host.onReadPool(
+                        actor,
+                        () -> ResultWriter.of(format, known, Target.of(null, null), null)
+                                .remaining()))
                 .onItem()
                 .disjoint();
     }

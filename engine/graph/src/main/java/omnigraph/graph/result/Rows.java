@@ -57,6 +57,11 @@ public final class Rows {
         return new Rows(shape, () -> once.hasNext() ? once.next() : null);
     }
 
+    /** The same columns, with nothing run. So there is no ranking either. */
+    public Rows withoutRows() {
+        return new Rows(new ResultShape(shape.queryName, shape.columns, null), () -> null);
+    }
+
     public String queryName() {
         return shape.queryName;
     }

@@ -5,9 +5,7 @@ import java.util.Map;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.type.Scalar;
 import omnigraph.compiler.type.ValueType;
-import org.apache.arrow.vector.types.DateUnit;
-import org.apache.arrow.vector.types.FloatingPointPrecision;
-import org.apache.arrow.vector.types.TimeUnit;
+import omnigraph.storage.column.ArrowTypes;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -54,9 +52,10 @@ final class ArrowSchemas {
         boolean nullable = !property.isSystem();
         return switch (property.type()) {
             case Scalar scalar
-            when scalar == Scalar.BLOB -> field(name, parent, nullable, arrowType(scalar), blobFields(property.id()));
-            case Scalar scalar -> field(name, leaf, nullable, arrowType(scalar), List.of());
-            case ValueType.EnumOf _ -> field(name, leaf, nullable, arrowType(Scalar.STRING), List.of());
+            when scalar == Scalar.BLOB ->
+                field(name, parent, nullable, ArrowTypes.of(scalar), blobFields(property.id()));
+            case Scalar scalar -> field(name, leaf, nullable, ArrowTypes.of(scalar), List.of());
+            case ValueType.EnumOf _ -> field(name, leaf, nullable, ArrowTypes.of(Scalar.STRING), List.of());
             case ValueType.ListOf(Scalar element) -> list(name, parent, child("item", leaf, element));
             // Lance stores a vector as one leaf, without a field for its elements.
             case ValueType.VectorOf(int dimension) ->
@@ -65,7 +64,7 @@ final class ArrowSchemas {
                         leaf,
                         nullable,
                         new ArrowType.FixedSizeList(dimension),
-                        List.of(Field.nullable("item", arrowType(Scalar.F32))));
+                        List.of(Field.nullable("item", ArrowTypes.of(Scalar.F32))));
         };
     }
 
@@ -91,26 +90,10 @@ final class ArrowSchemas {
     }
 
     private static Field child(String name, int id, Scalar type) {
-        return field(name, id, true, arrowType(type), List.of());
+        return field(name, id, true, ArrowTypes.of(type), List.of());
     }
 
     private static Field field(String name, int id, boolean nullable, ArrowType type, List<Field> children) {
         return new Field(name, new FieldType(nullable, type, null, Map.of(FIELD_ID, Integer.toString(id))), children);
-    }
-
-    private static ArrowType arrowType(Scalar scalar) {
-        return switch (scalar) {
-            case STRING -> new ArrowType.Utf8();
-            case BOOL -> new ArrowType.Bool();
-            case I32 -> new ArrowType.Int(Integer.SIZE, true);
-            case I64 -> new ArrowType.Int(Long.SIZE, true);
-            case U32 -> new ArrowType.Int(Integer.SIZE, false);
-            case U64 -> new ArrowType.Int(Long.SIZE, false);
-            case F32 -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
-            case F64 -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
-            case DATE -> new ArrowType.Date(DateUnit.DAY);
-            case DATE_TIME -> new ArrowType.Timestamp(TimeUnit.MILLISECOND, "UTC");
-            case BLOB -> new ArrowType.Struct();
-        };
     }
 }
