@@ -21,7 +21,7 @@ EXPOSE 8080
 # No shell, so that SIGTERM reaches the server. Half the memory is left for Lance, sockets and the page cache.
 ENTRYPOINT ["java", \
     "--add-opens=java.base/java.nio=ALL-UNNAMED", "--enable-native-access=ALL-UNNAMED", \
-    "--sun-misc-unsafe-memory-access=allow", \
+    "--sun-misc-unsafe-memory-access=allow", "--add-modules=jdk.incubator.vector", \
     "-XX:+DisplayVMOutputToStderr", "-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError", \
     "-jar", "/opt/omnigraph/omnigraph.jar"]
 CMD ["serve"]

@@ -134,6 +134,10 @@ class ManifestsTest {
                 .as("jvm.flags of pom.xml, in the Dockerfile")
                 .contains(property(pom, "jvm.flags").split(" ", -1));
         assertThat(image.only("FROM")).contains(":" + property(pom, "maven.compiler.release") + "-");
+        assertThat(Files.readAllLines(Omnigraph.PROJECT.resolve("bin/common.sh")))
+                .filteredOn(line -> line.startsWith("simd_flag="))
+                .singleElement()
+                .matches(line -> entrypoint.contains(line.substring("simd_flag=".length())));
         assertThat(image.words("CMD")).containsExactly("serve");
 
         Path jar = Path.of(entrypoint.getLast());
@@ -141,7 +145,7 @@ class ManifestsTest {
                 .anyMatch(copy -> copy.endsWith("/cli/target/omnigraph.jar " + jar))
                 .anyMatch(copy -> copy.endsWith("/cli/target/lib " + jar.resolveSibling("lib")));
         String build = "-Plauncher -DskipTests --projects cli --also-make package";
-        assertThat(Stream.of("Dockerfile", "bin/common.sh").map(Omnigraph.PROJECT::resolve))
+        assertThat(Stream.of("Dockerfile", "bin/build.sh").map(Omnigraph.PROJECT::resolve))
                 .allSatisfy(file -> assertThat(file).content().contains(build));
     }
 

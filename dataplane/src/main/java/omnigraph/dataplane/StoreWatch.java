@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import omnigraph.admission.Deadline;
 import omnigraph.storage.Root;
 import omnigraph.storage.cloud.Traffic;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +26,7 @@ final class StoreWatch implements AutoCloseable {
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
             2, Thread.ofPlatform().name("omnigraph-store-watch").daemon().factory());
 
+    private volatile @Nullable Deadline probeDue;
     private boolean wasReachable = true;
 
     StoreWatch(Root.Cloud root, Duration patience) {
@@ -41,11 +44,12 @@ final class StoreWatch implements AutoCloseable {
         return root.bucket().traffic();
     }
 
-    /** False once requests have failed, or none has ended, for the whole patience. One answer makes it true again. */
+    /** False once requests have failed for the whole patience, or a probe has hung for it while none ended. */
     boolean isReachable() {
         Traffic.Health health = traffic().health();
-        return health.failingFor().compareTo(patience) < 0
-                && health.idleFor().compareTo(patience.plus(PERIOD.multipliedBy(2))) < 0;
+        Deadline due = probeDue;
+        boolean hangs = due != null && due.hasPassed() && health.idleFor().compareTo(patience) >= 0;
+        return !hangs && health.failingFor().compareTo(patience) < 0;
     }
 
     @Override
@@ -55,10 +59,13 @@ final class StoreWatch implements AutoCloseable {
 
     private void probeIfIdle() {
         if (traffic().health().idleFor().compareTo(PERIOD) >= 0) {
+            probeDue = Deadline.after(patience);
             try {
                 var _ = root.objects().size("__probe");
             } catch (RuntimeException e) {
                 LOG.debug("A probe of the store failed: {}", e.getMessage());
+            } finally {
+                probeDue = null;
             }
         }
     }

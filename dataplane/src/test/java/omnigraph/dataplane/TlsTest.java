@@ -248,6 +248,22 @@ class TlsTest extends BlobFixture {
     }
 
     @Test
+    void aHandOverSendsNewStreamsAwayAndFinishesTheRest() throws Exception {
+        Caller caller = caller(Version.HTTP_2, Limits.defaults());
+        String whole = caller.send("POST", "export", BodyPublishers.noBody()).body();
+        InputStream export = caller.open("POST", "export");
+        var stopped = CompletableFuture.supplyAsync(caller.at::handOver, Thread.ofPlatform()::start);
+        assertThatIOException()
+                .as("a new connection, to a port that has closed")
+                .isThrownBy(() -> {
+                    while (caller.get("schema").statusCode() == 200) {}
+                });
+        assertThat(new String(export.readAllBytes(), UTF_8).equals(whole)).isTrue();
+        caller.http.shutdownNow();
+        assertThat(stopped.join()).isTrue();
+    }
+
+    @Test
     void aBodyWaitsForItsJwtOnASharedConnection() throws Exception {
         TestIssuer issuer = closing(new TestIssuer());
         Caller caller = caller(

@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
         name = "reads",
         description = {
             "Point, 1-hop and 2-hop reads over HTTP, on 100,000 nodes and 1M edges. Needs wrk; fetches Neo4j.",
-            "Rows are named like 'http 1-hop 64' and 'bare point 1000'."
+            "Rows are named like 'http 1-hop 64', 'bare point 1000' and 'metrics point 64'."
         })
 public final class Reads implements Callable<Integer> {
     private static final Target OVER_HTTP = new Target(5, Also.LOWER_P99);
@@ -51,6 +51,8 @@ public final class Reads implements Callable<Integer> {
                 besideBare(graph, bare, HttpReader.of(server));
             }
         }
+        monitored(graph, "metrics", "--metrics-bind=127.0.0.1:0");
+        monitored(graph, "access log", "--access-log");
         scoreboard.print();
         return 0;
     }
@@ -94,6 +96,24 @@ public final class Reads implements Callable<Integer> {
         var command = Child.java("", BareVertx.class, Integer.toString(port), reply);
         try (var server = Child.listening("bare-vertx", command, port)) {
             compare(graph, rows, ours, "bare Vert.x", ours.at(server, port), BESIDE_BARE);
+        }
+    }
+
+    /** What an option costs a point read. */
+    private void monitored(LinkGraph graph, String name, String option) throws IOException, InterruptedException {
+        String row = "%s %s %d".formatted(name, Work.POINT.label(), CONNECTIONS.getFirst());
+        if (settings.selects(row)) {
+            var stores = new Stores(graph);
+            try (var with = OurServer.start(stores.copyOfOurs(), settings, option);
+                    var without = OurServer.start(stores.ours(), settings)) {
+                compare(
+                        graph,
+                        List.of(new Row(row, Work.POINT, CONNECTIONS.getFirst())),
+                        HttpReader.of(with),
+                        "ours without it",
+                        HttpReader.of(without),
+                        Target.NONE);
+            }
         }
     }
 

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.dataplane.Release;
-import org.jspecify.annotations.Nullable;
 
 /** One server span for each request but a probe. The SDK queues them, and drops what a collector does not take. */
 final class Traces implements Observer {
@@ -30,17 +29,8 @@ final class Traces implements Observer {
             "otel.metrics.exporter", "none",
             "otel.logs.exporter", "none");
 
-    private static final TextMapGetter<MultiMap> HEADERS = new TextMapGetter<>() {
-        @Override
-        public Iterable<String> keys(MultiMap headers) {
-            return headers.names();
-        }
-
-        @Override
-        public @Nullable String get(@Nullable MultiMap headers, String name) {
-            return headers == null ? null : headers.get(name);
-        }
-    };
+    private static final TextMapGetter<MultiMap> HEADERS =
+            (headers, name) -> headers == null ? null : headers.get(name);
 
     /** Keeps the library's types out of {@link Trail}. */
     record Open(Span span) {

@@ -51,7 +51,8 @@ public record Problem(
         String effects = partial ? "an earlier step of the request stands" : "nothing was changed";
         String text;
         if (code == ErrorCode.UNAVAILABLE) {
-            text = "the graph is busy or shutting down, and %s; retry shortly".formatted(effects);
+            text = "the graph is busy, shutting down or cut off from its store, and %s; retry shortly"
+                    .formatted(effects);
         } else if (code == ErrorCode.STORAGE_FULL) {
             text = "the graph's disk is full and %s; retry once it has space".formatted(effects);
         } else if (Verdict.of(code).effectsUnknown()) {

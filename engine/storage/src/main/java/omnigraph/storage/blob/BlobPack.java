@@ -9,9 +9,11 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The Blobs of one write, for one thread at a time. Its descriptors are valid once {@link #finish} has returned. A pack
@@ -68,8 +70,14 @@ public final class BlobPack {
             current.abort();
             current = null;
         }
-        while (!objects.isEmpty()) {
-            store.delete(BlobObjects.key(objects.removeLast()));
+        try {
+            while (!objects.isEmpty()) {
+                store.delete(BlobObjects.key(objects.removeLast()));
+            }
+        } catch (GraphException e) {
+            // The write has most likely failed for the same reason, and its own failure is the one to report.
+            LoggerFactory.getLogger(BlobPack.class)
+                    .warn("A Blob that was not published is left to cleanup: {}", e.getMessage());
         }
     }
 
