@@ -13,9 +13,6 @@ import java.util.Base64;
 import java.util.HexFormat;
 import omnigraph.async.blob.EntityTags;
 import omnigraph.async.blob.OpenBlob;
-import omnigraph.compiler.error.ErrorCode;
-import omnigraph.compiler.error.ErrorDetail;
-import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.graph.blob.BlobCondition;
 import org.jspecify.annotations.Nullable;
@@ -99,11 +96,7 @@ public final class BlobResponse {
                         .putHeader(HttpHeaderNames.CONTENT_RANGE, "bytes " + start + "-" + (end - 1) + "/" + length);
                 yield deliver(value, start, end);
             }
-            case Answer.Unsatisfiable(long start, long end) ->
-                throw new GraphException(
-                        ErrorCode.RANGE_NOT_SATISFIABLE,
-                        "the range holds none of the Blob's " + length + " bytes",
-                        new ErrorDetail.BlobRange(start, end, length));
+            case Answer.Unsatisfiable(long start, long end) -> throw OpenBlob.unsatisfiable(start, end, length);
         };
     }
 

@@ -7,6 +7,8 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.Map;
+import omnigraph.cli.command.AccessCommand;
+import omnigraph.cli.command.BlobCommand;
 import omnigraph.cli.command.BranchCommand;
 import omnigraph.cli.command.ChangesCommand;
 import omnigraph.cli.command.CleanupCommand;
@@ -16,6 +18,7 @@ import omnigraph.cli.command.DemoCommand;
 import omnigraph.cli.command.DiffCommand;
 import omnigraph.cli.command.EmbedCommand;
 import omnigraph.cli.command.ExportCommand;
+import omnigraph.cli.command.GraphsCommand;
 import omnigraph.cli.command.IndexCommand;
 import omnigraph.cli.command.InitCommand;
 import omnigraph.cli.command.LintCommand;
@@ -52,6 +55,7 @@ import picocli.CommandLine.ScopeType;
             QueryCommand.class,
             MutateCommand.class,
             TransactionCommand.class,
+            BlobCommand.class,
             BranchCommand.class,
             CommitCommand.class,
             DiffCommand.class,
@@ -61,6 +65,8 @@ import picocli.CommandLine.ScopeType;
             ClusterCommand.class,
             PolicyCommand.class,
             QueriesCommand.class,
+            GraphsCommand.class,
+            AccessCommand.class,
             SnapshotCommand.class,
             OptimizeCommand.class,
             IndexCommand.class,
@@ -103,6 +109,6 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(new UsageErrors())
-                .execute(args);
+                .execute(LeadingOptions.movedBehindCommand(args));
     }
 }

@@ -83,7 +83,7 @@ class ClusterCommandsTest {
         cli.run("cluster", "apply", "--config", EXAMPLE, "--target", "fleet").ok();
         assertThat(cli.run("queries", "list", "--target", "fleet", "--graph", "routes")
                         .ok())
-                .contains("late_stops($minutes: I32)");
+                .contains("late_stops($minutes: int)");
         assertThat(cli.run("queries", "validate", "--target", "fleet").ok()).contains("2 usable, 0 broken");
         try (var server = cli.serve("--cluster", "fleet");
                 var http = HttpClient.newHttpClient()) {

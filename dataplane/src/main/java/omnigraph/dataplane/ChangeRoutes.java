@@ -23,7 +23,8 @@ import omnigraph.graph.changes.ChangeFilter;
 record ChangeRoutes(ChangeOperations operations, MediaType json) {
     private static final String EVENT_STREAM = "text/event-stream";
     private static final List<String> REPEATABLE = List.of("kind", "type", "op", "set");
-    private static final List<String> COMMON = List.of("kind", "type", "op", "limit", "page_token", "blobs");
+    private static final List<String> COMMON =
+            List.of("kind", "type", "op", "limit", "page_token", "all_pages", "blobs");
 
     /** The query string of a route that takes the common parameters. */
     private record Given(Map<String, String> values, ChangeQuery query) {
@@ -38,8 +39,8 @@ record ChangeRoutes(ChangeOperations operations, MediaType json) {
                     lists.getOrDefault("kind", List.of()),
                     lists.getOrDefault("type", List.of()),
                     lists.getOrDefault("op", List.of()));
-            return new Given(
-                    values, ChangeQuery.of(filter, values.get("limit"), values.get("page_token"), values.get("blobs")));
+            var page = ChangeQuery.of(filter, values.get("limit"), values.get("page_token"), values.get("blobs"));
+            return new Given(values, QueryString.flag(values, "all_pages") ? page.followingPages() : page);
         }
 
         /** A commit's id is also a fine name for a branch. */

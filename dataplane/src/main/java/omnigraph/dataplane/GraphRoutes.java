@@ -11,6 +11,7 @@ import omnigraph.async.wire.ChangeRequest;
 import omnigraph.async.wire.ExportRequest;
 import omnigraph.async.wire.ReadRequest;
 import omnigraph.async.wire.ResultFormat;
+import omnigraph.async.wire.SchemaRequest;
 import omnigraph.async.wire.TransactionRequest;
 
 /** The routes under {@code /graphs/<id>}. Each only translates between HTTP and an operation. */
@@ -33,7 +34,10 @@ final class GraphRoutes {
                 .add(POST, "/transaction", graph::transact)
                 .add(POST, "/transaction" + Contract.CONDITIONAL, graph::transact)
                 .add(POST, "/export", graph::export)
-                .add(GET, "/schema", graph::schema);
+                .add(GET, "/schema", graph::schema)
+                .add(POST, "/schema/plan", graph::planSchema)
+                .add(POST, "/schema/apply", graph::applySchema)
+                .add(POST, "/schema/apply" + Contract.CONDITIONAL, graph::applySchema);
         LoadRoutes.addTo(routes, graph.operations, json);
         MaintenanceRoutes.addTo(routes, host, json);
         BranchRoutes.addTo(routes, host, json);
@@ -84,5 +88,22 @@ final class GraphRoutes {
         String branch = exchange.parameters("branch").get("branch");
         exchange.respond(
                 operations.schema(exchange.actor(), branch == null ? null : Branches.orMain(branch)), exchange::json);
+    }
+
+    private void planSchema(Exchange exchange) {
+        exchange.readJson(json, body -> {
+            var request = SchemaRequest.parse(body);
+            exchange.respond(
+                    operations.planSchema(exchange.actor(), request.branch(), request.source()), exchange::json);
+        });
+    }
+
+    private void applySchema(Exchange exchange) {
+        exchange.readJson(json, body -> {
+            var request = SchemaRequest.parse(body);
+            exchange.acknowledge(
+                    operations.applySchema(exchange.sender(), request.branch(), request.source(), request.dataLoss()),
+                    exchange::json);
+        });
     }
 }

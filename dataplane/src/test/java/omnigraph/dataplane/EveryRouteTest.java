@@ -42,6 +42,8 @@ class EveryRouteTest extends OwnedClusterFixture {
             Map.entry("/transaction", "{\"mutations\": [" + WRITE + "]}"),
             Map.entry("/load", "{\"data\": \"" + RECORD.replace("\"", "\\\"") + "\"}"),
             Map.entry("/load/ndjson", RECORD),
+            Map.entry("/schema/plan", "{\"schema_source\": \"node\"}"),
+            Map.entry("/schema/apply", "{\"schema_source\": \"node\"}"),
             Map.entry("/load/csv", "?type=Dock"),
             Map.entry("/branches", "{\"name\": \"new\"}"),
             Map.entry("/branches/merge", "{\"source\": \"side\"}"),

@@ -135,6 +135,7 @@ class OpenApiTest extends OwnedClusterFixture {
         blobs();
         history();
         changes();
+        migrate();
         refusals();
         optimize();
         deploy();
@@ -226,6 +227,21 @@ class OpenApiTest extends OwnedClusterFixture {
         call(412, "GET", "schema", "", "Omnigraph-If-Actor: other");
         call(413, "POST", "mutate", TestServer.with(put("main", 7), "'settings':{'write_max_bytes':1}"));
         call(415, "POST", "query", "{}", "Content-Type: text/plain");
+    }
+
+    private void migrate() throws IOException {
+        post("branches", "{'name': 'reshaped'}");
+        String head = (String) get("snapshot?branch=reshaped").at("graph_commit_id");
+        String request =
+                "{'branch': 'reshaped', 'allow_data_loss': true, 'schema_source': 'node Dock { code: %s @key }'}";
+        post("schema/plan", request.formatted("I32"));
+        call(
+                200,
+                "POST",
+                "schema/apply/if-graph-commit",
+                request.formatted("String"),
+                "Omnigraph-If-Graph-Commit: " + head);
+        post("schema/apply", request.formatted("String"));
     }
 
     private void optimize() throws IOException, InterruptedException {

@@ -1,17 +1,10 @@
 package omnigraph.cli.command;
 
 import java.io.IOException;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import omnigraph.async.history.BranchOperations;
-import omnigraph.async.wire.BranchList;
-import omnigraph.async.wire.BranchReceipt;
 import omnigraph.async.wire.Branches;
 import omnigraph.async.wire.NewBranch;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
-import omnigraph.cli.output.Printable;
-import omnigraph.graph.branch.BranchInfo;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -62,15 +55,13 @@ public final class BranchCommand {
         int run(Console console) {
             refuseIf(from != null && fromCommit != null, "give --from or --from-commit, not both");
             NewBranch request = NewBranch.of(name, from, fromCommit);
-            try (var session = target.open(console, writer)) {
-                BranchReceipt receipt = new BranchOperations(session.host())
-                        .create(writer.sender(), request)
-                        .await()
-                        .indefinitely();
-                BranchInfo.Origin origin = Objects.requireNonNull(receipt.origin());
+            target.refuseOnServer(WriterOptions.CONDITION);
+            try (var graph = target.open(console, writer)) {
+                Body receipt = graph.createBranch(request);
                 console.receipt(
                         receipt,
-                        "created branch %s from %s at commit %s".formatted(name, origin.branch(), origin.commit()));
+                        "created branch %s from %s at commit %s"
+                                .formatted(name, receipt.text("from"), receipt.text("from_commit_id")));
             }
             return ExitCode.OK;
         }
@@ -89,24 +80,20 @@ public final class BranchCommand {
 
         @Override
         int run(Console console) throws IOException {
-            try (var session = target.open(console)) {
-                BranchList list = new BranchOperations(session.host())
-                        .list(null, detailed)
-                        .await()
-                        .indefinitely();
-                Stream<String> lines = list.details() == null
-                        ? list.names().stream()
-                        : list.details().stream().map(ListAll::describe);
-                console.result(list, lines.map(Printable::line).collect(Collectors.joining("\n")));
+            try (var graph = target.open(console)) {
+                Body list = graph.branches(detailed);
+                console.result(
+                        list,
+                        detailed
+                                ? list.objects("details").stream().map(ListAll::describe)
+                                : list.texts("branches").stream());
             }
             return ExitCode.OK;
         }
 
-        private static String describe(BranchInfo branch) {
-            return branch.head().id() + "  " + branch.name()
-                    + (branch.origin() == null
-                            ? ""
-                            : "  (from " + branch.origin().branch() + ")");
+        private static String describe(Body branch) {
+            return branch.object("head").text("graph_commit_id") + "  " + branch.text("name")
+                    + (branch.has("from") ? "  (from " + branch.text("from") + ")" : "");
         }
     }
 
@@ -124,19 +111,13 @@ public final class BranchCommand {
         @Mixin
         WriterOptions writer;
 
-        @Option(names = "--yes", description = "Accepted for scripts. Nothing is asked about a local graph.")
-        boolean yes;
-
         @Override
-        int run(Console console) {
+        int run(Console console) throws IOException {
             String branch = Branches.orMain(name);
-            try (var session = target.open(console, writer)) {
-                console.receipt(
-                        new BranchOperations(session.host())
-                                .delete(writer.sender(), branch)
-                                .await()
-                                .indefinitely(),
-                        "deleted branch " + branch);
+            target.refuseOnServer(WriterOptions.CONDITION);
+            target.confirm(console, "delete the branch " + branch);
+            try (var graph = target.open(console, writer)) {
+                console.receipt(graph.deleteBranch(branch), "deleted branch " + branch);
             }
             return ExitCode.OK;
         }

@@ -1,12 +1,9 @@
 package omnigraph.cli.command;
 
-import io.smallrye.mutiny.Multi;
 import java.io.IOException;
 import java.io.InputStream;
-import omnigraph.async.Chunk;
-import omnigraph.async.Chunks;
-import omnigraph.async.changes.ChangeOperations;
 import omnigraph.async.changes.ChangeQuery;
+import omnigraph.cli.client.GraphClient;
 import omnigraph.cli.output.ChangeLines;
 import omnigraph.cli.output.Console;
 import org.jspecify.annotations.Nullable;
@@ -38,15 +35,15 @@ abstract class ChangeListing extends ReportingCommand {
     @Nullable
     String blobs;
 
-    abstract Multi<Chunk> changes(ChangeOperations operations, ChangeQuery query);
+    abstract InputStream changes(GraphClient graph, ChangeQuery query);
 
     @Override
     int run(Console console) throws IOException {
         refuseIf(blobs != null && !json, "--blobs goes with --json");
         ChangeQuery page = ChangeQuery.of(wanted.filter(), limit, pageToken, json ? blobs : "describe");
         ChangeQuery query = pageToken == null ? page.followingPages() : page;
-        try (var session = target.open(console);
-                InputStream body = Chunks.inputStream(changes(new ChangeOperations(session.host()), query))) {
+        try (var graph = target.open(console);
+                InputStream body = changes(graph, query)) {
             if (json) {
                 console.relay(body);
             } else {

@@ -1,23 +1,18 @@
 package omnigraph.cli.command;
 
-import io.smallrye.mutiny.Multi;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import omnigraph.async.Chunk;
-import omnigraph.async.Chunks;
 import omnigraph.async.changes.BaselineRequest;
-import omnigraph.async.changes.ChangeOperations;
 import omnigraph.async.changes.ChangeQuery;
 import omnigraph.async.changes.FeedQuery;
-import omnigraph.async.changes.Framing;
 import omnigraph.async.wire.Branches;
+import omnigraph.cli.client.GraphClient;
 import omnigraph.cli.output.ChangeLines;
 import omnigraph.cli.output.Console;
+import omnigraph.cli.output.LastLine;
 import omnigraph.cli.output.WholeFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,14 +57,12 @@ public final class ChangesCommand {
         boolean follow;
 
         @Override
-        Multi<Chunk> changes(ChangeOperations operations, ChangeQuery query) {
+        InputStream changes(GraphClient graph, ChangeQuery query) {
             refuseIf(
                     Stream.of(start, cursor, pageToken).filter(Objects::nonNull).count() > 1,
                     "give only one of --start, --cursor and --page-token");
             FeedQuery feed = FeedQuery.of(branch, start, cursor, crossSchema, query);
-            return follow
-                    ? operations.follow(null, cursor == null ? feed : feed.afterEvent(cursor), Framing.LINES)
-                    : operations.poll(null, feed);
+            return follow ? graph.follow(cursor == null ? feed : feed.afterEvent(cursor)) : graph.poll(feed);
         }
     }
 
@@ -98,32 +91,21 @@ public final class ChangesCommand {
         @Override
         int run(Console console) throws IOException {
             var request = new BaselineRequest(Branches.orMain(branch), wanted.filter());
-            try (var session = target.open(console)) {
-                Multi<Chunk> baseline = new ChangeOperations(session.host()).baseline(null, request);
+            try (var graph = target.open(console);
+                    InputStream body = graph.baseline(request)) {
                 if (out == null || out.toString().equals("-")) {
-                    try (InputStream body = Chunks.inputStream(baseline)) {
-                        console.relay(body);
-                    }
+                    console.relay(body);
+                    return ExitCode.OK;
+                }
+                var records = new LastLine(body);
+                WholeFile.write(records, out);
+                if (json) {
+                    console.relay(records.line());
                 } else {
-                    InputStream lastLine = saveRecords(baseline, out);
-                    if (json) {
-                        console.relay(lastLine);
-                    } else {
-                        ChangeLines.print(lastLine, console);
-                    }
+                    ChangeLines.print(records.line(), console);
                 }
             }
             return ExitCode.OK;
-        }
-
-        /** Returns the line with the cursor once they are durable. */
-        private static InputStream saveRecords(Multi<Chunk> baseline, Path file) throws IOException {
-            var last = new AtomicReference<Chunk>();
-            try (InputStream records =
-                    Chunks.inputStream(baseline.invoke(last::set).skip().where(Chunk::last))) {
-                WholeFile.write(records, file);
-            }
-            return new ByteArrayInputStream(Objects.requireNonNull(last.get()).bytes());
         }
     }
 }

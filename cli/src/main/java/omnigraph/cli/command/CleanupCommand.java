@@ -61,13 +61,6 @@ public final class CleanupCommand extends ReportingCommand {
                     "How much longer to wait for that work, before its files are left to the next cleanup. Default: 10m.")
     Duration maxWait = CleanupOptions.DEFAULT_MAX_WAIT;
 
-    @Option(names = "--as", paramLabel = "ACTOR", description = "Whom the policy of a cluster's graph judges.")
-    @Nullable
-    String actor;
-
-    @Option(names = "--yes", description = "Accepted for scripts. It does not stand for --confirm.")
-    boolean yes;
-
     @Override
     int run(Console console) throws IOException {
         refuseIf(keep == null && olderThan == null, "say what to keep, with --keep N, --older-than AGE or both");
@@ -79,13 +72,14 @@ public final class CleanupCommand extends ReportingCommand {
                 maxWait,
                 true,
                 confirm,
-                actor);
-        try (var session = target.open(console)) {
+                target.actor);
+        try (var graph = target.openDirect(console)) {
             if (confirm) {
+                target.confirm(console, "remove old commits for good");
                 console.note("cleaning up; this takes at least %d s if another process has the graph open"
                         .formatted(grace.toSeconds()));
             }
-            CleanupReport report = new MaintenanceOperations(session.host())
+            CleanupReport report = new MaintenanceOperations(graph.host())
                     .cleanup(options)
                     .await()
                     .indefinitely();

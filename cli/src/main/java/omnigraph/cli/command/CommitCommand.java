@@ -2,10 +2,8 @@ package omnigraph.cli.command;
 
 import java.io.IOException;
 import java.io.InputStream;
-import omnigraph.async.Chunks;
-import omnigraph.async.history.BranchOperations;
-import omnigraph.async.wire.Commit;
 import omnigraph.async.wire.CommitsRequest;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.CommitLines;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.Format;
@@ -64,9 +62,8 @@ public final class CommitCommand {
             refuseIf(unpublished && unattached, "give --unpublished or --unattached, not both");
             var request = CommitsRequest.of(
                     branch, unpublished ? "unpublished" : unattached ? "unattached" : null, limit, pageToken);
-            try (var session = target.open(console);
-                    InputStream body =
-                            Chunks.inputStream(new BranchOperations(session.host()).commits(null, request))) {
+            try (var graph = target.open(console);
+                    InputStream body = graph.commits(request)) {
                 if (json) {
                     console.rows(body, Format.JSON);
                 } else {
@@ -93,11 +90,8 @@ public final class CommitCommand {
     static final class Show extends OfOne {
         @Override
         int run(Console console) throws IOException {
-            try (var session = target.open(console)) {
-                Commit commit = new BranchOperations(session.host())
-                        .commit(null, id)
-                        .await()
-                        .indefinitely();
+            try (var graph = target.open(console)) {
+                Body commit = graph.commit(id);
                 console.result(commit, CommitLines.describe(commit));
             }
             return ExitCode.OK;
@@ -114,12 +108,10 @@ public final class CommitCommand {
 
         @Override
         int run(Console console) {
-            try (var session = target.open(console, writer)) {
-                Commit commit = new BranchOperations(session.host())
-                        .publish(writer.sender(), id)
-                        .await()
-                        .indefinitely();
-                console.receipt(commit, "published commit %s on %s".formatted(id, commit.branch()));
+            target.refuseOnServer(WriterOptions.CONDITION);
+            try (var graph = target.open(console, writer)) {
+                Body commit = graph.publish(id);
+                console.receipt(commit, "published commit %s on %s".formatted(id, CommitLines.branchOf(commit)));
             }
             return ExitCode.OK;
         }
@@ -135,12 +127,10 @@ public final class CommitCommand {
 
         @Override
         int run(Console console) {
-            try (var session = target.open(console, writer)) {
-                long dropped = new BranchOperations(session.host())
-                        .drop(writer.sender(), id)
-                        .await()
-                        .indefinitely();
-                console.receipt(_ -> {}, "dropped " + Console.count(dropped, "commit"));
+            target.refuseOnServer(WriterOptions.CONDITION);
+            try (var graph = target.open(console, writer)) {
+                graph.drop(id);
+                console.receipt(_ -> {}, "dropped commit " + id + " and any that followed it");
             }
             return ExitCode.OK;
         }

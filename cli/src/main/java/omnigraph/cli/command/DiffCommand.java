@@ -1,10 +1,9 @@
 package omnigraph.cli.command;
 
-import io.smallrye.mutiny.Multi;
-import omnigraph.async.Chunk;
-import omnigraph.async.changes.ChangeOperations;
+import java.io.InputStream;
 import omnigraph.async.changes.ChangeQuery;
 import omnigraph.async.wire.Branches;
+import omnigraph.cli.client.GraphClient;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,8 +22,8 @@ public final class DiffCommand extends ChangeListing {
     String to;
 
     @Override
-    Multi<Chunk> changes(ChangeOperations operations, ChangeQuery query) {
-        return operations.diff(null, Branches.orMain(from), Branches.orMain(to), query);
+    InputStream changes(GraphClient graph, ChangeQuery query) {
+        return graph.diff(Branches.orMain(from), Branches.orMain(to), query);
     }
 
     @Command(
@@ -40,8 +39,8 @@ public final class DiffCommand extends ChangeListing {
         String into;
 
         @Override
-        Multi<Chunk> changes(ChangeOperations operations, ChangeQuery query) {
-            return operations.branchDiff(null, Branches.orMain(source), Branches.orMain(into), query);
+        InputStream changes(GraphClient graph, ChangeQuery query) {
+            return graph.branchDiff(Branches.orMain(source), Branches.orMain(into), query);
         }
     }
 
@@ -54,8 +53,8 @@ public final class DiffCommand extends ChangeListing {
         String id;
 
         @Override
-        Multi<Chunk> changes(ChangeOperations operations, ChangeQuery query) {
-            return operations.ofCommit(null, id, query);
+        InputStream changes(GraphClient graph, ChangeQuery query) {
+            return graph.commitChanges(id, query);
         }
     }
 }

@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import omnigraph.async.Chunks;
 import omnigraph.async.wire.ExportRequest;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.StandardOutput;
@@ -50,8 +49,8 @@ public final class ExportCommand extends Subcommand {
     @Override
     int run(Console console) throws IOException {
         var request = ExportRequest.of(branch, types);
-        try (var session = target.open(console);
-                InputStream records = Chunks.inputStream(session.operations().export(null, request))) {
+        try (var graph = target.open(console);
+                InputStream records = graph.export(request)) {
             if (out == null || out.toString().equals("-")) {
                 records.transferTo(new StandardOutput());
             } else {

@@ -3,10 +3,10 @@ package omnigraph.cli.command;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Set;
-import java.util.StringJoiner;
-import omnigraph.async.maintain.IndexReport;
+import java.util.stream.Stream;
 import omnigraph.async.maintain.MaintenanceOperations;
 import omnigraph.async.wire.Branches;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import omnigraph.graph.maintain.IndexInfo;
 import org.jspecify.annotations.Nullable;
@@ -25,19 +25,20 @@ import picocli.CommandLine.Option;
 public final class IndexCommand {
     private IndexCommand() {}
 
-    static String describe(IndexInfo index) {
+    static String describe(Body index) {
+        long files = index.number("files");
         return "%s.%s: %s index %s"
                 .formatted(
-                        index.type(),
-                        index.property(),
-                        index.kind(),
-                        index.files() == 0
+                        index.text("type_name"),
+                        index.text("property"),
+                        index.text("kind"),
+                        files == 0
                                 ? "not needed at this size"
                                 : "stored for %d of %s, %s"
                                         .formatted(
-                                                index.storedFiles(),
-                                                Console.count(index.files(), "file"),
-                                                Console.count(index.bytes(), "byte")));
+                                                index.number("stored_files"),
+                                                Console.count(files, "file"),
+                                                Console.count(index.number("bytes"), "byte")));
     }
 
     @Command(
@@ -52,25 +53,22 @@ public final class IndexCommand {
         @Nullable
         String branch;
 
-        @Option(names = "--as", paramLabel = "ACTOR", description = "Whom the policy of a cluster's graph judges.")
-        @Nullable
-        String actor;
-
         Set<IndexInfo.Kind> rebuilt() {
             return Set.of();
         }
 
         @Override
         final int run(Console console) throws IOException {
-            try (var session = target.open(console)) {
-                IndexReport report = new MaintenanceOperations(session.host())
-                        .buildIndexes(actor, Branches.orMain(branch), rebuilt())
+            try (var graph = target.openDirect(console)) {
+                Body report = Body.of(new MaintenanceOperations(graph.host())
+                        .buildIndexes(target.actor, Branches.orMain(branch), rebuilt())
                         .await()
-                        .indefinitely();
-                StringJoiner lines = new StringJoiner("\n");
-                report.result().indexes().forEach(index -> lines.add(describe(index)));
-                lines.add("built " + Console.count(report.result().built(), "index file"));
-                console.result(report, lines.toString());
+                        .indefinitely());
+                console.result(
+                        report,
+                        Stream.concat(
+                                report.objects("search_indexes").stream().map(IndexCommand::describe),
+                                Stream.of("built " + Console.count(report.number("built_files"), "index file"))));
             }
             return ExitCode.OK;
         }

@@ -1,5 +1,6 @@
 package omnigraph.cli.command;
 
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -25,6 +26,12 @@ final class InputFiles {
         } catch (FileNotFoundException e) {
             throw GraphException.invalidInput("cannot read " + e.getMessage());
         }
+    }
+
+    /** Negative if it is not known, as of a pipe. The kernel's own files claim to be empty. */
+    static long length(String file) {
+        long length = file.equals(STDIN) || !new File(file).isFile() ? 0 : new File(file).length();
+        return length > 0 ? length : -1;
     }
 
     static byte[] bytes(String file) throws IOException {

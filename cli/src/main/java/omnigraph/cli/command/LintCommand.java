@@ -1,7 +1,6 @@
 package omnigraph.cli.command;
 
 import java.io.IOException;
-import java.util.Objects;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.LintOutput;
 import omnigraph.cli.output.SourceText;
@@ -12,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -28,18 +28,15 @@ public final class LintCommand extends ReportingCommand {
     @ArgGroup(multiplicity = "1")
     SourceOptions source;
 
-    @ArgGroup(multiplicity = "1")
-    SchemaOptions schema;
+    @Option(
+            names = "--schema",
+            paramLabel = "FILE",
+            description = "A .pg file, or - for stdin. Default: the target's schema.")
+    @Nullable
+    String schemaFile;
 
-    static final class SchemaOptions {
-        @Option(names = "--schema", paramLabel = "FILE", description = "A .pg file, or - for stdin.")
-        @Nullable
-        String file;
-
-        @ArgGroup(exclusive = false)
-        @Nullable
-        TargetOption target;
-    }
+    @Mixin
+    TargetOption target;
 
     @Override
     int run(Console console) throws IOException {
@@ -52,17 +49,13 @@ public final class LintCommand extends ReportingCommand {
     }
 
     private SourceText schema(Console console) throws IOException {
-        if (schema.target == null) {
-            return InputFiles.source(Objects.requireNonNull(schema.file));
+        if (schemaFile != null) {
+            refuseIf(target.target != null || target.graph != null, "give --schema or --target, not both");
+            return InputFiles.source(schemaFile);
         }
-        try (var session = schema.target.open(console)) {
-            return new SourceText(
-                    "<schema>",
-                    session.operations()
-                            .schema(null, null)
-                            .await()
-                            .indefinitely()
-                            .source());
+        refuseIf(target.placeIfAny() == null, "give --schema FILE, or a graph with --target");
+        try (var graph = target.open(console)) {
+            return new SourceText("<schema>", graph.schema(null).text("schema_source"));
         }
     }
 }

@@ -1,15 +1,13 @@
 package omnigraph.cli.command;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
-import omnigraph.async.LoadData;
-import omnigraph.async.Operations;
-import omnigraph.async.wire.Load;
 import omnigraph.async.wire.LoadRequest;
+import omnigraph.cli.client.GraphClient;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.load.LoadMode;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -64,25 +62,24 @@ public final class LoadCommand extends ReportingCommand {
     @Mixin
     AllowedBasesOption bases = new AllowedBasesOption();
 
-    @Option(names = "--yes", description = "Accepted for scripts. Nothing is asked about a local graph.")
-    boolean yes;
-
     @Override
     int run(Console console) throws IOException {
         var request = LoadRequest.of(branch, from, mode, format.of(data));
-        try (var session = target.open(console, options -> bases.applyTo(options.withWriteMode(writer.mode.value)))) {
-            Load load = load(session.operations(), request, console);
-            console.receipt(load, Receipts.line("loaded", sum(load.nodes()), sum(load.edges()), load.commit()));
+        if (request.loadMode() == LoadMode.OVERWRITE) {
+            target.confirm(
+                    console, "replace, on the branch %s, every type that the data has".formatted(request.branch()));
+        }
+        try (var graph = target.open(console, writer, bases)) {
+            Body load = load(graph, request, console);
+            console.receipt(load, Receipts.line("loaded", sum(load, "nodes"), sum(load, "edges"), load));
         }
         return ExitCode.OK;
     }
 
-    private Load load(Operations operations, LoadRequest request, Console console) throws IOException {
-        try (InputStream records = console.withProgress(InputFiles.open(data), new File(data).length())) {
-            return operations
-                    .load(writer.sender(), request, new LoadData.Local(records, 0))
-                    .await()
-                    .indefinitely();
+    private Body load(GraphClient graph, LoadRequest request, Console console) throws IOException {
+        long length = InputFiles.length(data);
+        try (InputStream records = console.withProgress(InputFiles.open(data), length)) {
+            return graph.load(request, records, length);
         }
     }
 
@@ -98,7 +95,9 @@ public final class LoadCommand extends ReportingCommand {
         }
     }
 
-    private static long sum(Map<String, Long> countByType) {
-        return countByType.values().stream().mapToLong(Long::longValue).sum();
+    private static long sum(Body load, String kind) {
+        return load.objects(kind).stream()
+                .mapToLong(type -> type.number("entities_loaded"))
+                .sum();
     }
 }

@@ -1,9 +1,9 @@
 package omnigraph.cli.command;
 
 import java.io.IOException;
-import omnigraph.async.history.MergeOperations;
+import java.util.stream.Stream;
 import omnigraph.async.wire.Branches;
-import omnigraph.async.wire.MergeBaseJson;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,12 +30,9 @@ final class MergeBaseCommand extends ReportingCommand {
 
     @Override
     int run(Console console) throws IOException {
-        try (var session = target.open(console)) {
-            MergeBaseJson found = new MergeOperations(session.host())
-                    .base(null, Branches.orMain(source), Branches.orMain(into))
-                    .await()
-                    .indefinitely();
-            console.result(found, found.commits().base().id());
+        try (var graph = target.open(console)) {
+            Body found = graph.mergeBase(Branches.orMain(source), Branches.orMain(into));
+            console.result(found, Stream.of(found.object("merge_base").text("graph_commit_id")));
         }
         return ExitCode.OK;
     }

@@ -1,10 +1,8 @@
 package omnigraph.cli.command;
 
-import omnigraph.async.history.MergeOperations;
-import omnigraph.async.wire.MergeReceipt;
 import omnigraph.async.wire.MergeRequest;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
-import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -34,22 +32,21 @@ final class MergeCommand extends MergingCommand {
     int run(Console console) {
         refuseIf(deleteBranch && (dryRun || asCommit), "--delete-branch goes with neither --dry-run nor --as-commit");
         MergeRequest request = MergeRequest.of(source, into, terms(deleteBranch));
-        try (var session = open(console)) {
-            MergeReceipt receipt = new MergeOperations(session.host())
-                    .merge(writer.sender(), request)
-                    .await()
-                    .indefinitely();
-            String line =
-                    "%s into %s: %s".formatted(source, request.target(), describe(receipt.outcome(), receipt.commit()));
-            console.receipt(receipt, line + aboutSource(receipt));
+        try (var graph = open(console)) {
+            Body receipt = graph.merge(request);
+            console.receipt(
+                    receipt,
+                    "%s into %s: %s%s".formatted(source, request.target(), describe(receipt), aboutSource(receipt)));
         }
         return ExitCode.OK;
     }
 
-    private String aboutSource(MergeReceipt receipt) {
-        GraphException failure = receipt.result().deleteFailure();
-        if (failure != null) {
-            return "; %s was not deleted: %s".formatted(source, failure.getMessage());
+    private String aboutSource(Body receipt) {
+        if (receipt.has("branch_delete_error_details")) {
+            return "; %s was not deleted: %s"
+                    .formatted(
+                            source,
+                            receipt.object("branch_delete_error_details").text("error"));
         }
         return deleteBranch ? "; deleted " + source : "";
     }

@@ -1,6 +1,8 @@
 package omnigraph.cli.command;
 
-import omnigraph.async.wire.Commit;
+import java.util.function.UnaryOperator;
+import omnigraph.cli.client.GraphClient;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import omnigraph.compiler.ir.MergeTerms;
 import org.jspecify.annotations.Nullable;
@@ -42,15 +44,15 @@ abstract class MergingCommand extends ReportingCommand {
     }
 
     /** A dry run must not take the single writer's fence. */
-    final TargetOption.Session open(Console console) {
-        return dryRun ? target.open(console) : target.open(console, writer);
+    final GraphClient open(Console console) {
+        return target.open(console, writer.sender(target.actor), dryRun ? UnaryOperator.identity() : writer::applyTo);
     }
 
-    final String describe(String outcome, @Nullable Commit commit) {
-        String words = outcome.replace('_', ' ');
-        if (commit == null) {
+    final String describe(Body receipt) {
+        String words = receipt.text("outcome").replace('_', ' ');
+        if (!receipt.has("commit")) {
             return dryRun ? words + " (dry run)" : words;
         }
-        return words + (asCommit ? " in unpublished commit " : " in commit ") + commit.id();
+        return words + (asCommit ? " in unpublished commit " : " in commit ") + Receipts.commitOf(receipt);
     }
 }

@@ -1,8 +1,12 @@
 package omnigraph.cli.command;
 
 import java.io.IOException;
-import omnigraph.async.wire.Change;
+import java.util.function.Function;
 import omnigraph.async.wire.ChangeRequest;
+import omnigraph.async.wire.Target;
+import omnigraph.cli.client.GraphClient;
+import omnigraph.cli.client.StoredCall;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -14,6 +18,7 @@ import picocli.CommandLine.Mixin;
         footer = {
             "  omnigraph mutate add_note --target modes.omni --query conf/demo/queries.gq \\",
             "    --params '{\"name\": \"A3\", \"hertz\": 220}'",
+            "  omnigraph mutate close_stop --target https://graphs.fleet.example --graph routes --params-file stop.json",
             "  omnigraph mutate --target modes.omni -e 'query drop() { delete Note where name = \"A3\" }'"
         })
 public final class MutateCommand extends StatementCommand {
@@ -25,14 +30,20 @@ public final class MutateCommand extends StatementCommand {
 
     @Override
     int run(Console console) throws IOException {
-        var request = ChangeRequest.of(statement(), branch);
-        try (var session = target.open(console, options -> bases.applyTo(options.withWriteMode(writer.mode.value)))) {
-            Change change = session.operations()
-                    .mutate(writer.sender(), request)
-                    .await()
-                    .indefinitely();
-            console.receipt(change, Receipts.line(change));
+        Function<GraphClient, Body> mutation = mutation();
+        try (var graph = target.open(console, writer, bases)) {
+            Body change = mutation.apply(graph);
+            console.receipt(change, Receipts.ofChange(change));
         }
         return ExitCode.OK;
+    }
+
+    private Function<GraphClient, Body> mutation() throws IOException {
+        if (source == null) {
+            StoredCall call = storedCall(Target.of(branch, null));
+            return graph -> graph.mutate(call);
+        }
+        var request = ChangeRequest.of(statement(source), branch);
+        return graph -> graph.mutate(request);
     }
 }

@@ -1,22 +1,20 @@
 package omnigraph.cli.command;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import omnigraph.async.cluster.QueryListing;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
-import omnigraph.cli.output.Printable;
 import omnigraph.cluster.Cluster;
+import omnigraph.cluster.Config;
 import omnigraph.cluster.Finding;
 import omnigraph.cluster.StoredQueries;
-import omnigraph.cluster.StoredQuery;
-import org.jspecify.annotations.Nullable;
+import omnigraph.storage.Root;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "queries",
@@ -33,26 +31,36 @@ public final class QueriesCommand {
             description = "List a graph's stored queries, with their parameters.",
             footer = "  omnigraph queries list --target fleet --graph routes")
     static final class Listing extends ClusterCommand.OnCluster {
-        @Option(names = "--graph", required = true, paramLabel = "ID", description = "The graph.")
-        String graph;
 
         @Override
         int run(Console console) throws IOException {
-            Collection<StoredQuery> queries =
-                    cluster().queriesOf(graph).usable().values();
-            console.result(
-                    new QueryListing(queries),
-                    queries.stream().map(Listing::describe).collect(Collectors.joining("\n")));
+            if (target.target == null && spec.commandLine().getParseResult().hasMatchedOption("--config")) {
+                target.target =
+                        Config.rootOf(Root.of(folder.toAbsolutePath()), null).toString();
+            }
+            try (var graph = target.open(console)) {
+                Body listing = graph.storedQueries();
+                console.result(listing, listing.objects("queries").stream().map(Listing::describe));
+            }
             return ExitCode.OK;
         }
 
-        private static String describe(StoredQuery query) {
-            String parameters = query.parameters().stream()
-                    .map(parameter ->
-                            "$%s: %s%s".formatted(parameter.name(), parameter.type(), parameter.nullable() ? "?" : ""))
-                    .collect(Collectors.joining(", "));
-            return Printable.line(
-                    "%-8s  %s(%s)".formatted(query.mutation() ? "mutation" : "read", query.name(), parameters));
+        private static String describe(Body query) {
+            String parameters = query.objects("params").stream()
+                    .map(Listing::describeParameter)
+                    .collect(joining(", "));
+            return "%-8s  %s(%s)"
+                    .formatted(query.flag("mutation") ? "mutation" : "read", query.text("name"), parameters);
+        }
+
+        private static String describeParameter(Body parameter) {
+            String of = Stream.of("item_kind", "vector_dim")
+                    .filter(parameter::has)
+                    .map(key -> "(" + parameter.text(key) + ")")
+                    .collect(joining());
+            return "$%s: %s%s%s"
+                    .formatted(
+                            parameter.text("name"), parameter.text("kind"), of, parameter.flag("nullable") ? "?" : "");
         }
     }
 
@@ -63,16 +71,12 @@ public final class QueriesCommand {
     static final class Validate extends ClusterCommand.OnCluster {
         record Checked(boolean ok, int queries, List<Finding> diagnostics) {}
 
-        @Option(names = "--graph", paramLabel = "ID", description = "Default: every graph.")
-        @Nullable
-        String graph;
-
         @Override
         int run(Console console) throws IOException {
             Cluster cluster = cluster();
             List<Finding> findings = new ArrayList<>();
             int usable = 0;
-            for (String id : graph == null ? cluster.graphIds() : List.of(graph)) {
+            for (String id : target.graph == null ? cluster.graphIds() : List.of(target.graph)) {
                 StoredQueries queries = cluster.queriesOf(id);
                 usable += queries.usable().size();
                 findings.addAll(queries.findings(id));
@@ -80,9 +84,8 @@ public final class QueriesCommand {
             var checked = new Checked(findings.isEmpty(), usable + findings.size(), findings);
             return report(
                     console,
-                    checked,
+                    body(checked),
                     checked.ok,
-                    findings,
                     Stream.of("%d usable, %d broken".formatted(usable, findings.size())));
         }
     }

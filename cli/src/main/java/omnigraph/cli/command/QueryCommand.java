@@ -2,9 +2,12 @@ package omnigraph.cli.command;
 
 import java.io.IOException;
 import java.io.InputStream;
-import omnigraph.async.Chunks;
+import java.util.function.Function;
 import omnigraph.async.wire.ReadRequest;
+import omnigraph.async.wire.ResultFormat;
 import omnigraph.async.wire.Target;
+import omnigraph.cli.client.GraphClient;
+import omnigraph.cli.client.StoredCall;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.Format;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,7 @@ import picocli.CommandLine.Option;
             "  omnigraph query playlist --target modes.omni --query conf/demo/queries.gq",
             "  omnigraph query darker --target modes.omni --query conf/demo/queries.gq \\",
             "    --params '{\"mode\": \"lydian\"}' --format csv",
+            "  omnigraph query late_stops --target https://graphs.fleet.example --graph routes --format arrow > late.arrows",
             "  omnigraph query --target modes.omni -e 'query notes() { match { $n: Note } return { $n } }'"
         })
 public final class QueryCommand extends StatementCommand {
@@ -39,12 +43,24 @@ public final class QueryCommand extends StatementCommand {
     int run(Console console) throws IOException {
         refuseIf(json && format() != Format.JSON, "give --json or --format, not both");
         refuseIf(branch != null && snapshot != null, "give --branch or --snapshot, not both");
-        var request = new ReadRequest(statement(), Target.of(branch, snapshot));
-        try (var session = target.open(console);
-                InputStream body = Chunks.inputStream(session.operations().query(null, request))) {
+        refuseIf(
+                format() == Format.ARROW && console.showsResults(),
+                "--format arrow is binary; send it to a file or a pipe");
+        Function<GraphClient, InputStream> read = read(Target.of(branch, snapshot), format().asSent());
+        try (var graph = target.open(console);
+                InputStream body = read.apply(graph)) {
             console.rows(body, format());
         }
         return ExitCode.OK;
+    }
+
+    private Function<GraphClient, InputStream> read(Target where, ResultFormat sent) throws IOException {
+        if (source == null) {
+            StoredCall call = storedCall(where);
+            return graph -> graph.query(call, sent);
+        }
+        var request = new ReadRequest(statement(source), where, sent);
+        return graph -> graph.query(request);
     }
 
     private Format format() {

@@ -1,24 +1,32 @@
 package omnigraph.cli.command;
 
-import omnigraph.async.wire.Change;
-import omnigraph.async.wire.Commit;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
-import org.jspecify.annotations.Nullable;
 
 /** What a write did, in a line. */
 final class Receipts {
     private Receipts() {}
 
-    static String line(Change change) {
-        Commit commit = change.commit();
-        return change.outcome() == null
-                ? line("affected", change.affectedNodes(), change.affectedEdges(), commit)
-                : change.queryName() + ": " + change.outcome().kind()
-                        + (commit == null ? "" : " commit " + commit.id());
+    static String ofChange(Body change) {
+        return change.has("outcome")
+                ? change.text("query_name") + ": " + change.object("outcome").text("kind")
+                        + (change.has("commit") ? " commit " + commitOf(change) : "")
+                : ofEntities("affected", change);
     }
 
-    static String line(String verb, long nodes, long edges, @Nullable Commit commit) {
-        String counts = verb + " " + Console.count(nodes, "node") + " and " + Console.count(edges, "edge");
-        return counts + (commit == null ? "; nothing to commit" : " in commit " + commit.id());
+    static String ofEntities(String verb, Body receipt) {
+        return line(verb, receipt.number("affected_nodes"), receipt.number("affected_edges"), receipt);
+    }
+
+    static String line(String verb, long nodes, long edges, Body receipt) {
+        return verb + " " + Console.count(nodes, "node") + " and " + Console.count(edges, "edge") + ending(receipt);
+    }
+
+    static String ending(Body receipt) {
+        return receipt.has("commit") ? " in commit " + commitOf(receipt) : "; nothing to commit";
+    }
+
+    static String commitOf(Body receipt) {
+        return receipt.object("commit").text("graph_commit_id");
     }
 }

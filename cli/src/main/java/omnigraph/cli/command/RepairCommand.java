@@ -7,7 +7,6 @@ import omnigraph.async.wire.Wire;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.Printable;
 import omnigraph.graph.maintain.RepairResult;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -27,15 +26,11 @@ public final class RepairCommand extends ReportingCommand {
     @Option(names = "--confirm", description = "Also rebuild the derived files that are missing or wrong.")
     boolean confirm;
 
-    @Option(names = "--as", paramLabel = "ACTOR", description = "Whom the policy of a cluster's graph judges.")
-    @Nullable
-    String actor;
-
     @Override
     int run(Console console) throws IOException {
-        try (var session = target.open(console)) {
-            RepairResult result = new MaintenanceOperations(session.host())
-                    .repair(actor, confirm)
+        try (var graph = target.openDirect(console)) {
+            RepairResult result = new MaintenanceOperations(graph.host())
+                    .repair(target.actor, confirm)
                     .await()
                     .indefinitely();
             console.result(report(result), describe(result));

@@ -1,8 +1,7 @@
 package omnigraph.cli.command;
 
-import omnigraph.async.history.MergeOperations;
-import omnigraph.async.wire.RevertReceipt;
 import omnigraph.async.wire.RevertRequest;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,14 +25,9 @@ final class RevertCommand extends MergingCommand {
     @Override
     int run(Console console) {
         RevertRequest request = RevertRequest.of(id, branch, terms(false));
-        try (var session = open(console)) {
-            RevertReceipt receipt = new MergeOperations(session.host())
-                    .revert(writer.sender(), request)
-                    .await()
-                    .indefinitely();
-            console.receipt(
-                    receipt,
-                    "%s on %s: %s".formatted(id, request.branch(), describe(receipt.outcome(), receipt.commit())));
+        try (var graph = open(console)) {
+            Body receipt = graph.revert(request);
+            console.receipt(receipt, "%s on %s: %s".formatted(id, request.branch(), describe(receipt)));
         }
         return ExitCode.OK;
     }

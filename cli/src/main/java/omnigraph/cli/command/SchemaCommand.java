@@ -4,13 +4,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import omnigraph.async.wire.Branches;
-import omnigraph.async.wire.Migration;
-import omnigraph.async.wire.Schema;
+import omnigraph.async.wire.SchemaRequest;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.Printable;
 import omnigraph.cli.output.SourceText;
-import omnigraph.compiler.migration.MigrationPlan;
-import omnigraph.graph.schema.DataLoss;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -51,11 +49,10 @@ public final class SchemaCommand {
 
         @Override
         int run(Console console) throws IOException {
-            try (var session = target.open(console)) {
-                Schema schema =
-                        session.operations().schema(null, branch).await().indefinitely();
+            try (var graph = target.open(console)) {
+                Body schema = graph.schema(branch);
                 // Unchanged, since it is meant to be saved and applied again.
-                console.result(schema, schema.source().replaceFirst("\n\\z", ""));
+                console.result(schema, schema.text("schema_source").replaceFirst("\n\\z", ""));
             }
             return ExitCode.OK;
         }
@@ -70,21 +67,18 @@ public final class SchemaCommand {
         @Override
         int run(Console console) throws IOException {
             SourceText source = compiling(InputFiles.source(schema));
-            try (var session = target.open(console)) {
-                Migration migration = session.operations()
-                        .planSchema(null, branch, source.text())
-                        .await()
-                        .indefinitely();
-                console.result(migration, describe(migration.plan(), source));
-                return migration.plan().isSupported() ? ExitCode.OK : REFUSED;
+            try (var graph = target.open(console)) {
+                Body plan = graph.planSchema(new SchemaRequest(source.text(), Branches.orMain(branch), false));
+                console.result(plan, describe(plan, source));
+                return plan.flag("supported") ? ExitCode.OK : REFUSED;
             }
         }
 
-        private static String describe(MigrationPlan plan, SourceText source) {
+        private static String describe(Body plan, SourceText source) {
             List<String> lines = new ArrayList<>();
-            plan.steps().forEach(step -> lines.add(Printable.line(step.describe())));
-            plan.warnings().forEach(warning -> lines.add(source.explain("warning", warning)));
-            plan.refusals().forEach(refusal -> lines.add(source.explain("error", refusal)));
+            plan.objects("steps").forEach(step -> lines.add(Printable.line(step.text("description"))));
+            plan.objects("warnings").forEach(warning -> lines.add(source.explain("warning", warning)));
+            plan.objects("refusals").forEach(refusal -> lines.add(source.explain("error", refusal)));
             return lines.isEmpty() ? "no changes" : String.join("\n", lines);
         }
     }
@@ -104,23 +98,15 @@ public final class SchemaCommand {
         @Override
         int run(Console console) throws IOException {
             String source = compiling(InputFiles.source(schema)).text();
-            try (var session = target.open(console, writer)) {
-                Migration migration = session.operations()
-                        .applySchema(
-                                writer.sender(),
-                                Branches.orMain(branch),
-                                source,
-                                allowDataLoss ? DataLoss.ALLOWED : DataLoss.REFUSED)
-                        .await()
-                        .indefinitely();
-                migration.plan().steps().forEach(step -> console.note(step.describe()));
-                String steps = Console.count(migration.plan().steps().size(), "step");
+            try (var graph = target.open(console, writer)) {
+                Body migration = graph.applySchema(new SchemaRequest(source, Branches.orMain(branch), allowDataLoss));
+                List<Body> steps = migration.objects("steps");
+                steps.forEach(step -> console.note(step.text("description")));
                 console.receipt(
                         migration,
-                        migration.commit() == null
-                                ? "no changes"
-                                : "applied " + steps + " in commit "
-                                        + migration.commit().id());
+                        migration.has("commit")
+                                ? "applied " + Console.count(steps.size(), "step") + Receipts.ending(migration)
+                                : "no changes");
             }
             return ExitCode.OK;
         }

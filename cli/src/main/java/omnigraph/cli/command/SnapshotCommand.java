@@ -1,13 +1,11 @@
 package omnigraph.cli.command;
 
 import java.io.IOException;
-import java.util.StringJoiner;
-import omnigraph.async.maintain.MaintenanceOperations;
-import omnigraph.async.maintain.SnapshotInfo;
+import java.util.ArrayList;
+import java.util.List;
 import omnigraph.async.wire.Branches;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
-import omnigraph.cli.output.Printable;
-import omnigraph.graph.maintain.DatasetInfo;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -29,33 +27,29 @@ public final class SnapshotCommand extends ReportingCommand {
 
     @Override
     int run(Console console) throws IOException {
-        try (var session = target.open(console)) {
-            SnapshotInfo info = new MaintenanceOperations(session.host())
-                    .snapshot(null, Branches.orMain(branch))
-                    .await()
-                    .indefinitely();
-            StringJoiner lines = new StringJoiner("\n")
-                    .add(Printable.line(info.branch()) + " is at commit "
-                            + info.head().id());
-            info.datasets().forEach(dataset -> {
+        try (var graph = target.open(console)) {
+            Body info = graph.snapshot(Branches.orMain(branch));
+            List<String> lines = new ArrayList<>();
+            lines.add(info.text("graph_branch") + " is at commit " + info.text("graph_commit_id"));
+            for (Body dataset : info.objects("datasets")) {
                 lines.add(describe(dataset));
-                dataset.indexes().forEach(index -> lines.add("  " + IndexCommand.describe(index)));
-            });
-            console.result(info, lines.toString());
+                dataset.objects("search_indexes").forEach(index -> lines.add("  " + IndexCommand.describe(index)));
+            }
+            console.result(info, lines.stream());
         }
         return ExitCode.OK;
     }
 
-    private static String describe(DatasetInfo dataset) {
+    private static String describe(Body dataset) {
+        long logged = dataset.number("overlay_changes");
         return "%s: %s; %s%s"
                 .formatted(
-                        dataset.type().name(),
-                        Console.count(dataset.entities(), dataset.type().kind()),
-                        dataset.version() == null
-                                ? "no Lance version"
-                                : dataset.path() + " at version " + dataset.unsignedVersion(),
-                        dataset.overlayChanges() == 0
-                                ? ""
-                                : ", and " + Console.count(dataset.overlayChanges(), "change") + " in the log");
+                        dataset.text("type_name"),
+                        Console.count(dataset.number("entity_count"), dataset.text("entity_kind")),
+                        dataset.has("published_dataset_version")
+                                ? dataset.text("dataset_path") + " at version "
+                                        + dataset.text("published_dataset_version")
+                                : "no Lance version",
+                        logged == 0 ? "" : ", and " + Console.count(logged, "change") + " in the log");
     }
 }

@@ -1,13 +1,12 @@
 package omnigraph.cli.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import omnigraph.async.wire.Json;
 import omnigraph.async.wire.Settings;
 import omnigraph.async.wire.Statement;
+import omnigraph.async.wire.Target;
+import omnigraph.cli.client.StoredCall;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
@@ -17,24 +16,22 @@ import picocli.CommandLine.Parameters;
 /** The options with which {@code query} and {@code mutate} say what to run, and where. */
 @SuppressWarnings("NullAway.Init")
 abstract class StatementCommand extends ReportingCommand {
-
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "Which query, if the text holds several.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            description = "Which query, if the text holds several. Without a text, a stored query.")
     @Nullable
     String name;
 
     @Mixin
     TargetOption target;
 
-    @ArgGroup(multiplicity = "1")
+    @ArgGroup
+    @Nullable
     SourceOptions source;
 
-    @Option(names = "--params", paramLabel = "JSON", description = "Parameters, as one object with no $ in its keys.")
-    @Nullable
-    String params;
-
-    @Option(names = "--params-file", paramLabel = "FILE", description = "The same from a file, or - for stdin.")
-    @Nullable
-    String paramsFile;
+    @Mixin
+    ParameterOptions parameters;
 
     @Option(names = "--branch", paramLabel = "NAME", description = "Default: main.")
     @Nullable
@@ -43,15 +40,17 @@ abstract class StatementCommand extends ReportingCommand {
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Lower a limit, such as query_memory_bytes.")
     Map<String, String> settings = new HashMap<>();
 
-    final Statement statement() throws IOException {
-        refuseIf(params != null && paramsFile != null, "give --params or --params-file, not both");
-        return new Statement(compiling(source.read()).text(), name, parameters(), Settings.of(settings));
+    final Statement statement(SourceOptions given) throws IOException {
+        refuseIf("-".equals(given.file) && "-".equals(parameters.file), "only one file can be stdin");
+        Map<String, @Nullable Object> values = parameters.read();
+        return new Statement(compiling(given.read()).text(), name, values, Settings.of(settings));
     }
 
-    private Map<String, @Nullable Object> parameters() throws IOException {
-        if (paramsFile != null) {
-            return Json.parseObject(InputFiles.bytes(paramsFile), InputFiles.name(paramsFile));
+    final StoredCall storedCall(Target where) throws IOException {
+        if (name == null) {
+            throw new Misuse("give --query FILE, -e GQ, or the NAME of a stored query");
         }
-        return Json.parseObject((params == null ? "{}" : params).getBytes(UTF_8), "--params");
+        refuseIf(!settings.isEmpty(), "--set does not apply to a stored query");
+        return new StoredCall(name, parameters.read(), where);
     }
 }

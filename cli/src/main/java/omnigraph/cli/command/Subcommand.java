@@ -3,11 +3,12 @@ package omnigraph.cli.command;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import omnigraph.async.wire.Problem;
+import omnigraph.cli.http.Refusal;
 import omnigraph.cli.log.LogProvider;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import omnigraph.cli.output.SourceText;
 import omnigraph.cli.output.StandardOutput.ReaderLeftException;
-import omnigraph.compiler.error.Diagnostic;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
@@ -65,16 +66,17 @@ abstract class Subcommand implements Callable<Integer> {
     }
 
     @SuppressWarnings("CatchAndPrintStackTrace")
-    private int report(Console console, RuntimeException failure) {
-        Problem problem = Problem.of(failure);
-        if (compiled != null && problem.detail() instanceof Diagnostic diagnostic) {
-            console.failure(problem, compiled.explain("error", diagnostic));
+    private int report(Console console, RuntimeException thrown) {
+        Failure failure = Failure.of(thrown);
+        Body error = failure.body();
+        if (compiled != null && error.has("diagnostic")) {
+            console.failure(error, compiled.explain("error", error.object("diagnostic")));
         } else {
-            console.failure(problem);
+            console.failure(error);
         }
-        if (problem.code() == ErrorCode.INTERNAL) {
-            failure.printStackTrace();
+        if (!(thrown instanceof Refusal) && Problem.of(thrown).code() == ErrorCode.INTERNAL) {
+            thrown.printStackTrace();
         }
-        return problem.exitCode();
+        return failure.exitCode();
     }
 }

@@ -1,8 +1,7 @@
 package omnigraph.cli.command;
 
 import java.io.IOException;
-import omnigraph.async.wire.TransactionReceipt;
-import omnigraph.async.wire.TransactionRequest;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -34,20 +33,11 @@ public final class TransactionCommand extends ReportingCommand {
 
     @Override
     int run(Console console) throws IOException {
-        TransactionRequest request = TransactionRequest.parse(InputFiles.bytes(file));
-        try (var session = target.open(console, writer)) {
-            TransactionReceipt receipt = session.operations()
-                    .transact(writer.sender(), request)
-                    .await()
-                    .indefinitely();
-            var result = receipt.result();
+        byte[] request = InputFiles.bytes(file);
+        try (var graph = target.open(console, writer)) {
+            Body receipt = graph.transact(request);
             console.receipt(
-                    receipt,
-                    Receipts.line(
-                            request.dryRun() ? "would affect" : "affected",
-                            result.affectedNodes(),
-                            result.affectedEdges(),
-                            receipt.commit()));
+                    receipt, Receipts.ofEntities(receipt.flag("dry_run") ? "would affect" : "affected", receipt));
         }
         return ExitCode.OK;
     }

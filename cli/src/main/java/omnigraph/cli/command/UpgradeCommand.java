@@ -31,7 +31,7 @@ public final class UpgradeCommand extends ReportingCommand {
     @Override
     int run(Console console) throws IOException {
         // A newer release has written the log's end or the newest checkpoint, and opening reads both.
-        try (var _ = target.open(console)) {
+        try (var _ = target.openDirect(console)) {
             console.result(
                     report("already_current", null),
                     "the graph has storage format %d, which is current".formatted(Format.VERSION));

@@ -2,6 +2,7 @@ package omnigraph.cli.command;
 
 import java.util.List;
 import omnigraph.async.wire.Problem;
+import omnigraph.cli.output.Body;
 import omnigraph.cli.output.Console;
 import omnigraph.compiler.error.GraphException;
 import picocli.CommandLine;
@@ -21,7 +22,8 @@ public final class UsageErrors implements IParameterExceptionHandler {
             return EXIT_CODE;
         }
         String message = String.valueOf(failure.getMessage()).replaceFirst("^Error: ", "");
-        new Console(List.of(args).contains("--json"), false).failure(Problem.of(GraphException.invalidInput(message)));
+        new Console(List.of(args).contains("--json"), false)
+                .failure(Body.of(Problem.of(GraphException.invalidInput(message))));
         UnmatchedArgumentException.printSuggestions(failure, System.err);
         System.err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return EXIT_CODE;

@@ -1,15 +1,16 @@
 package omnigraph.cli.command;
 
+import java.util.List;
 import omnigraph.async.Sender;
+import omnigraph.graph.GraphOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Who a write is by, and on what terms. */
+/** On what terms a write is made. */
 final class WriterOptions {
-    @Option(names = "--as", paramLabel = "ACTOR", description = "The actor that the commit names.")
-    @Nullable
-    String actor;
+    /** For the writes whose route has no conditional form. */
+    static final List<String> CONDITION = List.of("--if-commit");
 
     @Option(
             names = "--idempotency-key",
@@ -28,7 +29,11 @@ final class WriterOptions {
     @Mixin
     WriteModeOption mode = new WriteModeOption();
 
-    Sender sender() {
+    Sender sender(@Nullable String actor) {
         return new Sender(actor, idempotencyKey, expectedHead);
+    }
+
+    GraphOptions applyTo(GraphOptions options) {
+        return options.withWriteMode(mode.value);
     }
 }

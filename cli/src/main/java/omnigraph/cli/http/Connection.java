@@ -38,7 +38,7 @@ public final class Connection implements AutoCloseable {
     public Response call(Request request) {
         Response response = send(request.header(CONTRACT, Release.HTTP_CONTRACT));
         boolean isOurs = Release.HTTP_CONTRACT.equals(response.header(CONTRACT));
-        if (isOurs && response.status() < 400) {
+        if (isOurs && response.status() < 400 && response.showsItsEnd()) {
             return response;
         }
         try (response) {
@@ -58,6 +58,9 @@ public final class Connection implements AutoCloseable {
         request.header("Authorization", token == null ? null : "Bearer " + token);
         request.headers.forEach(http::setHeader);
         http.setEntity(request.body);
+        if (request.body instanceof Upload upload) {
+            upload.belongsTo(http);
+        }
         http.setConfig(RequestConfig.custom()
                 .setResponseTimeout(Timeout.of(
                         Objects.requireNonNullElse(request.patience, request.writes ? writePatience : readPatience)))
@@ -84,7 +87,8 @@ public final class Connection implements AutoCloseable {
                 cause);
     }
 
-    private GraphException lost(Request request, IOException cause) {
+    /** The failure of a request that was sent, and got no usable answer. */
+    public GraphException lost(Request request, IOException cause) {
         return unanswered(request, "no answer came from %s (%s)".formatted(endpoint, cause.getMessage()));
     }
 
@@ -111,7 +115,7 @@ public final class Connection implements AutoCloseable {
     }
 
     private static GraphException unanswered(Request request, String what) {
-        return request.writes
+        return request.writes && !(request.body instanceof Upload upload && !upload.mayBeWhole())
                 ? new GraphException(ErrorCode.COMMIT_UNKNOWN, what + "; the write may or may not have been made")
                 : new GraphException(ErrorCode.UNAVAILABLE, what);
     }

@@ -20,7 +20,7 @@ public final class Refusal extends RuntimeException {
     }
 
     /** Null if the body is not an error of the contract. */
-    static @Nullable Refusal of(byte[] body) {
+    public static @Nullable Refusal of(byte[] body) {
         try {
             Map<String, @Nullable Object> fields = Json.parseObject(body, "the error");
             return fields.get("error") instanceof String message

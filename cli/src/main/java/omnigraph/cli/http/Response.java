@@ -7,6 +7,7 @@ import omnigraph.compiler.error.GraphException;
 import org.apache.hc.core5.concurrent.Cancellable;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
 import org.jspecify.annotations.Nullable;
 
 /** An answer, whose body is read from it. A body that is cut short throws, and closing it early drops the connection. */
@@ -23,6 +24,12 @@ public final class Response extends InputStream {
                 head.getEntity() == null ? nullInputStream() : head.getEntity().getContent();
         this.exchange = exchange;
         this.whenCut = whenCut;
+    }
+
+    /** A body that ends only with its connection would look whole if it were cut. */
+    boolean showsItsEnd() {
+        HttpEntity entity = head.getEntity();
+        return entity == null || entity.isChunked() || entity.getContentLength() >= 0;
     }
 
     public int status() {

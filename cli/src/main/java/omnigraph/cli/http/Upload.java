@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
+import org.apache.hc.core5.concurrent.Cancellable;
 import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
 
 /** A streamed body. If its source fails it is never ended, so the server does nothing with the part that it got. */
@@ -13,6 +14,8 @@ final class Upload extends AbstractHttpEntity {
 
     private final InputStream source;
     private final long length;
+    private Cancellable exchange = () -> false;
+    private boolean mayBeWhole;
 
     Upload(InputStream source, long length) {
         super((String) null, null);
@@ -20,8 +23,27 @@ final class Upload extends AbstractHttpEntity {
         this.length = length;
     }
 
+    void belongsTo(Cancellable request) {
+        exchange = request;
+    }
+
+    /** Whether the server may have all of it. It does nothing with less. */
+    boolean mayBeWhole() {
+        return mayBeWhole || length == 0;
+    }
+
     @Override
     public void writeTo(OutputStream out) throws IOException {
+        try {
+            copyTo(out);
+        } catch (RuntimeException failure) {
+            // The client closes the stream next, which would send the last chunk.
+            exchange.cancel();
+            throw failure;
+        }
+    }
+
+    private void copyTo(OutputStream out) throws IOException {
         byte[] piece = new byte[PIECE_BYTES];
         long sent = 0;
         for (int count = read(piece); count > 0; count = read(piece)) {
@@ -29,11 +51,13 @@ final class Upload extends AbstractHttpEntity {
             if (length >= 0 && sent >= length && (sent > length || read(new byte[1]) > 0)) {
                 throw changedSize();
             }
+            mayBeWhole = sent == length;
             out.write(piece, 0, count);
         }
         if (sent < length) {
             throw changedSize();
         }
+        mayBeWhole = true;
     }
 
     private int read(byte[] piece) {

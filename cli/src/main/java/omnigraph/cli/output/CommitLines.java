@@ -8,12 +8,10 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import omnigraph.async.wire.Branches;
-import omnigraph.async.wire.Commit;
 import org.jspecify.annotations.Nullable;
 
 /** Commits, for people. */
@@ -34,16 +32,20 @@ public final class CommitLines {
         }
     }
 
-    public static String describe(Commit commit) {
+    public static String describe(Body commit) {
         StringJoiner lines = new StringJoiner("\n");
-        add(lines, "commit", commit.id());
-        add(lines, "kind", commit.kind().name().toLowerCase(Locale.ROOT));
-        add(lines, "branch", commit.branch());
-        add(lines, "parent", commit.parentId());
-        add(lines, "merged", commit.mergedParentId());
-        add(lines, "actor", commit.actor());
-        add(lines, "time", time(commit.createdAtMicros()));
+        add(lines, "commit", commit.text("graph_commit_id"));
+        add(lines, "kind", commit.text("kind"));
+        add(lines, "branch", branchOf(commit));
+        add(lines, "parent", commit.textOrNull("parent_commit_id"));
+        add(lines, "merged", commit.textOrNull("merged_parent_commit_id"));
+        add(lines, "actor", commit.textOrNull("actor_id"));
+        add(lines, "time", time(commit.number("created_at")));
         return lines.toString();
+    }
+
+    public static String branchOf(Body commit) {
+        return Objects.requireNonNullElse(commit.textOrNull("graph_branch"), Branches.MAIN);
     }
 
     private static String line(JsonParser json) throws IOException {

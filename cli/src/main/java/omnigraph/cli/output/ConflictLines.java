@@ -2,18 +2,14 @@ package omnigraph.cli.output;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import omnigraph.async.wire.ConflictsJson;
-import omnigraph.compiler.catalog.Property;
-import omnigraph.compiler.error.MergeConflicts;
-import omnigraph.compiler.error.MergeConflicts.Conflict;
-import omnigraph.compiler.error.MergeConflicts.Image;
-import omnigraph.compiler.error.MergeConflicts.Sides;
-import org.jspecify.annotations.Nullable;
 
 /** The conflicts of a merge, for people: under each, a table of the values on which the sides differ. */
 final class ConflictLines {
+    private static final List<String> SIDES = List.of("base", "source", "target");
     private static final int MAX_VALUE_CHARS = 40;
 
     /** What is kept of a long value before the place where the sides part. */
@@ -21,11 +17,13 @@ final class ConflictLines {
 
     private ConflictLines() {}
 
-    static String describe(MergeConflicts found) {
+    /** Empty for any other error. */
+    static String describe(Body error) {
         var text = new StringBuilder();
-        for (Conflict conflict : found.conflicts()) {
-            text.append("\n\n").append(Printable.line(conflict.kind().word() + ": " + conflict.message()));
-            List<List<Cell>> rows = conflict.values() == null ? List.of() : rows(conflict, conflict.values());
+        for (Body conflict : error.objects("merge_conflicts")) {
+            text.append("\n\n").append(Printable.line(conflict.text("kind") + ": " + conflict.text("message")));
+            List<List<Cell>> rows =
+                    rows(SIDES.stream().map(side -> values(conflict, side)).toList());
             if (rows.size() > 1) {
                 text.append('\n').append(Table.of(rows).indent(2).stripTrailing());
             }
@@ -33,21 +31,33 @@ final class ConflictLines {
         return text.toString();
     }
 
-    private static List<List<Cell>> rows(Conflict conflict, Sides sides) {
+    private static List<List<Cell>> rows(List<Map<String, String>> sides) {
         List<List<Cell>> rows = new ArrayList<>();
-        rows.add(cells("property", List.of("base", "source", "target")));
-        for (Property column : conflict.type().columns()) {
-            List<String> values =
-                    List.of(text(sides.base(), column), text(sides.source(), column), text(sides.target(), column));
-            if (column.id() != Property.ID.id() && values.stream().distinct().count() > 1) {
-                rows.add(cells(column.name(), shortened(values)));
+        rows.add(cells("property", SIDES));
+        for (String name : sides.stream()
+                .flatMap(side -> side.keySet().stream())
+                .distinct()
+                .toList()) {
+            List<String> values = sides.stream()
+                    .map(side -> side.getOrDefault(name, "(absent)"))
+                    .toList();
+            if (values.stream().distinct().count() > 1) {
+                rows.add(cells(name, shortened(values)));
             }
         }
         return rows;
     }
 
-    private static String text(@Nullable Image image, Property column) {
-        return image == null ? "(absent)" : ConflictsJson.text(image, column);
+    /** As JSON text, by name. */
+    private static Map<String, String> values(Body conflict, String side) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (String part : List.of("endpoints", "properties")) {
+            if (conflict.has(side) && conflict.object(side).has(part)) {
+                Body object = conflict.object(side).object(part);
+                object.keys().forEach(name -> values.put(name, object.json(name)));
+            }
+        }
+        return values;
     }
 
     /** Long values are cut to the part where they begin to differ. */

@@ -1,6 +1,7 @@
 package omnigraph.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.BufferedWriter;
 import java.io.FilterInputStream;
@@ -8,10 +9,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.util.List;
 import java.util.Locale;
-import omnigraph.async.wire.Problem;
+import java.util.stream.Stream;
 import omnigraph.async.wire.Wire;
-import omnigraph.compiler.error.MergeConflicts;
 
 /** Where one command reports: for programs if {@code json}, else for people. */
 public final class Console {
@@ -49,8 +50,19 @@ public final class Console {
         print(json ? new String(body.toJson(), UTF_8) : text);
     }
 
+    public void result(Wire body, Stream<String> lines) throws IOException {
+        String text = lines.map(Printable::line).collect(joining("\n"));
+        if (json || !text.isEmpty()) {
+            result(body, text);
+        }
+    }
+
     public void rows(InputStream body, Format format) throws IOException {
         resultBegun = true;
+        if (format == Format.ARROW) {
+            body.transferTo(new StandardOutput());
+            return;
+        }
         format.write(body, out);
         out.flush();
     }
@@ -89,16 +101,26 @@ public final class Console {
 
     /** Reports a write. It has happened, so failing to say so must not look like a failure of the write. */
     public void receipt(Wire body, String line) {
+        receipt(body, Stream.of(line));
+    }
+
+    public void receipt(Wire body, Stream<String> lines) {
+        List<String> all = lines.toList();
         try {
-            result(body, Printable.line(line));
+            result(body, all.stream());
         } catch (IOException e) {
-            note("done: " + line);
+            note("done: " + all.getLast());
         }
     }
 
-    /** {@code totalBytes} is 0 if it is not known. */
+    /** {@code totalBytes} is negative if it is not known. */
     public InputStream withProgress(InputStream input, long totalBytes) {
-        return quiet ? input : Progress.of(input, totalBytes);
+        return quiet ? input : Progress.of(input, totalBytes, () -> true);
+    }
+
+    /** For bytes that go to standard output, which may be the same terminal. */
+    public InputStream withProgressUnlessShown(InputStream input, long totalBytes) {
+        return quiet ? input : Progress.of(input, totalBytes, () -> !showsResults());
     }
 
     public void note(String line) {
@@ -107,18 +129,35 @@ public final class Console {
         }
     }
 
-    public void failure(Problem problem) {
-        String conflicts =
-                !json && problem.detail() instanceof MergeConflicts found ? ConflictLines.describe(found) : "";
-        failure(problem, "error: " + Printable.line(problem.message()) + conflicts);
+    public boolean canAsk() {
+        return Terminal.INPUT.isPresent() && Terminal.ERROR.isPresent();
+    }
+
+    /** Whether the answer is yes. */
+    public boolean ask(String question) throws IOException {
+        System.err.print(Printable.line(question) + " [y/N] ");
+        var answer = new StringBuilder();
+        for (int next = System.in.read(); next >= 0 && next != '\n'; next = System.in.read()) {
+            answer.append((char) next);
+        }
+        return answer.toString().strip().matches("(?i)y(es)?");
+    }
+
+    /** Whether standard output is a terminal. */
+    public boolean showsResults() {
+        return Terminal.OUTPUT.isPresent();
+    }
+
+    public void failure(Body error) {
+        failure(error, "error: " + Printable.line(error.text("error")) + (json ? "" : ConflictLines.describe(error)));
     }
 
     /** A result that was cut short gets no error body after it, and so never reads as whole JSON. */
-    public void failure(Problem problem, String text) {
+    public void failure(Body error, String text) {
         System.err.println(text);
         if (json && !resultBegun) {
             try {
-                result(problem, text);
+                result(error, text);
             } catch (IOException e) {
                 // Standard error and the exit code have the news.
             }

@@ -14,6 +14,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
+import omnigraph.async.wire.ResultFormat;
 
 /** The ways to print the result of a read. None holds the whole result in memory. */
 public enum Format {
@@ -21,8 +22,15 @@ public enum Format {
     JSON,
     JSONL,
     CSV,
-    KV;
+    KV,
+    ARROW;
 
+    /** What to ask the graph for. */
+    public ResultFormat asSent() {
+        return this == ARROW ? ResultFormat.ARROW : ResultFormat.JSON;
+    }
+
+    /** For all but {@link #ARROW}, which is not text. */
     public void write(InputStream body, Writer out) throws IOException {
         switch (this) {
             case TABLE -> Table.write(new ReadBody(body), out);
@@ -33,6 +41,7 @@ public enum Format {
             case JSONL -> writeJsonLines(new ReadBody(body), out);
             case CSV -> Csv.write(new ReadBody(body), out);
             case KV -> writeKeysAndValues(new ReadBody(body), out);
+            case ARROW -> throw new IllegalStateException("Arrow is passed on as it is");
         }
     }
 

@@ -3,40 +3,38 @@ package omnigraph.cli.output;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandleProxies;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.function.IntUnaryOperator;
+import java.util.function.BooleanSupplier;
 
 /** An input that shows on standard error how much of it has been read, if that is a terminal. Closing wipes the line. */
 public final class Progress extends FilterInputStream {
-    /** A load that is over by then shows nothing, and does not pay for asking about the terminal. */
+    /** Work that is over by then shows nothing, and does not pay for asking about the terminal. */
     private static final Duration DELAY = Duration.ofMillis(500);
 
     private static final Duration REDRAW = Duration.ofMillis(100);
     private static final int BAR_COLUMNS = 24;
-    private static final int STANDARD_ERROR = 2;
+
     private static final double MIB = 1 << 20;
     private static final String WIPE_LINE = "\r\u001b[K";
 
     private final long totalBytes;
+    private final BooleanSupplier isWanted;
     private final long startedNanos = System.nanoTime();
     private final Thread painter =
             Thread.ofPlatform().name("omnigraph-progress").daemon().unstarted(this::paint);
     private volatile long readBytes;
     private volatile boolean ended;
 
-    private Progress(InputStream in, long totalBytes) {
+    private Progress(InputStream in, long totalBytes, BooleanSupplier isWanted) {
         super(in);
         this.totalBytes = totalBytes;
+        this.isWanted = isWanted;
     }
 
-    /** {@code totalBytes} is 0 if it is not known. */
-    static Progress of(InputStream in, long totalBytes) {
-        Progress progress = new Progress(in, totalBytes);
+    /** {@code totalBytes} is negative if it is not known. */
+    static Progress of(InputStream in, long totalBytes, BooleanSupplier isWanted) {
+        Progress progress = new Progress(in, totalBytes, isWanted);
         progress.painter.start();
         return progress;
     }
@@ -77,7 +75,7 @@ public final class Progress extends FilterInputStream {
         boolean painted = false;
         try {
             Thread.sleep(DELAY);
-            if (!isTerminal()) {
+            if (!Terminal.ERROR.isPresent() || "dumb".equals(System.getenv("TERM")) || !isWanted.getAsBoolean()) {
                 return;
             }
             while (true) {
@@ -109,17 +107,5 @@ public final class Progress extends FilterInputStream {
                 " ".repeat(BAR_COLUMNS - filled),
                 100 * share,
                 amount);
-    }
-
-    /** {@code System.console()} asks about the other two streams, and a load is often piped in. */
-    private static boolean isTerminal() {
-        Linker linker = Linker.nativeLinker();
-        var isatty = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("isatty"),
-                FunctionDescriptor.of(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT));
-        return MethodHandleProxies.asInterfaceInstance(IntUnaryOperator.class, isatty)
-                                .applyAsInt(STANDARD_ERROR)
-                        == 1
-                && !"dumb".equals(System.getenv("TERM"));
     }
 }

@@ -14,4 +14,15 @@ public record SourceText(String name, String text) {
                 .map(Printable::line)
                 .collect(joining("\n"));
     }
+
+    /** The same for a diagnostic of the HTTP API. */
+    public String explain(String severity, Body diagnostic) {
+        Body at = diagnostic.object("position");
+        var position =
+                new Diagnostic.Position((int) at.number("line"), (int) at.number("column"), (int) at.number("byte"));
+        return explain(
+                severity,
+                new Diagnostic(
+                        diagnostic.text("code"), diagnostic.text("expected"), position, diagnostic.textOrNull("fix")));
+    }
 }

@@ -11,7 +11,10 @@ import java.nio.file.Path;
 public final class StandardOutput extends OutputStream {
     private static final int FILE_TYPE_MASK = 0xF000, FIFO = 0x1000, SOCKET = 0xC000;
 
-    private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+    /** Where it goes instead, for a caller that runs a command in its own process. */
+    public static final ScopedValue<OutputStream> ELSEWHERE = ScopedValue.newInstance();
+
+    private final OutputStream out = ELSEWHERE.orElse(new FileOutputStream(FileDescriptor.out));
 
     /** The next command of a pipeline wants no more, as {@code head} does. */
     public static final class ReaderLeftException extends IOException {}

@@ -48,6 +48,7 @@ components:
     types: {name: type, in: query, schema: &texts {type: array, items: *text}}
     ops: {name: op, in: query, schema: &ops {type: array, items: &op {enum: [insert, update, delete]}}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 8192}}
+    allPages: {name: all_pages, in: query, schema: *flag, description: 'Streams every page that follows too, as one body.'}
     blobs: {name: blobs, in: query, schema: {enum: [inline, describe], default: inline}}
     set: {name: set, in: query, schema: *texts, description: 'Settings as NAME=VALUE, which are checked and ignored.'}
     start: {name: start, in: query, schema: {type: string, default: now}, description: 'now, beginning or after:COMMIT.'}

@@ -93,6 +93,13 @@ paths:
   /graphs/{graph}/schema:
     parameters: *graph
     get: {operationId: getSchema, summary: Get the schema, parameters: !params [branch], responses: !answers Schema}
+  /graphs/{graph}/schema/plan:
+    parameters: *graph
+    post: {operationId: planSchema, summary: List the steps to a new schema, requestBody: !body SchemaRequest, responses: !answers Migration}
+  /graphs/{graph}/schema/apply:
+    parameters: *graph
+    post: &migrate {operationId: applySchema, summary: Change a branch's schema, parameters: *write, requestBody: !body SchemaRequest, responses: !answers Migration}
+  /graphs/{graph}/schema/apply/if-graph-commit: {parameters: *conditional, post: *migrate}
   /graphs/{graph}/access:
     parameters: *graph
     get: {operationId: getAccess, summary: List what the caller may do, parameters: !params [branch, targetBranch], responses: !answers Access}
@@ -159,20 +166,20 @@ paths:
 
   /graphs/{graph}/diff:
     parameters: *graph
-    get: {operationId: diff, errors: [409, 410, 413], summary: Compare two branches or commits, parameters: !params [from, to, kinds, types, ops, limit, page, blobs], responses: !answers Diff}
+    get: {operationId: diff, errors: [409, 410, 413], summary: Compare two branches or commits, parameters: !params [from, to, kinds, types, ops, limit, page, allPages, blobs], responses: !answers Diff}
   /graphs/{graph}/branches/diff:
     parameters: *graph
-    get: {operationId: diffBranch, errors: [409, 410, 413], summary: Compare a branch with its merge base, parameters: !params [source, target, kinds, types, ops, limit, page, blobs], responses: !answers Diff}
+    get: {operationId: diffBranch, errors: [409, 410, 413], summary: Compare a branch with its merge base, parameters: !params [source, target, kinds, types, ops, limit, page, allPages, blobs], responses: !answers Diff}
   /graphs/{graph}/commits/{commit}/changes:
     parameters: *commit
-    get: {operationId: diffCommit, errors: [409, 410, 413], summary: Compare a commit with its first parent, parameters: !params [kinds, types, ops, limit, page, blobs, set], responses: !answers CommitChanges}
+    get: {operationId: diffCommit, errors: [409, 410, 413], summary: Compare a commit with its first parent, parameters: !params [kinds, types, ops, limit, page, allPages, blobs, set], responses: !answers CommitChanges}
   /graphs/{graph}/changes:
     parameters: *graph
     get:
       operationId: getChanges
       errors: [409, 410, 413]
       summary: Poll or follow the change feed
-      parameters: !params [branch, start, cursor, crossSchema, kinds, types, ops, limit, page, blobs, set, lastEvent]
+      parameters: !params [branch, start, cursor, crossSchema, kinds, types, ops, limit, page, allPages, blobs, set, lastEvent]
       responses: !answers
         '200':
           description: A page, or Server-Sent Events if Accept names them. The data of each event is a FeedEvent.

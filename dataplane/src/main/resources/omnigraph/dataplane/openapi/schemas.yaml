@@ -95,6 +95,14 @@
       embedding_generation: {enum: [unsupported, null]}
     ExportRequest: !object {branch~: *main, type_names~: *texts}
     Schema: !object {schema_source: *text}
+    SchemaRequest: !object {schema_source: *text, branch~: *main, allow_data_loss~: *flag}
+    Migration: !object
+      supported: *flag
+      steps: !list {entity_kind: *kind, type_name: *text, description: *text, checks_rows: *flag}
+      refusals: {type: array, items: !ref Diagnostic}
+      warnings: {type: array, items: !ref Diagnostic}
+      commit: *made
+    Diagnostic: !object {code: *text, expected: *text, position: !object {line: *int, column: *int, byte: *int}, fix~: *text}
     Access: !object {actor_id: *textOrNull, client_id~: *text, graph_id: *text, branch: *text, target_branch: *textOrNull, graph_wide: *texts, actions: *texts}
 
     Branches: !object
@@ -236,7 +244,7 @@
           unsupported_media_type, range_not_satisfiable, external_blob_source, embedding_failed, too_many_requests, internal, outcome_unknown,
           graph_unavailable, service_unavailable, insufficient_storage]
       disposition: !object {effects: {enum: [none, partial, unknown]}, action: {enum: [fix, refresh, retry, reconcile]}}
-      diagnostic~: !object {code: *text, expected: *text, position: !object {line: *int, column: *int, byte: *int}, fix~: *text}
+      diagnostic~: !ref Diagnostic
       merge_conflicts~: !list
         entity_kind: *kind
         type_name: *text

@@ -8,6 +8,9 @@ import java.util.concurrent.CompletableFuture;
 import omnigraph.admission.Permit;
 import omnigraph.async.HostedGraph;
 import omnigraph.async.Tasks;
+import omnigraph.compiler.error.ErrorCode;
+import omnigraph.compiler.error.ErrorDetail;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.BlobValue;
 import omnigraph.storage.blob.BlobReader;
 import omnigraph.storage.store.ObjectReader;
@@ -33,6 +36,13 @@ public final class OpenBlob implements AutoCloseable {
         this.commitId = commitId;
         this.value = value;
         this.etag = etag;
+    }
+
+    public static GraphException unsatisfiable(long start, long end, long length) {
+        return new GraphException(
+                ErrorCode.RANGE_NOT_SATISFIABLE,
+                "the range holds none of the Blob's " + length + " bytes",
+                new ErrorDetail.BlobRange(start, end, length));
     }
 
     public String commitId() {

@@ -1,11 +1,7 @@
 package omnigraph.async.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.compiler.error.MergeConflicts;
 import omnigraph.compiler.type.BlobValue;
@@ -36,17 +32,6 @@ public record ConflictsJson(MergeConflicts detail) implements Wire {
         if (detail.truncated()) {
             json.writeBooleanField("merge_conflicts_truncated", true);
         }
-    }
-
-    /** One value of an image, as the body has it. */
-    public static String text(MergeConflicts.Image image, Property column) {
-        var bytes = new ByteArrayOutputStream();
-        try (JsonGenerator json = Json.generator(bytes)) {
-            writeValue(json, column, image.value(column));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toString(UTF_8);
     }
 
     private static void writeImage(JsonGenerator json, String side, MergeConflicts.@Nullable Image image)

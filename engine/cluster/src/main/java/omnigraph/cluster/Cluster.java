@@ -232,6 +232,16 @@ public final class Cluster {
         return new Observation(findings.isEmpty(), states, findings);
     }
 
+    public boolean exists() {
+        return store.hasLedger();
+    }
+
+    /** Where one of its graphs is stored. */
+    public Root placeOf(String graphId) {
+        recordedRelease(graphId);
+        return graphs.path(graphId);
+    }
+
     public List<String> graphIds() {
         return List.copyOf(ledger().graphs().keySet());
     }
@@ -280,6 +290,11 @@ public final class Cluster {
     }
 
     private Release releaseOf(String graphId) {
+        String recorded = recordedRelease(graphId);
+        return store.release(Objects.requireNonNullElse(graphs.activeRelease(graphId), recorded));
+    }
+
+    private String recordedRelease(String graphId) {
         Map<String, String> applied = ledger().graphs();
         String recorded = applied.get(graphId);
         if (recorded == null) {
@@ -287,7 +302,7 @@ public final class Cluster {
                     ErrorCode.NOT_FOUND,
                     "the cluster has no graph '%s'; it has %s".formatted(graphId, applied.keySet()));
         }
-        return store.release(Objects.requireNonNullElse(graphs.activeRelease(graphId), recorded));
+        return recorded;
     }
 
     /** Null if the id is the ledger's next. */
