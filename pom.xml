@@ -152,6 +152,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>io.modelcontextprotocol.sdk</groupId>
+        <artifactId>mcp-json-jackson2</artifactId>
+        <version>2.2.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.smallrye.reactive</groupId>
         <artifactId>mutiny</artifactId>
         <version>3.3.2</version>

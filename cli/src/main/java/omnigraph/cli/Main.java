@@ -23,6 +23,7 @@ import omnigraph.cli.command.IndexCommand;
 import omnigraph.cli.command.InitCommand;
 import omnigraph.cli.command.LintCommand;
 import omnigraph.cli.command.LoadCommand;
+import omnigraph.cli.command.McpCommand;
 import omnigraph.cli.command.MutateCommand;
 import omnigraph.cli.command.OptimizeCommand;
 import omnigraph.cli.command.PolicyCommand;
@@ -31,6 +32,7 @@ import omnigraph.cli.command.QueryCommand;
 import omnigraph.cli.command.RepairCommand;
 import omnigraph.cli.command.SchemaCommand;
 import omnigraph.cli.command.ServeCommand;
+import omnigraph.cli.command.SkillCommand;
 import omnigraph.cli.command.SnapshotCommand;
 import omnigraph.cli.command.TransactionCommand;
 import omnigraph.cli.command.UpgradeCommand;
@@ -74,6 +76,8 @@ import picocli.CommandLine.ScopeType;
             RepairCommand.class,
             UpgradeCommand.class,
             ServeCommand.class,
+            McpCommand.class,
+            SkillCommand.class,
             VersionCommand.class
         },
         footerHeading = "%nExamples:%n",

@@ -23,7 +23,8 @@ final class McpRoute {
 
     private static final AsciiString VERSION = AsciiString.cached("MCP-Protocol-Version");
 
-    private final Protocol protocol = new Protocol(Release.version(), Release.health());
+    private final Protocol protocol = new Protocol(Release.version());
+    private final Body health = Body.of(Release.health());
     private final Pipeline pipeline;
     private final GraphListRoutes graphs;
 
@@ -66,6 +67,7 @@ final class McpRoute {
                 answerThrough(reply, exchange);
                 throw cause;
             }
+            case Step.Health(Reply reply) -> take(new Step.Answer(reply.name(), reply.success(health)), exchange);
             case Step.Discovery(Reply reply) -> {
                 answerThrough(reply, exchange);
                 pipeline.onceAbreast(

@@ -2,11 +2,12 @@ package omnigraph.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Objects;
 import omnigraph.admission.Limit;
 import omnigraph.async.wire.Problem;
 import omnigraph.async.wire.Wire;
-import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.ErrorDetail;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the outcome of one request into its response. */
 public sealed interface Reply {
@@ -17,7 +18,20 @@ public sealed interface Reply {
 
     Wire success(Body body);
 
-    Wire refusal(Problem problem);
+    /** {@code errorBody} is JSON. {@code status} is null for a failure that no route has. */
+    Wire refusal(@Nullable Integer status, String message, byte[] errorBody);
+
+    /** What the route would have said, but for the two limits that are the protocol's own. */
+    default Wire refusal(Problem problem) {
+        String limit = problem.detail() instanceof ErrorDetail.ResourceLimit passed ? passed.resource() : "";
+        if (limit.equals(Limit.MCP_RESULT_MAX_BYTES.setting())) {
+            return ownRefusal(problem.message(), "result_too_large");
+        }
+        if (limit.equals(Limit.MCP_WAIT_SECONDS.setting())) {
+            return ownRefusal(problem.message(), "deadline_exceeded");
+        }
+        return refusal(problem.status(), problem.message(), problem.toJson());
+    }
 
     /** A refusal is a result too, so that the model gets to read it. */
     record OfTool(Object id, String name) implements Reply {
@@ -27,8 +41,8 @@ public sealed interface Reply {
         }
 
         @Override
-        public Wire refusal(Problem problem) {
-            return result(Body.of(describe(problem)), true);
+        public Wire refusal(@Nullable Integer status, String message, byte[] errorBody) {
+            return result(Body.of(describe(status, errorBody)), true);
         }
 
         private Wire result(Body body, boolean isError) {
@@ -70,36 +84,32 @@ public sealed interface Reply {
         }
 
         @Override
-        public Wire refusal(Problem problem) {
-            int code = problem.code() == ErrorCode.NOT_FOUND ? Rpc.RESOURCE_NOT_FOUND : Rpc.INTERNAL_ERROR;
-            return Rpc.error(id, code, problem.message(), describe(problem));
+        public Wire refusal(@Nullable Integer status, String message, byte[] errorBody) {
+            int code = Objects.equals(status, 404) ? Rpc.RESOURCE_NOT_FOUND : Rpc.INTERNAL_ERROR;
+            return Rpc.error(id, code, message, describe(status, errorBody));
         }
     }
 
-    /** What the route would have said. The two limits that no route has get codes of their own, and no status. */
-    private static Wire describe(Problem problem) {
-        if (problem.detail() instanceof ErrorDetail.ResourceLimit limit) {
-            if (limit.resource().equals(Limit.MCP_RESULT_MAX_BYTES.setting())) {
-                return describe(problem.message(), "result_too_large");
-            }
-            if (limit.resource().equals(Limit.MCP_WAIT_SECONDS.setting())) {
-                return describe(problem.message(), "deadline_exceeded");
-            }
-        }
-        return json -> {
-            json.writeNumberField("status", problem.status());
-            Wire.writeField(json, "error", problem);
-        };
-    }
-
-    private static Wire describe(String message, String code) {
-        return json -> Wire.writeField(json, "error", _ -> {
+    private Wire ownRefusal(String message, String code) {
+        Wire body = json -> {
             json.writeStringField("error", message);
             json.writeStringField("code", code);
             Wire.writeField(json, "disposition", _ -> {
                 json.writeStringField("effects", "none");
                 json.writeStringField("action", "fix");
             });
-        });
+        };
+        return refusal(null, message, body.toJson());
+    }
+
+    private static Wire describe(@Nullable Integer status, byte[] errorBody) {
+        return json -> {
+            if (status != null) {
+                json.writeNumberField("status", status);
+            }
+            json.writeFieldName("error");
+            // Outside strings a line end means nothing, and inside them JSON has none.
+            json.writeRawValue(new String(errorBody, UTF_8).replace('\n', ' '));
+        };
     }
 }

@@ -1,7 +1,11 @@
 package omnigraph.mcp;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
+import java.io.InputStream;
 import omnigraph.async.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +44,23 @@ final class Rpc {
             }
             json.writeEndObject();
         };
+    }
+
+    /** Keeps none of the other values. */
+    static @Nullable Object idIn(InputStream message) {
+        try (JsonParser json = new JsonFactory().createParser(message)) {
+            json.nextToken();
+            for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+                JsonToken value = json.nextToken();
+                if (key.equals("id")) {
+                    return value == JsonToken.VALUE_NUMBER_INT ? json.getNumberValue() : json.getValueAsString();
+                }
+                json.skipChildren();
+            }
+            return null;
+        } catch (IOException _) {
+            return null;
+        }
     }
 
     private static void writeHead(JsonGenerator json, @Nullable Object id) throws IOException {

@@ -19,6 +19,9 @@ public sealed interface Step {
     /** Its arguments are wrong, whatever the graph. */
     record Refusal(Reply reply, GraphException cause) implements Step {}
 
+    /** Asks whichever process holds the graphs what it says of itself. */
+    record Health(Reply reply) implements Step {}
+
     /** Asks for the graphs that the caller may use, which only a server knows. */
     record Discovery(Reply reply) implements Step {}
 

@@ -22,14 +22,12 @@ final class Tools {
     private static final Tool GRAPHS = Tool.of(
             "graphs", Tool.Effect.READS, "List the graphs that you may use. Other tools take a `graph_id` as `graph`.");
 
-    private final Wire health;
     private final Map<String, Entry> onGraphs = new LinkedHashMap<>();
 
     /** {@code naming} is the tool with the argument {@code graph}. */
     private record Entry(Tool.OnGraph plain, Tool naming) {}
 
-    Tools(Wire health) {
-        this.health = health;
+    Tools() {
         Stream.of(DataTools.ALL, BranchTools.ALL, HistoryTools.ALL, BlobTools.ALL)
                 .flatMap(List::stream)
                 .forEach(each -> onGraphs.put(each.tool().name(), new Entry(each, namingAGraph(each.tool()))));
@@ -63,7 +61,7 @@ final class Tools {
                 return onGraph(entry, given, scope, reply);
             }
             (isDiscovery ? GRAPHS : HEALTH).check(given);
-            return isDiscovery ? new Step.Discovery(reply) : new Step.Answer(name, reply.success(Body.of(health)));
+            return isDiscovery ? new Step.Discovery(reply) : new Step.Health(reply);
         } catch (GraphException wrong) {
             return new Step.Refusal(reply, wrong);
         }

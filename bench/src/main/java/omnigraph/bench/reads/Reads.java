@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
         name = "reads",
         description = {
             "Point, 1-hop and 2-hop reads over HTTP, on 100,000 nodes and 1M edges. Needs wrk; fetches Neo4j.",
-            "Rows are named like 'http 1-hop 64', 'bare point 1000' and 'metrics point 64'."
+            "Rows are named like 'http 1-hop 64', 'bare point 1000', 'mcp point 64' and 'metrics point 64'."
         })
 public final class Reads implements Callable<Integer> {
     private static final Target OVER_HTTP = new Target(5, Also.LOWER_P99);
@@ -45,10 +45,12 @@ public final class Reads implements Callable<Integer> {
         var graph = LinkGraph.atScale(settings.scale());
         List<Row> http = rows("http %s %d", Work.values());
         List<Row> bare = rows("bare %s %d", Work.POINT);
-        if (!http.isEmpty() || !bare.isEmpty()) {
+        List<Row> mcp = rows("mcp %s %d", Work.POINT);
+        if (!http.isEmpty() || !bare.isEmpty() || !mcp.isEmpty()) {
             try (var server = OurServer.start(new Stores(graph).ours(), settings)) {
                 overHttp(graph, http, HttpReader.of(server));
                 besideBare(graph, bare, HttpReader.of(server));
+                throughMcp(graph, mcp, HttpReader.of(server));
             }
         }
         monitored(graph, "metrics", "--metrics-bind=127.0.0.1:0");
@@ -115,6 +117,17 @@ public final class Reads implements Callable<Integer> {
                         Target.NONE);
             }
         }
+    }
+
+    private void throughMcp(LinkGraph graph, List<Row> rows, HttpReader plain)
+            throws IOException, InterruptedException {
+        if (rows.isEmpty()) {
+            return;
+        }
+        HttpReader mcp = McpReader.beside(plain);
+        // A refusal is a 200 too, so the load generator would not notice one.
+        Answers.requireSame(List.of(Work.POINT), graph.samplePages(Work.RANDOM_ANSWERS_COMPARED), mcp, "/query", plain);
+        compare(graph, rows, mcp, "/query", plain, Target.NONE);
     }
 
     private void compare(

@@ -49,6 +49,7 @@ import omnigraph.graph.Graph;
 import omnigraph.graph.GraphOptions;
 import omnigraph.graph.blob.BlobSelector;
 import omnigraph.graph.embed.Embedders;
+import omnigraph.mcp.Venue;
 import omnigraph.policy.Gate;
 import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,10 @@ public final class DirectGraph implements GraphClient {
 
     public HostedGraph host() {
         return host;
+    }
+
+    public Venue venue() {
+        return new Venue(Cluster.graphIdOf(root), operations, stored());
     }
 
     @Override

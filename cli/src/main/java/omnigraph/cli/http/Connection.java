@@ -98,7 +98,7 @@ public final class Connection implements AutoCloseable {
     }
 
     /** A proxy, or some other service, has answered. */
-    private GraphException foreign(Request request, Response response) {
+    public GraphException foreign(Request request, Response response) {
         int status = response.status();
         String what = "%s answered with status %d, and not as a server of contract %s does"
                 .formatted(endpoint, status, Release.HTTP_CONTRACT);
