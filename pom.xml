@@ -266,6 +266,8 @@
           <!-- One test stores 6 GiB, and some need a real disk; /tmp may be in memory. -->
           <!-- Lucene asserts that no distance overflows, which a search allows for. -->
           <argLine>${jvm.flags} ${simd.flag} -ea -da:org.apache.lucene.util.VectorUtil -Xmx2g "-Djava.io.tmpdir=${project.build.directory}"</argLine>
+          <!-- Many tests mostly wait, for a server or a deadline. -->
+          <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <project.root>${maven.multiModuleProjectDirectory}</project.root>
