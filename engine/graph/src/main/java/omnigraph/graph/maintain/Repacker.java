@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.InputStream;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
@@ -52,8 +53,9 @@ final class Repacker {
                 }
             });
         }
+        Map<String, Long> stored = blobs.bytesIn(live.keySet());
         partlyDead = live.entrySet().stream()
-                .filter(object -> object.getValue().bytes < blobs.bytesIn(object.getKey()))
+                .filter(object -> object.getValue().bytes < Objects.requireNonNull(stored.get(object.getKey())))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }

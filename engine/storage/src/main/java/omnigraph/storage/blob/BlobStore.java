@@ -2,6 +2,10 @@ package omnigraph.storage.blob;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import omnigraph.compiler.error.GraphException;
@@ -12,6 +16,7 @@ import omnigraph.storage.store.LocalFile;
 import omnigraph.storage.store.MappedFile;
 import omnigraph.storage.store.ObjectReader;
 import omnigraph.storage.store.ObjectStore;
+import omnigraph.storage.store.ObjectStore.Item;
 import org.jspecify.annotations.Nullable;
 
 /** The Blob objects of one graph. Safe for any number of threads. */
@@ -94,10 +99,21 @@ public final class BlobStore implements AutoCloseable {
         }
     }
 
-    /** The length of all the values in an object, named or not. */
-    public long bytesIn(String object) {
-        String key = BlobObjects.key(object);
-        return store.size(key).orElseThrow(() -> Failures.missing(key)) - Format.OVERHEAD_BYTES;
+    /** The length of all the values in each of these objects, named or not. One listing tells them all. */
+    public Map<String, Long> bytesIn(Set<String> objects) {
+        Map<String, Long> bytes = new HashMap<>();
+        for (Item item : objects.isEmpty() ? List.<Item>of() : store.inventory(FOLDER)) {
+            String object = item.key().substring(FOLDER.length());
+            if (objects.contains(object)) {
+                bytes.put(object, item.bytes() - Format.OVERHEAD_BYTES);
+            }
+        }
+        for (String object : objects) {
+            if (!bytes.containsKey(object)) {
+                throw Failures.missing(BlobObjects.key(object));
+            }
+        }
+        return bytes;
     }
 
     /** How many readers are open. */

@@ -241,16 +241,26 @@ final class Extent extends Copy {
         return file;
     }
 
+    /** A read from the disk may bring in neighbours too, so then every block that has left memory is in doubt. */
     private void check(MappedFile file, int first, int count) throws IOException {
-        long from = Math.min(file.size(), TABLE_BYTES + (long) first * BLOCK_BYTES);
-        int length = (int) Math.min(file.size() - from, (long) count * BLOCK_BYTES);
-        if (length > 0 && file.resident(from, length) == null) {
-            // Reading these from the disk may bring in their neighbours too.
-            markChecked(0);
+        if (!isInMemory(file, first, count)) {
+            long inMemory = 0;
+            for (long left = checked; left != 0; left &= left - 1) {
+                int block = Long.numberOfTrailingZeros(left);
+                inMemory |= isInMemory(file, block, 1) ? run(block, 1) : 0;
+            }
+            markChecked(inMemory);
         }
         for (long left = run(first, count) & ~checked; left != 0; left &= left - 1) {
             check(file, Long.numberOfTrailingZeros(left));
         }
+    }
+
+    /** False for blocks that were written after the file was mapped. */
+    private static boolean isInMemory(MappedFile file, int first, int count) {
+        long from = TABLE_BYTES + (long) first * BLOCK_BYTES;
+        long length = Math.min(file.size() - from, (long) count * BLOCK_BYTES);
+        return length > 0 && file.resident(from, (int) length) != null;
     }
 
     private void check(MappedFile file, int block) throws IOException {

@@ -15,7 +15,7 @@ final class Fetchers {
     private static final int FEWEST_THREADS = 4;
     private static final long IDLE_SECONDS = 30;
     private static final ThreadLocal<ByteBuffer> BUFFER =
-            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BUFFER_BYTES));
+            ThreadLocal.withInitial(() -> ByteBuffer.allocate(BUFFER_BYTES));
 
     private final ThreadPoolExecutor threads;
 

@@ -6,10 +6,11 @@ import java.util.List;
 
 /**
  * A copy of an object that is being written, which nobody finds until the store has it. Such copies cannot be evicted, so
- * together they get only a share of the cache: of a large object just the start is kept.
+ * together they get only a share of the cache. Of a large object just the start is kept, lest it push out all that is read.
  */
 final class PendingCopy implements AutoCloseable {
     private static final int SHARES_OF_CACHE = 4;
+    private static final long MAX_BYTES = 32 << 20;
 
     private final DiskCache cache;
     private final Source source;
@@ -65,7 +66,9 @@ final class PendingCopy implements AutoCloseable {
         int length = block.flip().limit();
         long position = written;
         written += length;
-        stopped = cache.pendingBytes.addAndGet(length) > cache.capacity() / SHARES_OF_CACHE || !store(position);
+        stopped = cache.pendingBytes.addAndGet(length) > cache.capacity() / SHARES_OF_CACHE
+                || !store(position)
+                || written >= MAX_BYTES;
         block.clear();
     }
 

@@ -2,6 +2,7 @@ package omnigraph.storage.cache;
 
 import static omnigraph.storage.Faults.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,10 +17,14 @@ import java.util.Map;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.storage.Faults;
 import omnigraph.storage.Rivals;
+import omnigraph.storage.store.Folders;
 import omnigraph.storage.store.LocalFile;
+import omnigraph.storage.store.ObjectReader;
 import omnigraph.storage.store.ObjectStore;
 import omnigraph.storage.store.Scratch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -141,6 +146,25 @@ class DiskCacheTest extends CacheFixture {
         requests.clear();
         assertReadsBack(objects);
         assertThat(requests).isEmpty();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void blocksThatLeftMemoryAreCheckedAgain() throws Exception {
+        byte[] bytes = stored("k", MIB);
+        store.get("k", 0, MIB);
+        Path copy = copies().getFirst();
+        FileTime time = Files.getLastModifiedTime(copy);
+        Faults.flipByte(copy, 700_000);
+        Files.setLastModifiedTime(copy, time);
+        Folders.sync(copy);
+        var evict = new ProcessBuilder("dd", "if=" + copy, "iflag=nocache", "count=0", "status=none");
+        assertThat(evict.start().waitFor()).isZero();
+        try (ObjectReader reader = store.reader("k")) {
+            assumeTrue(reader.resident(0, 1) == null, "the temporary folder is in memory");
+        }
+
+        assertThat(readsBack("k", bytes)).isTrue();
     }
 
     @Test
