@@ -8,7 +8,13 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
+import omnigraph.cluster.Cluster;
+import omnigraph.cluster.Config;
+import omnigraph.graph.schema.DataLoss;
+import omnigraph.storage.Root;
 import org.junit.jupiter.api.Test;
 
 class McpCommandTest extends FerriesFixture {
@@ -42,6 +48,34 @@ class McpCommandTest extends FerriesFixture {
                     .allMatch(line -> line.contains("{\"branches\":[\"main\"]}"));
         }
         assertThat(graph.snapshot().commit().id()).isEqualTo(head);
+    }
+
+    @Test
+    void onAClustersStorageItFollowsDeployments() throws Exception {
+        Path cluster = Files.createDirectory(folder.resolve("cluster"));
+        Files.writeString(
+                cluster.resolve("cluster.yaml"), "{version: 1, graphs: {ferries: {schema: s.pg, queries: q.gq}}}");
+        Files.writeString(cluster.resolve("s.pg"), "node Pier { name: String @key }");
+        deploy(cluster, "first");
+        try (var pipe = McpPipe.start(new Omnigraph(folder), "--target", cluster, "--graph", "ferries", "--write")) {
+            assertThat(pipe.use("mutate", Map.of("name", "first"))
+                            .path("affected_nodes")
+                            .asInt())
+                    .isEqualTo(1);
+            assertThat(pipe.use("mutate", Map.of("name", "second"))
+                            .path("status")
+                            .asInt())
+                    .isEqualTo(404);
+
+            deploy(cluster, "second");
+            assertThat(pipe.use("mutate", Map.of("name", "second"))
+                            .path("affected_nodes")
+                            .asInt())
+                    .isEqualTo(1);
+            deploy(cluster, "third");
+            assertThat(pipe.use("queries", Map.of()).findValuesAsText("name")).containsExactly("third");
+            pipe.running().finish().ok();
+        }
     }
 
     @Test
@@ -81,6 +115,15 @@ class McpCommandTest extends FerriesFixture {
             }
             assertThat(pipe.running().finish().ok()).isEmpty();
         }
+    }
+
+    private static void deploy(Path cluster, String query) throws IOException {
+        Files.writeString(cluster.resolve("q.gq"), "query %s() { insert Pier { name: \"%1$s\" } }".formatted(query));
+        Root root = Root.of(cluster);
+        assertThat(Cluster.at(root)
+                        .apply(Config.read(cluster, root), new Cluster.Order(null, null, DataLoss.ALLOWED))
+                        .ok())
+                .isTrue();
     }
 
     private McpPipe relay(String url, String token) throws IOException {

@@ -6,11 +6,15 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Limits;
+import omnigraph.graph.Graph;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class McpLimitsTest extends ServerFixture {
     private static final String DOCKS = "query q() { match { $d: Dock } return { $d } order { $d.code } }";
@@ -84,6 +88,25 @@ class McpLimitsTest extends ServerFixture {
         assertThat(first.getJsonArray("branches").addAll(rest.getJsonArray("branches")))
                 .doesNotHaveDuplicates()
                 .hasSize(10);
+    }
+
+    @Test
+    void conflictsAreCut(@TempDir Path folder) throws IOException {
+        Graph own = closing(TestServer.graph(folder));
+        McpClient client = McpClient.ofBikes(as("writer", closing(TestServer.start(own, Limits.defaults()))));
+        String update = "query q($n: String) { update Dock set { note: $n } where slots < %d }";
+        client.ok("branches_create", "name", "rival");
+        client.ok("mutate", "query", update.formatted(50), "params", Map.of("n", "ours"));
+        client.ok("mutate", "query", update.formatted(50), "params", Map.of("n", "theirs"), "branch", "rival");
+
+        JsonObject error = client.refused(409, "fit here", "branches_merge", "source", "rival");
+        assertThat(error.encode()).hasSizeBetween(80 << 10, 97 << 10);
+        assertThat(error.getBoolean("merge_conflicts_truncated")).isTrue();
+
+        client.ok("mutate", "query", update.formatted(1), "params", Map.of("n", "x".repeat(100_000)));
+        JsonArray huge = client.refused(409, "Only 1 fit", "mutate", "query", "branch merge rival")
+                .getJsonArray("merge_conflicts");
+        assertThat(huge.getJsonObject(0).fieldNames()).contains("entity_id").doesNotContain("target");
     }
 
     @Test

@@ -31,6 +31,8 @@ public sealed interface Step {
         public Uni<Wire> run(Visit visit) {
             return new Patience(visit.limits(), writes)
                     .await(() -> work.run(visit))
+                    .onFailure()
+                    .transform(failure -> Conflicts.fit(failure, visit.limits()))
                     .map(reply::success);
         }
     }

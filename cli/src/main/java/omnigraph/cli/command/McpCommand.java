@@ -14,7 +14,6 @@ import omnigraph.cli.stdio.Conversation;
 import omnigraph.cli.stdio.Embedded;
 import omnigraph.cli.stdio.Relay;
 import omnigraph.mcp.Scope;
-import omnigraph.mcp.Venue;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -43,9 +42,8 @@ public final class McpCommand extends Subcommand {
                 converse(new Relay(server, scope, target.actor), scope);
             }
         } else {
-            try (var graph = target.openDirect(console)) {
-                Venue venue = graph.venue();
-                converse(new Embedded(venue.visit(Sender.of(target.actor), null)), new Scope(venue.graphId(), !write));
+            try (var graph = new Embedded(() -> target.openDirect(console), Sender.of(target.actor))) {
+                converse(graph, new Scope(graph.graphId(), !write));
             }
         }
         return ExitCode.OK;
