@@ -34,7 +34,7 @@ abstract class HallFixture {
             node Seat { code: String @key  holder: String?  price: F32?  view: Blob?  @unique(holder) }
             edge Beside: Seat -> Seat { gap: I32? }
             """;
-    private static final String QUERIES = """
+    static final String QUERIES = """
             query seats($above: F32?) { match { $s: Seat } return { $s.code as code } order { $s.code } }
             query add($code: String) { insert Seat { code: $code } }
             """;
@@ -80,7 +80,12 @@ abstract class HallFixture {
         var credentials = Credentials.tokens(Map.of("ann", "ann", "bob", "bob"));
         server = Server.start(
                 new ServerConfig(
-                        "127.0.0.1", 0, credentials, List.of(), Limits.fromEnvironment(Map.of()), Exposure.DEFAULT),
+                        "127.0.0.1",
+                        0,
+                        credentials,
+                        List.of(),
+                        Limits.fromEnvironment(Map.of("OMNIGRAPH_BLOB_MAX_BYTES", "5000000")),
+                        Exposure.DEFAULT),
                 fleet);
     }
 

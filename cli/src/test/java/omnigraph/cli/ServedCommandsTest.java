@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +20,8 @@ import omnigraph.storage.Programs;
 import omnigraph.storage.cloud.FaultProxy;
 import omnigraph.storage.cloud.FaultProxy.Fault;
 import omnigraph.storage.log.CommitLog;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -160,6 +163,44 @@ class ServedCommandsTest extends HallFixture {
                         .ok())
                 .startsWith("cursor ");
         assertThat(file).hasContent(cli.run("export", served("large")).ok());
+    }
+
+    @Test
+    void printsAnArrowStreamEitherWay() throws IOException {
+        for (List<String> target : List.of(served("large"), direct("large"))) {
+            var stream = new ByteArrayOutputStream();
+            cli.run(InputStream.nullInputStream(), stream, "query", "seats", "--format", "arrow", target)
+                    .ok();
+            long rows = 0;
+            try (var memory = new RootAllocator();
+                    var reader = new ArrowStreamReader(new ByteArrayInputStream(stream.toByteArray()), memory)) {
+                while (reader.loadNextBatch()) {
+                    rows += reader.getVectorSchemaRoot().getVector("code").getValueCount();
+                }
+            }
+            assertThat(rows).isEqualTo(40_000);
+        }
+    }
+
+    @Test
+    void anUploadThatIsRefusedOnTheWayEndsWithTheReason() throws IOException {
+        var endless = new InputStream() {
+            @Override
+            public int read() {
+                return 0;
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) {
+                return length;
+            }
+        };
+        cli.run("mutate", "add", "--params", "{\"code\": \"wide\"}", served("feed"))
+                .ok();
+        assertRefused(
+                cli.run(endless, "blob", "put", "node", "Seat", "wide", "view", served("feed"), "--json"),
+                1,
+                "payload_too_large");
     }
 
     @Test

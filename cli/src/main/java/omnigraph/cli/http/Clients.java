@@ -14,6 +14,7 @@ import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.CharCodingConfig;
+import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
 import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.util.TimeValue;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Sets up Apache HttpClient. The JDK's client repeats a request whose connection closed, and is slower to start. */
 final class Clients {
     private static final Timeout CONNECTING = Timeout.ofSeconds(10);
+    /** A server's leave to send that came later would pass for an early answer. */
+    private static final Timeout CONTINUING = Timeout.ofSeconds(30);
+
     private static final int CONNECTIONS_MAX = 64;
     private static final String CONNECTED = "omnigraph.connected";
 
@@ -34,6 +38,7 @@ final class Clients {
                 .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
                         .setTlsSocketStrategy(tlsWhenNeeded(endpoint.transport().tls()))
                         .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
+                                .responseOutOfOrderStrategy(new EarlyAnswers())
                                 .charCodingConfig(CharCodingConfig.custom()
                                         .setCharset(ISO_8859_1)
                                         .build())
@@ -54,6 +59,9 @@ final class Clients {
                     scope.clientContext.setAttribute(CONNECTED, true);
                     return chain.proceed(request, scope);
                 })
+                .setRequestExecutor(HttpRequestExecutor.builder()
+                        .withWaitForContinue(CONTINUING)
+                        .build())
                 .setUserAgent("omnigraph")
                 .disableAutomaticRetries()
                 .disableRedirectHandling()
