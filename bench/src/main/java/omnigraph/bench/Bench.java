@@ -3,6 +3,7 @@ package omnigraph.bench;
 import omnigraph.bench.blobs.BlobsBench;
 import omnigraph.bench.history.History;
 import omnigraph.bench.load.LoadBench;
+import omnigraph.bench.overload.Overload;
 import omnigraph.bench.reads.Analytics;
 import omnigraph.bench.reads.Embedded;
 import omnigraph.bench.reads.Reads;
@@ -27,7 +28,8 @@ import picocli.CommandLine.ScopeType;
             Embedded.class,
             Analytics.class,
             History.class,
-            SearchBench.class
+            SearchBench.class,
+            Overload.class
         })
 public final class Bench {
     private Bench() {}

@@ -104,6 +104,15 @@ public final class Child implements AutoCloseable {
         return process.pid();
     }
 
+    /** A figure of its memory from Linux's {@code /proc}. */
+    public long mebibytes(String field) throws IOException {
+        try (Stream<String> status = Files.lines(Path.of("/proc/" + pid() + "/status"))) {
+            String line =
+                    status.filter(text -> text.startsWith(field)).findFirst().orElseThrow();
+            return Long.parseLong(line.replaceAll("\\D", "")) >> 10;
+        }
+    }
+
     /** User and system time so far, with that of its workers. */
     public Duration cpu() {
         return Stream.concat(Stream.of(process.toHandle()), process.descendants())

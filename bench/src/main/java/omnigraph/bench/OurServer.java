@@ -7,17 +7,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** {@code bin/omnigraph serve} as it would be deployed: every request has its token and the policy checked. */
 public record OurServer(Child process, URI graph, String authorization) implements AutoCloseable {
-    private static final String POLICY = """
-            version: 1
-            groups: {clients: [default]}
-            rules:
-              - id: clients-read-and-write
-                allow: {actors: {group: clients}, actions: [read, change], branch_scope: any}
-            """;
-
     /** The graph that {@link #init} makes in {@code folder}. */
     public static Path store(Path folder) {
         return folder.resolve("bench.omni");
@@ -35,11 +28,29 @@ public record OurServer(Child process, URI graph, String authorization) implemen
     }
 
     public static OurServer start(Path folder, Settings settings, String... options) throws IOException {
-        Path policy = Files.writeString(folder.resolve("policy.yaml"), POLICY);
+        return start(
+                folder, settings, policyFor("default"), serve -> serve.command().addAll(List.of(options)));
+    }
+
+    /** One rule, which lets these actors read and write. */
+    public static String policyFor(String... actors) {
+        return """
+                version: 1
+                groups: {clients: [%s]}
+                rules:
+                  - id: clients-read-and-write
+                    allow: {actors: {group: clients}, actions: [read, change], branch_scope: any}
+                """.formatted(String.join(", ", actors));
+    }
+
+    /** Its token is that of the actor {@code default}. */
+    public static OurServer start(Path folder, Settings settings, String rules, Consumer<ProcessBuilder> adjust)
+            throws IOException {
+        Path policy = Files.writeString(folder.resolve("policy.yaml"), rules);
         String name = folder.getFileName() + "-server";
         String token = UUID.randomUUID().toString();
         ProcessBuilder serve = omnigraph("serve", store(folder), "--bind", "127.0.0.1:0", "--policy", policy);
-        serve.command().addAll(List.of(options));
+        adjust.accept(serve);
         serve.environment().put("OMNIGRAPH_SERVER_BEARER_TOKEN", token);
         serve.environment()
                 .merge("OMNIGRAPH_JAVA_OPTS", settings.recordingOptions(name), (user, ours) -> user + " " + ours);

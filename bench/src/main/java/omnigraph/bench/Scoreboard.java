@@ -95,6 +95,10 @@ public final class Scoreboard {
         notes.add(paragraph);
     }
 
+    public boolean isEmpty() {
+        return lines.isEmpty();
+    }
+
     public void print() {
         System.out.printf(
                 "%nOurs / the peer's. Scale %s; medians of %d rounds of %d s; %d cores; Java %s.%n%n",

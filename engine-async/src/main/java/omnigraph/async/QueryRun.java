@@ -63,7 +63,8 @@ final class QueryRun {
         try {
             Chunk first = open(readable(control), control).next();
             if (first.last()) {
-                return Multi.createFrom().item(first);
+                // Not item(), which makes an emitter and two queues.
+                return Multi.createFrom().items(first);
             }
         } catch (WouldBlockException stopped) {
             // It had no effect, and the pool repeats it.

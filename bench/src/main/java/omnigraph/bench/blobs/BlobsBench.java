@@ -2,7 +2,6 @@ package omnigraph.bench.blobs;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,16 +33,12 @@ public final class BlobsBench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Path file = randomFile(Math.max(2, Math.round(1024 * settings.scale())));
-        Path folder = Workspace.fresh("blobs");
-        OurServer.init(folder, "node File {\n  name: String @key\n  content: Blob?\n}\n");
-        OurServer.load(folder, Files.writeString(folder.resolve("files.jsonl"), """
-                {"type": "File", "data": {"name": "random"}}
-                """));
+        Path file = randomFile(settings);
+        Path folder = freshGraph();
 
         var scoreboard = new Scoreboard(settings);
-        try (Origin ours = Origin.ours(folder, settings)) {
-            ours.put(BodyPublishers.ofFile(file));
+        try (Origin ours = Origin.of(OurServer.start(folder, settings))) {
+            ours.put(file);
             ours.verify(file);
             try (Origin nginx = Nginx.serve(file, folder.resolve("nginx"))) {
                 compare(scoreboard, ours, nginx, file, Row::besideNginx);
@@ -79,13 +74,29 @@ public final class BlobsBench implements Callable<Integer> {
 
     private static List<Row> rows(long size) {
         return List.of(
-                new Row("4 KiB ranges", origin -> origin.ranges(4 << 10, size), 0.8),
-                new Row("64 KiB ranges", origin -> origin.ranges(64 << 10, size), 1),
-                new Row("1 MiB ranges", origin -> origin.ranges(MIB, size), 1),
+                new Row("4 KiB ranges", origin -> origin.ranges(4 << 10, size), besideNginx(4 << 10)),
+                new Row("64 KiB ranges", origin -> origin.ranges(64 << 10, size), besideNginx(64 << 10)),
+                new Row("1 MiB ranges", origin -> origin.ranges(MIB, size), besideNginx(MIB)),
                 new Row("whole", origin -> origin.whole(size), 1));
     }
 
-    private static Path randomFile(long mebibytes) throws IOException, InterruptedException {
+    /** The target for ranges of this length. */
+    public static double besideNginx(int length) {
+        return length <= 4 << 10 ? 0.8 : 1;
+    }
+
+    /** The folder of a graph whose one Blob is null. */
+    public static Path freshGraph() throws IOException, InterruptedException {
+        Path folder = Workspace.fresh("blobs");
+        OurServer.init(folder, "node File {\n  name: String @key\n  content: Blob?\n}\n");
+        OurServer.load(folder, Files.writeString(folder.resolve("files.jsonl"), """
+                {"type": "File", "data": {"name": "random"}}
+                """));
+        return folder;
+    }
+
+    public static Path randomFile(Settings settings) throws IOException, InterruptedException {
+        long mebibytes = Math.max(2, Math.round(1024 * settings.scale()));
         String name = "random.bin";
         return Workspace.cached("random-" + mebibytes + "-mib", folder -> {
                     var random = new SplittableRandom(1);

@@ -16,10 +16,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.stream.Stream;
+import omnigraph.bench.Child;
+import omnigraph.bench.OurServer;
 import omnigraph.bench.Settings;
 
-/** How far the memory of a newly started server rises above idle. Reads Linux's {@code /proc}. */
+/** How far the memory of a newly started server rises above idle. */
 record MemoryRows(Path folder, Path file, Settings settings) {
     private static final int SLOW_CLIENTS = 1_000;
     private static final int SIP_BYTES = 16 << 10;
@@ -50,17 +51,17 @@ record MemoryRows(Path folder, Path file, Settings settings) {
         if (!settings.selects(name)) {
             return;
         }
-        try (Origin ours = Origin.ours(folder, settings)) {
-            long pid = ours.process().pid();
-            long idleOwn = mebibytes(pid, "RssAnon"), idleAll = mebibytes(pid, "VmRSS");
+        try (Origin ours = Origin.of(OurServer.start(folder, settings))) {
+            Child server = ours.process();
+            long idleOwn = server.mebibytes("RssAnon"), idleAll = server.mebibytes("VmRSS");
             long own = 0, all = 0;
             var task = new FutureTask<>(() -> {
                 work.run(ours);
                 return name;
             });
             for (Thread worker = Thread.ofPlatform().start(task); !worker.join(BETWEEN_SAMPLES); ) {
-                own = Math.max(own, mebibytes(pid, "RssAnon") - idleOwn);
-                all = Math.max(all, mebibytes(pid, "VmRSS") - idleAll);
+                own = Math.max(own, server.mebibytes("RssAnon") - idleOwn);
+                all = Math.max(all, server.mebibytes("VmRSS") - idleAll);
             }
             lines.add("| %s | %d | %d | %d | %d | %s |"
                     .formatted(task.get(), idleOwn, own, all, TARGET_MIB, own <= TARGET_MIB ? "met" : "missed"));
@@ -109,13 +110,5 @@ record MemoryRows(Path folder, Path file, Settings settings) {
     private void upload(Origin ours) throws IOException, InterruptedException {
         ours.put(BodyPublishers.concat(Collections.nCopies(UPLOADED_COPIES, BodyPublishers.ofFile(file))
                 .toArray(BodyPublisher[]::new)));
-    }
-
-    private static long mebibytes(long pid, String field) throws IOException {
-        try (Stream<String> status = Files.lines(Path.of("/proc/" + pid + "/status"))) {
-            String line =
-                    status.filter(text -> text.startsWith(field)).findFirst().orElseThrow();
-            return Long.parseLong(line.replaceAll("\\D", "")) >> 10;
-        }
     }
 }

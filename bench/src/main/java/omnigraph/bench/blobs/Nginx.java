@@ -11,13 +11,13 @@ import omnigraph.bench.Child;
 import omnigraph.bench.Workspace;
 
 /** The system's nginx, tuned to serve one file, with as many workers as we have event loops. */
-final class Nginx {
+public final class Nginx {
     /** Debian keeps it here, off an ordinary user's PATH. */
     private static final Path SBIN = Path.of("/usr/sbin/nginx");
 
     private Nginx() {}
 
-    static Origin serve(Path file, Path folder) throws IOException, InterruptedException {
+    public static Origin serve(Path file, Path folder) throws IOException, InterruptedException {
         int port = Workspace.freePort();
         Path config = Files.writeString(
                 Files.createDirectories(folder).resolve("nginx.conf"), config(port, requireNonNull(file.getParent())));

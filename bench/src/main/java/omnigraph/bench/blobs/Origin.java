@@ -17,11 +17,10 @@ import omnigraph.bench.Child;
 import omnigraph.bench.Contender;
 import omnigraph.bench.OurServer;
 import omnigraph.bench.Sample;
-import omnigraph.bench.Settings;
 import omnigraph.bench.Wrk;
 
 /** A running server, and the request that gets the file from it. */
-record Origin(String name, Child process, URI url, Map<String, String> headers) implements AutoCloseable {
+public record Origin(String name, Child process, URI url, Map<String, String> headers) implements AutoCloseable {
     private static final int RANGE_CONNECTIONS = 32;
     private static final int WHOLE_CONNECTIONS = 2;
     private static final int VERIFIED_RANGES = 50;
@@ -29,8 +28,7 @@ record Origin(String name, Child process, URI url, Map<String, String> headers) 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    static Origin ours(Path folder, Settings settings) throws IOException {
-        OurServer server = OurServer.start(folder, settings);
+    public static Origin of(OurServer server) {
         return new Origin(
                 "OmniGraph",
                 server.process(),
@@ -38,7 +36,7 @@ record Origin(String name, Child process, URI url, Map<String, String> headers) 
                 Map.of("Authorization", server.authorization()));
     }
 
-    Contender ranges(int length, long size) {
+    public Contender ranges(int length, long size) {
         return new Wrk(process, url, RANGE_CONNECTIONS, headers, "random-range.lua", List.of("" + length, "" + size));
     }
 
@@ -53,6 +51,10 @@ record Origin(String name, Child process, URI url, Map<String, String> headers) 
         };
     }
 
+    public void put(Path file) throws IOException, InterruptedException {
+        put(HttpRequest.BodyPublishers.ofFile(file));
+    }
+
     void put(HttpRequest.BodyPublisher body) throws IOException, InterruptedException {
         HttpResponse<String> response = HTTP.send(request().PUT(body).build(), BodyHandlers.ofString());
         if (response.statusCode() != 200) {
@@ -61,7 +63,7 @@ record Origin(String name, Child process, URI url, Map<String, String> headers) 
     }
 
     /** Compares the whole and some ranges with the file, which also warms the page cache. */
-    void verify(Path file) throws IOException, InterruptedException {
+    public void verify(Path file) throws IOException, InterruptedException {
         long size = Files.size(file);
         expect(request(), 200, file, 0, size);
         var random = new SplittableRandom(2);

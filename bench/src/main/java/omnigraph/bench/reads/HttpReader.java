@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import omnigraph.bench.Child;
-import omnigraph.bench.Contender;
 import omnigraph.bench.JsonRoute;
 import omnigraph.bench.Neo4j;
 import omnigraph.bench.OurServer;
+import omnigraph.bench.Wrk;
 
 /** A query route: {@code request} makes its body, and {@code rowsPointer} finds the rows in its reply. */
 public record HttpReader(
@@ -52,7 +52,7 @@ public record HttpReader(
     }
 
     /** Does the work for random pages, as fast as it can. */
-    public Contender contender(Work work, int pages, int clients) {
+    public Wrk contender(Work work, int pages, int clients) {
         String body = body(work, Map.of("slug", LinkGraph.SLUG_PATTERN));
         return route.wrk(clients, "random-key.lua", body, Integer.toString(pages));
     }

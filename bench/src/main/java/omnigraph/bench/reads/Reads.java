@@ -6,14 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import omnigraph.bench.Child;
 import omnigraph.bench.Contender;
 import omnigraph.bench.OurServer;
 import omnigraph.bench.Scoreboard;
 import omnigraph.bench.Settings;
 import omnigraph.bench.Target;
 import omnigraph.bench.Target.Also;
-import omnigraph.bench.Workspace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +24,6 @@ import picocli.CommandLine.Option;
         })
 public final class Reads implements Callable<Integer> {
     private static final Target OVER_HTTP = new Target(5, Also.LOWER_P99);
-    private static final Target BESIDE_BARE = new Target(0.5, Also.NOTHING);
     private static final List<Integer> CONNECTIONS = List.of(64, 1000);
     private static final int BURN_IN_CONNECTIONS = 1;
 
@@ -82,7 +79,7 @@ public final class Reads implements Callable<Integer> {
                     HttpReader.of(server));
             // Under a full load its many threads starve the JIT compiler, and its rate is flat long before it is warm.
             List<Contender> lightly = Stream.of(Work.values())
-                    .map(work -> HttpReader.of(server).contender(work, graph.pages(), BURN_IN_CONNECTIONS))
+                    .<Contender>map(work -> HttpReader.of(server).contender(work, graph.pages(), BURN_IN_CONNECTIONS))
                     .toList();
             scoreboard.burnIn("Neo4j", lightly, Duration.ofSeconds(burnInSeconds));
             compare(graph, rows, ours, "Neo4j", HttpReader.of(server), OVER_HTTP);
@@ -93,11 +90,9 @@ public final class Reads implements Callable<Integer> {
         if (rows.isEmpty()) {
             return;
         }
-        int port = Workspace.freePort();
-        String reply = ours.reply(Work.POINT, 0).toString();
-        var command = Child.java("", BareVertx.class, Integer.toString(port), reply);
-        try (var server = Child.listening("bare-vertx", command, port)) {
-            compare(graph, rows, ours, "bare Vert.x", ours.at(server, port), BESIDE_BARE);
+        HttpReader bare = BareVertx.answeringAs(ours);
+        try (var _ = bare.route().server()) {
+            compare(graph, rows, ours, BareVertx.NAME, bare, BareVertx.TARGET);
         }
     }
 

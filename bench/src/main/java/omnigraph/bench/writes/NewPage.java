@@ -4,12 +4,12 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The write that most rows make: one page whose slug is new. Both systems keep slugs unique. */
-final class NewPage {
+public final class NewPage {
     private static final String PROPERTIES = """
             { slug: $slug, title: "A new page", words: 250, score: 0.5, language: "en", site: "new.example", \
             summary: "A page that was written while the benchmark ran" }""";
 
-    static final String GQ = "query add($slug: String) { insert Page " + PROPERTIES + " }";
+    public static final String GQ = "query add($slug: String) { insert Page " + PROPERTIES + " }";
     static final String CYPHER = "CREATE (:Page " + PROPERTIES + ")";
     static final String COUNT_GQ = "query pages() { match { $p: Page } return { count($p) as pages } }";
     static final String COUNT_CYPHER = "MATCH (p:Page) RETURN count(p)";
@@ -19,7 +19,7 @@ final class NewPage {
     private NewPage() {}
 
     /** Neither it, nor it followed by digits, has been used in this process or is in the graph. */
-    static String slug() {
+    public static String slug() {
         return "n" + Long.toString(LAST.incrementAndGet(), Character.MAX_RADIX) + "-";
     }
 

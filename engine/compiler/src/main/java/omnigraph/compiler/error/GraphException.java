@@ -22,7 +22,8 @@ public final class GraphException extends RuntimeException {
 
     private GraphException(
             ErrorCode code, String message, @Nullable ErrorDetail detail, @Nullable Throwable cause, boolean partial) {
-        super(message, cause);
+        // A flood is refused thousands of times a second, and nobody reads those traces.
+        super(message, cause, true, code != ErrorCode.OVERLOADED);
         this.code = code;
         this.detail = detail;
         this.partial = partial;
