@@ -1,7 +1,11 @@
 package omnigraph.storage.cloud;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,10 +52,14 @@ final class StoreServer {
         Path folder = Path.of(System.getProperty("project.root"), "target", "stores", name + "-" + owner);
         Path portFile = folder.resolve("port");
         try {
-            if (Files.notExists(portFile)) {
-                int port = Ports.free();
-                run(launch.apply(port), owner, folder);
-                Files.writeString(portFile, Integer.toString(port));
+            Files.createDirectories(folder);
+            try (var lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
+                    var _ = lock.lock()) {
+                if (Files.notExists(portFile)) {
+                    int port = Ports.free();
+                    run(launch.apply(port), owner, folder);
+                    Files.writeString(portFile, Integer.toString(port));
+                }
             }
             int port = Integer.parseInt(Files.readString(portFile));
             await(() -> use.accept(port), folder.resolve("log"));
@@ -62,7 +70,6 @@ final class StoreServer {
     }
 
     private static void run(Launch launch, String owner, Path folder) throws IOException {
-        Files.createDirectories(folder);
         Files.writeString(folder.resolve("config.json"), launch.config);
         List<String> guarded =
                 new ArrayList<>(List.of("sh", "-c", GUARD, "sh", owner, folder.toString(), launch.litter));
