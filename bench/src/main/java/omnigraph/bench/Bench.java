@@ -7,6 +7,7 @@ import omnigraph.bench.overload.Overload;
 import omnigraph.bench.reads.Analytics;
 import omnigraph.bench.reads.Embedded;
 import omnigraph.bench.reads.Reads;
+import omnigraph.bench.replicas.ReplicasBench;
 import omnigraph.bench.search.SearchBench;
 import omnigraph.bench.writes.Writes;
 import omnigraph.cli.log.LogProvider;
@@ -29,7 +30,8 @@ import picocli.CommandLine.ScopeType;
             Analytics.class,
             History.class,
             SearchBench.class,
-            Overload.class
+            Overload.class,
+            ReplicasBench.class
         })
 public final class Bench {
     private Bench() {}

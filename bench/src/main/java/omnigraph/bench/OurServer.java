@@ -17,13 +17,23 @@ public record OurServer(Child process, URI graph, String authorization) implemen
     }
 
     public static void init(Path folder, String schema) throws IOException, InterruptedException {
-        Path file = Files.writeString(folder.resolve("schema.pg"), schema);
-        Child.run("omnigraph-init", omnigraph("init", store(folder), "--schema", file));
+        init(folder, schema, _ -> {});
+    }
+
+    public static void init(Path folder, String schema, Consumer<ProcessBuilder> adjust) throws IOException {
+        ProcessBuilder init =
+                omnigraph("init", store(folder), "--schema", Files.writeString(folder.resolve("schema.pg"), schema));
+        adjust.accept(init);
+        Child.run("omnigraph-init", init);
     }
 
     public static void load(Path folder, Path data, String... options) throws IOException, InterruptedException {
+        load(folder, data, load -> load.command().addAll(List.of(options)));
+    }
+
+    public static void load(Path folder, Path data, Consumer<ProcessBuilder> adjust) throws IOException {
         ProcessBuilder load = omnigraph("load", "--target", store(folder), "--data", data, "--mode", "append");
-        load.command().addAll(List.of(options));
+        adjust.accept(load);
         Child.run("omnigraph-load", load);
     }
 

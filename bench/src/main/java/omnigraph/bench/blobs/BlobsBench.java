@@ -7,11 +7,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import omnigraph.bench.Contender;
 import omnigraph.bench.OurServer;
 import omnigraph.bench.Scoreboard;
+import omnigraph.bench.Seaweed;
 import omnigraph.bench.Settings;
 import omnigraph.bench.Target;
 import omnigraph.bench.Workspace;
@@ -23,6 +25,7 @@ import picocli.CommandLine.Mixin;
         description = "Ranges of a 1 GiB Blob beside nginx, and beside SeaweedFS if weed is on the PATH; then memory.")
 public final class BlobsBench implements Callable<Integer> {
     private static final int MIB = 1 << 20;
+    private static final int WHOLE_CONNECTIONS = 2;
 
     private record Row(String name, Function<Origin, Contender> work, double besideNginx) {}
 
@@ -44,14 +47,16 @@ public final class BlobsBench implements Callable<Integer> {
                 compare(scoreboard, ours, nginx, file, Row::besideNginx);
             }
             if (Seaweed.isInstalled()) {
-                try (Origin seaweed = Seaweed.serve(file, folder.resolve("seaweed"))) {
+                try (Origin seaweed = Origin.of(Seaweed.start(folder.resolve("seaweed")), file)) {
+                    seaweed.put(file);
                     compare(scoreboard, ours, seaweed, file, _ -> BESIDE_SEAWEED);
                 }
             } else {
                 System.err.println("skipping SeaweedFS: weed is not on the PATH");
             }
         }
-        List<String> memory = new MemoryRows(folder, file, settings).measure();
+        List<String> memory =
+                new MemoryRows(() -> Origin.of(OurServer.start(folder, settings)), file, false, settings).measure();
 
         scoreboard.print();
         memory.forEach(System.out::println);
@@ -77,7 +82,7 @@ public final class BlobsBench implements Callable<Integer> {
                 new Row("4 KiB ranges", origin -> origin.ranges(4 << 10, size), besideNginx(4 << 10)),
                 new Row("64 KiB ranges", origin -> origin.ranges(64 << 10, size), besideNginx(64 << 10)),
                 new Row("1 MiB ranges", origin -> origin.ranges(MIB, size), besideNginx(MIB)),
-                new Row("whole", origin -> origin.whole(size), 1));
+                new Row("whole", origin -> origin.whole(size, WHOLE_CONNECTIONS), 1));
     }
 
     /** The target for ranges of this length. */
@@ -88,11 +93,16 @@ public final class BlobsBench implements Callable<Integer> {
     /** The folder of a graph whose one Blob is null. */
     public static Path freshGraph() throws IOException, InterruptedException {
         Path folder = Workspace.fresh("blobs");
-        OurServer.init(folder, "node File {\n  name: String @key\n  content: Blob?\n}\n");
-        OurServer.load(folder, Files.writeString(folder.resolve("files.jsonl"), """
-                {"type": "File", "data": {"name": "random"}}
-                """));
+        createGraph(folder, _ -> {});
         return folder;
+    }
+
+    static void createGraph(Path folder, Consumer<ProcessBuilder> adjust) throws IOException {
+        OurServer.init(folder, "node File {\n  name: String @key\n  content: Blob?\n}\n", adjust);
+        Path data = Files.writeString(folder.resolve("files.jsonl"), """
+                {"type": "File", "data": {"name": "random"}}
+                """);
+        OurServer.load(folder, data, adjust);
     }
 
     public static Path randomFile(Settings settings) throws IOException, InterruptedException {

@@ -17,17 +17,24 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import omnigraph.bench.Child;
-import omnigraph.bench.OurServer;
 import omnigraph.bench.Settings;
 
-/** How far the memory of a newly started server rises above idle. */
-record MemoryRows(Path folder, Path file, Settings settings) {
+/**
+ * How far the memory of a newly started server rises above idle.
+ *
+ * @param scattered whether each download starts at a place of its own, so that none finds what another has fetched
+ */
+record MemoryRows(Starter starter, Path file, boolean scattered, Settings settings) {
     private static final int SLOW_CLIENTS = 1_000;
     private static final int SIP_BYTES = 16 << 10;
     private static final Duration BETWEEN_SIPS = Duration.ofMillis(100);
     private static final int UPLOADED_COPIES = 5;
     private static final long TARGET_MIB = 256;
     private static final Duration BETWEEN_SAMPLES = Duration.ofMillis(20);
+
+    interface Starter {
+        Origin start() throws IOException;
+    }
 
     private interface Work {
         void run(Origin ours) throws IOException, InterruptedException;
@@ -41,17 +48,24 @@ record MemoryRows(Path folder, Path file, Settings settings) {
                 "",
                 "| Work | Idle | Own memory | With mapped files | Target | |",
                 "|---|--:|--:|--:|--:|---|"));
-        long mebibytes = Files.size(file) >> 20;
-        row(lines, "memory, %,d slow downloads of %,d MiB".formatted(SLOW_CLIENTS, mebibytes), this::downloadSlowly);
-        row(lines, "memory, an upload of %,d MiB".formatted(UPLOADED_COPIES * mebibytes), this::upload);
+        List<String> names = names();
+        row(lines, names.get(0), this::downloadSlowly);
+        row(lines, names.get(1), this::upload);
         return lines;
+    }
+
+    List<String> names() throws IOException {
+        long mebibytes = Files.size(file) >> 20;
+        return List.of(
+                "memory, %,d slow downloads of %,d MiB".formatted(SLOW_CLIENTS, mebibytes),
+                "memory, an upload of %,d MiB".formatted(UPLOADED_COPIES * mebibytes));
     }
 
     private void row(List<String> lines, String name, Work work) throws IOException, InterruptedException {
         if (!settings.selects(name)) {
             return;
         }
-        try (Origin ours = Origin.of(OurServer.start(folder, settings))) {
+        try (Origin ours = starter.start()) {
             Child server = ours.process();
             long idleOwn = server.mebibytes("RssAnon"), idleAll = server.mebibytes("VmRSS");
             long own = 0, all = 0;
@@ -71,14 +85,21 @@ record MemoryRows(Path folder, Path file, Settings settings) {
     }
 
     private void downloadSlowly(Origin ours) throws IOException, InterruptedException {
+        long stride = scattered ? Files.size(file) * 9 / 10 / SLOW_CLIENTS : 0;
         List<Socket> clients = new ArrayList<>();
         try {
             while (clients.size() < SLOW_CLIENTS) {
+                long start = clients.size() * stride;
                 clients.add(new Socket());
-                beginDownload(clients.getLast(), ours);
+                beginDownload(clients.getLast(), ours, start);
+            }
+            for (Socket client : clients) {
+                awaitAnswer(client);
             }
             Instant end = Instant.now().plus(settings.measurement().multipliedBy(settings.rounds()));
-            for (long left = Files.size(file); left > SIP_BYTES && Instant.now().isBefore(end); left -= SIP_BYTES) {
+            for (long left = Files.size(file) - stride * SLOW_CLIENTS;
+                    left > SIP_BYTES && Instant.now().isBefore(end);
+                    left -= SIP_BYTES) {
                 for (Socket client : clients) {
                     client.getInputStream().skipNBytes(SIP_BYTES);
                 }
@@ -91,7 +112,7 @@ record MemoryRows(Path folder, Path file, Settings settings) {
         }
     }
 
-    private static void beginDownload(Socket client, Origin ours) throws IOException {
+    private static void beginDownload(Socket client, Origin ours, long start) throws IOException {
         var url = ours.url();
         // A slow link holds little, and here the clients' buffers come from the server's kernel.
         client.setReceiveBufferSize(4 * SIP_BYTES);
@@ -99,8 +120,11 @@ record MemoryRows(Path folder, Path file, Settings settings) {
         var head = new StringBuilder(
                 "GET %s?%s HTTP/1.1\r\nHost: %s\r\n".formatted(url.getPath(), url.getQuery(), url.getAuthority()));
         ours.headers().forEach((name, value) -> head.append(name + ": " + value + "\r\n"));
-        client.getOutputStream().write((head + "\r\n").getBytes(US_ASCII));
-        String expected = "HTTP/1.1 200";
+        client.getOutputStream().write((head + "Range: bytes=" + start + "-\r\n\r\n").getBytes(US_ASCII));
+    }
+
+    private static void awaitAnswer(Socket client) throws IOException {
+        String expected = "HTTP/1.1 206";
         String status = new String(client.getInputStream().readNBytes(expected.length()), US_ASCII);
         if (!status.equals(expected)) {
             throw new IOException("a download got " + status);

@@ -9,6 +9,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +18,12 @@ import omnigraph.bench.Child;
 import omnigraph.bench.Contender;
 import omnigraph.bench.OurServer;
 import omnigraph.bench.Sample;
+import omnigraph.bench.Seaweed;
 import omnigraph.bench.Wrk;
 
 /** A running server, and the request that gets the file from it. */
 public record Origin(String name, Child process, URI url, Map<String, String> headers) implements AutoCloseable {
     private static final int RANGE_CONNECTIONS = 32;
-    private static final int WHOLE_CONNECTIONS = 2;
     private static final int VERIFIED_RANGES = 50;
     private static final int BLOCK_BYTES = 1 << 20;
     private static final HttpClient HTTP =
@@ -36,17 +37,26 @@ public record Origin(String name, Child process, URI url, Map<String, String> he
                 Map.of("Authorization", server.authorization()));
     }
 
+    /** Where the store would have the file. */
+    static Origin of(Seaweed store, Path file) {
+        return new Origin(
+                "SeaweedFS", store.process(), URI.create(store.bucket() + "/" + file.getFileName()), Map.of());
+    }
+
     public Contender ranges(int length, long size) {
         return new Wrk(process, url, RANGE_CONNECTIONS, headers, "random-range.lua", List.of("" + length, "" + size));
     }
 
     /** Counted by bytes, since the downloads still running when time is up are a large part of so few. */
-    Contender whole(long size) {
-        var wrk = new Wrk(process, url, WHOLE_CONNECTIONS, headers, "whole.lua", List.of());
+    Contender whole(long size, int connections) {
+        var wrk = new Wrk(process, url, connections, headers, "whole.lua", List.of());
         return length -> {
-            Sample finished = wrk.measure(length);
+            Duration cpuBefore = process.cpu();
+            Sample finished = wrk.run(length).sample();
+            Duration cpu = process.cpu().minus(cpuBefore);
+            process.settle();
             double perSecond = finished.bytesPerSecond() / size;
-            double cpuMicros = finished.cpuMicros() * finished.perSecond() / perSecond;
+            double cpuMicros = cpu.toNanos() / 1e3 / (perSecond * length.toSeconds());
             return new Sample(perSecond, finished.bytesPerSecond(), finished.p99Micros(), cpuMicros);
         };
     }
