@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EmbedOnLoadTest extends EmbedFixture {
 
@@ -133,6 +134,30 @@ class EmbedOnLoadTest extends EmbedFixture {
                 CONSTRAINT_VIOLATED,
                 "line 1: Chunk.meaning is required",
                 () -> load(LoadMode.APPEND, records("Chunk", 1, "'text':'t'")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 3000})
+    void withoutAProviderAnUpsertKeepsAVectorOnlyWithItsText(int count) {
+        create(SCHEMA, GraphOptions.defaults().withUpkeep(1024, 4096));
+        String old = "'text':'old','meaning':" + vectorOf("old");
+        load(LoadMode.APPEND, records("Doc", count, old) + "\n" + records("Chunk", count, old));
+        for (String type : List.of("Doc", "Chunk")) {
+            load(LoadMode.UPSERT, records(type, count, "'text':'old'"));
+            assertAllFollowTheirText(type, count);
+        }
+        load(LoadMode.UPSERT, records("Doc", count, "'rank':1"));
+        assertAllFollowTheirText("Doc", count);
+
+        load(LoadMode.UPSERT, records("Doc", count - 1, "'text':'new'"));
+        assertThat(List.of(stored("Doc", "k0"), stored("Doc", "k" + (count - 1))))
+                .containsExactly("null", vectorOf("old"));
+        load(LoadMode.UPSERT, records("Doc", count, "'text':null"));
+        assertAllFollowTheirText("Doc", count);
+        refused(
+                CONSTRAINT_VIOLATED,
+                "line 1: Chunk.meaning is required; it is filled only if",
+                () -> load(LoadMode.UPSERT, records("Chunk", 1, "'text':'new'")));
     }
 
     private LoadResult loadWithKey(byte[] records) {

@@ -18,12 +18,14 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import omnigraph.graph.external.AllowedBases;
+import omnigraph.graph.merge.MergeOptions;
 import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.policy.Gate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class EmbedOnWriteTest extends EmbedFixture {
@@ -64,17 +66,53 @@ class EmbedOnWriteTest extends EmbedFixture {
         assertAllFollowTheirText("Doc", 1);
     }
 
-    @Test
-    void withoutAProviderAWriteStoresWhatItIsGiven() {
+    @ParameterizedTest
+    @EnumSource
+    void withoutAProviderNoVectorOutlivesItsText(WriteMode mode) {
+        create(SCHEMA, GraphOptions.defaults().withWriteMode(mode));
+        for (String key : List.of("one", "two", "three")) {
+            mutate("insert Doc { key: \"%s\", text: \"%1$s\", meaning: %s }".formatted(key, vectorOf(key)));
+        }
+        mutate("update Doc set { rank: 1 } where key != \"\"");
+        mutate("update Doc set { text: \"four\", meaning: %s } where key = \"three\"".formatted(vectorOf("four")));
+        assertAllFollowTheirText("Doc", 3);
+        mutate("update Doc set { text: \"two\" } where key != \"three\"");
+        assertThat(List.of(stored("Doc", "one"), stored("Doc", "two"))).containsExactly("null", vectorOf("two"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void withoutAProviderANewTextMustBringItsRequiredVector(WriteMode mode) {
+        create(SCHEMA, GraphOptions.defaults().withWriteMode(mode));
+        String problem = "Chunk.meaning is required; it is filled only if an embedding provider";
+        refused(CONSTRAINT_VIOLATED, problem, () -> graph.mutate(KEYED, INSERT));
+        mutate("insert Chunk { key: \"c\", text: \"one\", meaning: %s }".formatted(vectorOf("one")));
+        mutate("update Chunk set { text: \"one\" } where key = \"c\"");
+        String change = "update Chunk set { text: \"two\" } where key = \"c\"";
+        refused(CONSTRAINT_VIOLATED, problem, () -> mutate(change));
+        assertAllFollowTheirText("Chunk", 1);
+        mutate(change + " update Chunk set { meaning: %s } where key = \"c\"".formatted(vectorOf("two")));
+        assertAllFollowTheirText("Chunk", 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"main, side", "side, main"})
+    void aMergeByPropertyKeepsAVectorWithItsText(String rewording, String filling) {
         create(SCHEMA);
-        refused(
-                CONSTRAINT_VIOLATED,
-                "Chunk.meaning is required; it is filled only if an embedding provider",
-                () -> graph.mutate(KEYED, INSERT));
-        mutate("insert Doc { key: \"a\", text: \"one\", meaning: %s } insert Doc { key: \"b\", text: \"one\" }"
-                .formatted(vectorOf("one")));
-        mutate("update Doc set { text: \"two\" } where key = \"a\"");
-        assertThat(List.of(stored("Doc", "a"), stored("Doc", "b"))).containsExactly(vectorOf("one"), "null");
+        mutate("insert Doc { key: \"a\", text: \"one\" }");
+        graph.branches().create(WriteOptions.DEFAULT, "side").await();
+        graph.mutate(WriteOptions.of(rewording, null), request("update Doc set { text: \"two\" } where key = \"a\""));
+        graph.mutate(
+                WriteOptions.of(filling, null),
+                request("update Doc set { rank: 1, meaning: %s } where key = \"a\"".formatted(vectorOf("one"))));
+        graph.branches()
+                .merge(
+                        WriteOptions.DEFAULT,
+                        "side",
+                        MergeOptions.DEFAULT.withGranularity(MergeOptions.Granularity.PROPERTY));
+        assertThat(rows("match { $d: Doc { text: \"two\", rank: 1 } } return { $d.key }"))
+                .hasSize(1);
+        assertThat(stored("Doc", "a")).isEqualTo("null");
     }
 
     @ParameterizedTest

@@ -56,14 +56,15 @@ public final class ValueRules {
         }
     }
 
-    static GraphException missing(EntityType type, Property column) {
+    public static GraphException missing(EntityType type, Property column) {
         String source = Annotation.argumentOf(column.annotations(), Annotation.EMBED);
         return violation(
                 type,
                 column,
                 source == null
                         ? "is required"
-                        : "is required; it is filled only if an embedding provider is configured and its source, %s, is not blank"
+                        : ("is required; it is filled only if an embedding provider is configured and its source, %s, is not blank."
+                                        + " Otherwise a write with a new source must give it")
                                 .formatted(source));
     }
 

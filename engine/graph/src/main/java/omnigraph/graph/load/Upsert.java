@@ -2,12 +2,15 @@ package omnigraph.graph.load;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import omnigraph.compiler.catalog.Property;
+import omnigraph.compiler.catalog.ValueRules;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.embed.EmbeddedProperty;
 import omnigraph.graph.table.KeyJoin;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
@@ -26,11 +29,13 @@ final class Upsert {
     private final StagedTable staged;
     private final Table records;
     private final List<Property> columns;
+    private final List<EmbeddedProperty> embedded;
 
     Upsert(StagedTable staged, Table records) {
         this.staged = staged;
         this.records = records;
         this.columns = records.type().columns();
+        this.embedded = EmbeddedProperty.of(records.type());
     }
 
     /** For records that are all new. */
@@ -89,14 +94,35 @@ final class Upsert {
     private @Nullable Object[] complete(
             int record, @Nullable Object[] row, @Nullable IntFunction<@Nullable Object> entity) {
         for (int position = 0; position < row.length; position++) {
-            if (row[position] == null && entity != null && !staged.gaveNull(record, position)) {
-                row[position] = entity.apply(position);
+            if (entity != null && omits(record, row, position)) {
+                if (!outdatesVector(record, row, entity, position)) {
+                    row[position] = entity.apply(position);
+                } else if (!columns.get(position).nullable()) {
+                    throw ValueRules.missing(records.type(), columns.get(position))
+                            .at("line " + staged.line(record));
+                }
             }
             if (row[position] == null && !columns.get(position).nullable()) {
                 throw incomplete(record, columns.get(position));
             }
         }
         return row;
+    }
+
+    private boolean omits(int record, @Nullable Object[] row, int position) {
+        return row[position] == null && !staged.gaveNull(record, position);
+    }
+
+    /** Whether the position holds the vector of a text that the record changes. */
+    private boolean outdatesVector(
+            int record, @Nullable Object[] row, IntFunction<@Nullable Object> entity, int position) {
+        for (EmbeddedProperty property : embedded) {
+            if (property.vectorAt() == position) {
+                int source = property.sourceAt();
+                return !omits(record, row, source) && !Objects.equals(row[source], entity.apply(source));
+            }
+        }
+        return false;
     }
 
     /** For each of these records, the stored row that has its id, or {@link Table#NO_ROW}. */

@@ -6,6 +6,7 @@ import static omnigraph.graph.cache.Blocking.ALLOWED;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import omnigraph.compiler.catalog.EntityType;
@@ -15,6 +16,7 @@ import omnigraph.compiler.error.MergeConflicts.Image;
 import omnigraph.compiler.error.MergeConflicts.Kind;
 import omnigraph.compiler.error.MergeConflicts.Sides;
 import omnigraph.compiler.type.Values;
+import omnigraph.graph.embed.EmbeddedProperty;
 import omnigraph.graph.merge.Lineup.Entity;
 import omnigraph.graph.merge.MergeOptions.Granularity;
 import omnigraph.graph.merge.MergeOptions.Side;
@@ -27,6 +29,7 @@ final class Pairing {
     private static final int BASE = 0;
 
     private final EntityType type;
+    private final List<EmbeddedProperty> embedded;
     private final MergeOptions options;
     private final Lineup lineup;
     private final int source;
@@ -47,6 +50,7 @@ final class Pairing {
 
     Pairing(EntityType type, Heads heads, Head hostHead, MergeOptions options) {
         this.type = type;
+        this.embedded = EmbeddedProperty.of(type);
         this.options = options;
         List<Table> tables = new ArrayList<>();
         heads.bases().forEach(base -> tables.add(base.table(type, ALLOWED)));
@@ -111,7 +115,7 @@ final class Pairing {
         return conflict(kind, lineup.find(id), message);
     }
 
-    /** Takes each property from the side that changed it. An edge's two ends go together. */
+    /** Takes each property from the side that changed it. An edge's two ends go together, and a vector with its text. */
     private Verdict join(Entity entity, @Nullable Object[] base, @Nullable Object[] theirs, @Nullable Object[] ours) {
         @Nullable Object[] joined = ours.clone();
         List<Property> clashing = new ArrayList<>();
@@ -129,6 +133,13 @@ final class Pairing {
         }
         if (!clashing.isEmpty()) {
             return diverged(entity, clashing, "");
+        }
+        for (EmbeddedProperty property : embedded) {
+            int text = property.sourceAt();
+            if (!Objects.equals(theirs[text], ours[text])) {
+                joined[property.vectorAt()] =
+                        (Objects.equals(joined[text], ours[text]) ? ours : theirs)[property.vectorAt()];
+            }
         }
         return Lineup.areSame(joined, entity.values(host)) ? new Verdict.Keep() : new Verdict.Take(joined);
     }

@@ -69,7 +69,10 @@ public final class PreparedMutation {
                 Where where = new Where(rows, target);
                 List<EmbeddedProperty> embedded = EmbeddedProperty.of(where.type());
                 yield arguments -> new Statement.Update(
-                        where.type(), where.given(arguments), arguments.cells(where.type(), assignments, embedded));
+                        where.type(),
+                        where.given(arguments),
+                        arguments.cells(where.type(), assignments, embedded),
+                        embedded);
             }
             case Query.Write.Delete(var rows, var target) -> {
                 Where where = new Where(rows, target);

@@ -8,6 +8,7 @@ import omnigraph.compiler.catalog.EntityType.EdgeType;
 import omnigraph.compiler.catalog.EntityType.NodeType;
 import omnigraph.compiler.catalog.Property;
 import omnigraph.graph.cache.Blocking;
+import omnigraph.graph.embed.EmbeddedProperty;
 import omnigraph.graph.table.KeyJoin;
 import omnigraph.graph.table.Table;
 import omnigraph.graph.table.TableReader;
@@ -59,7 +60,10 @@ sealed interface Statement {
         }
     }
 
-    record Update(EntityType type, Function<Draft, RoaringBitmap> where, List<Cell> cells) implements Statement {
+    /** A row whose text changes loses its vector of each of the {@code embedded}, unless a cell gives another. */
+    record Update(
+            EntityType type, Function<Draft, RoaringBitmap> where, List<Cell> cells, List<EmbeddedProperty> embedded)
+            implements Statement {
         @Override
         public void run(Draft draft, Affected affected) {
             RoaringBitmap matches = where.apply(draft);
@@ -67,6 +71,7 @@ sealed interface Statement {
             RowBuffer updated = draft.newRows(type);
             matches.forEach((int match) -> {
                 @Nullable Object[] row = reader.row(match);
+                dropOutdatedVectors(row);
                 cells.forEach(cell -> row[cell.position] = cell.value);
                 updated.add(row);
             });
@@ -79,7 +84,17 @@ sealed interface Statement {
             RoaringBitmap matches = where.apply(draft);
             TableReader first = draft.reader(type);
             matches.forEach((int match) -> footprint.set(type, first.id(match), cells));
-            return new Update(type, later -> sameEntities(first, matches, later.reader(type)), cells);
+            return new Update(type, later -> sameEntities(first, matches, later.reader(type)), cells, embedded);
+        }
+
+        private void dropOutdatedVectors(@Nullable Object[] row) {
+            for (EmbeddedProperty property : embedded) {
+                for (Cell cell : cells) {
+                    if (cell.position == property.sourceAt() && !Objects.equals(cell.value, row[cell.position])) {
+                        row[property.vectorAt()] = null;
+                    }
+                }
+            }
         }
 
         private static RoaringBitmap sameEntities(TableReader first, RoaringBitmap rows, TableReader later) {
