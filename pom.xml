@@ -104,6 +104,19 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- These two are the versions that flight-core was built with. -->
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-bom</artifactId>
+        <version>1.79.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.33.4</version>
+      </dependency>
       <dependency>
         <groupId>com.cedarpolicy</groupId>
         <artifactId>cedar-java</artifactId>

@@ -4,7 +4,7 @@ import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 
 /** Receives the body of one request. */
-sealed interface BodyReader permits BufferedBody, StreamedBody {
+sealed interface BodyReader permits BodyStart, BufferedBody, StreamedBody {
     /** Whether it is waiting for the client just now. */
     Connection.State state();
 

@@ -33,6 +33,24 @@ final class Contract {
 
     static void check(HttpServerRequest request, @Nullable String actor) {
         MultiMap headers = request.headers();
+        checkCaller(headers, actor);
+        boolean isConditional = request.method().equals(HttpMethod.POST)
+                && String.valueOf(request.path()).endsWith(CONDITIONAL);
+        if (headers.contains(IF_COMMIT) != isConditional) {
+            throw GraphException.invalidInput("the header %s goes with the routes that end in %s, and only with them"
+                    .formatted(IF_COMMIT, CONDITIONAL));
+        }
+    }
+
+    /** A gRPC method has one name, so there the header alone makes a write conditional. */
+    static void checkGrpc(MultiMap headers, @Nullable String actor, boolean isWrite) {
+        checkCaller(headers, actor);
+        if (headers.contains(IF_COMMIT) && !isWrite) {
+            throw GraphException.invalidInput("the header %s goes only with DoPut".formatted(IF_COMMIT));
+        }
+    }
+
+    private static void checkCaller(MultiMap headers, @Nullable String actor) {
         if (headers.contains(HEADER) && !headers.getAll(HEADER).equals(List.of(Release.HTTP_CONTRACT))) {
             throw new GraphException(
                     ErrorCode.API_CONTRACT_MISMATCH,
@@ -40,12 +58,6 @@ final class Contract {
         }
         if (headers.contains(IF_ACTOR)) {
             checkActor(headers.getAll(IF_ACTOR), actor);
-        }
-        boolean isConditional = request.method().equals(HttpMethod.POST)
-                && String.valueOf(request.path()).endsWith(CONDITIONAL);
-        if (headers.contains(IF_COMMIT) != isConditional) {
-            throw GraphException.invalidInput("the header %s goes with the routes that end in %s, and only with them"
-                    .formatted(IF_COMMIT, CONDITIONAL));
         }
     }
 

@@ -52,6 +52,18 @@ final class Entrance implements AutoCloseable {
         return new Authenticator(credentials, jwts);
     }
 
+    /** For the port of Arrow Flight, where nothing else is served. */
+    void handleFlight(Exchange exchange) {
+        if (!Grpc.isCall(exchange.request())) {
+            throw new GraphException(ErrorCode.UNSUPPORTED_MEDIA_TYPE, "this port speaks only Arrow Flight, over gRPC");
+        }
+        exchange.speakGrpc();
+        if (guard != null) {
+            guard.check(exchange.request(), false);
+        }
+        enter(exchange);
+    }
+
     void handle(Exchange exchange) {
         HttpServerRequest request = exchange.request();
         boolean fromListedPage = cors.admit(request);
@@ -69,6 +81,10 @@ final class Entrance implements AutoCloseable {
             metadata.dispatch(path, exchange);
             return;
         }
+        enter(exchange);
+    }
+
+    private void enter(Exchange exchange) {
         try {
             pipeline.accept(exchange);
         } catch (Authenticator.Unverified unverified) {

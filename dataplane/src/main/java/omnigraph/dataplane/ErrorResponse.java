@@ -33,13 +33,17 @@ final class ErrorResponse {
         } else if (problem.code() == ErrorCode.UNAVAILABLE && REFUSALS_LOGGED.tryAcquire()) {
             trail.identify(LOG.atWarn()).log("A request was refused: {}", problem.message());
         }
-        if (response.ended() || response.closed()) {
+        if (exchange.isAnswered() || response.closed()) {
             return;
         }
         if (response.headWritten()) {
             trail.failed(problem);
             trail.identify(LOG.atWarn()).addKeyValue("error", trail.error()).log("A response was cut short");
-            exchange.abort();
+            if (exchange.isGrpc()) {
+                Grpc.fail(exchange, problem.redacted());
+            } else {
+                exchange.abort();
+            }
         } else {
             exchange.refuse(problem.redacted());
         }
@@ -47,6 +51,10 @@ final class ErrorResponse {
 
     static void send(Exchange exchange, Problem problem, @Nullable Function<Problem, Wire> wrapper) {
         exchange.trail().failed(problem);
+        if (exchange.isGrpc()) {
+            Grpc.fail(exchange, problem);
+            return;
+        }
         if (wrapper != null) {
             exchange.json(wrapper.apply(problem));
             return;

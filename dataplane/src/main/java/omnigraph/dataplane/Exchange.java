@@ -36,6 +36,8 @@ final class Exchange {
     private final Caller caller;
     private final RequestBody body;
     private @Nullable Consumer<Throwable> failureHandler;
+    private boolean isGrpc;
+    private boolean hasTrailers;
     private @Nullable Function<Problem, Wire> refusalWrapper;
 
     Exchange(HttpServerRequest request, Connection connection, Loop loop, Engine engine, Trail trail) {
@@ -76,6 +78,27 @@ final class Exchange {
 
     RequestBody body() {
         return body;
+    }
+
+    /** From now on it goes to Flight's routes, and a failure is sent as a gRPC status. */
+    void speakGrpc() {
+        isGrpc = true;
+        trail.markGrpc();
+    }
+
+    /** Vert.x does not count a response as ended if it has trailers, and would let it be ended twice. */
+    Future<Void> endWithTrailers() {
+        hasTrailers = true;
+        trail.markWhole();
+        return response().end();
+    }
+
+    boolean isAnswered() {
+        return hasTrailers || response().ended();
+    }
+
+    boolean isGrpc() {
+        return isGrpc;
     }
 
     String graphId() {

@@ -13,17 +13,32 @@ import org.jspecify.annotations.Nullable;
  * @param origins the web pages that may call it
  * @param hosts the names that it answers to in open mode and at {@code /mcp}, besides localhost
  * @param tls null for plain HTTP
+ * @param flightPort where Arrow Flight is served, on the same host; 0 for any free port, and null for nowhere
  */
 public record Exposure(
-        Set<String> origins, Set<String> hosts, @Nullable Tls tls) {
+        Set<String> origins,
+        Set<String> hosts,
+        @Nullable Tls tls,
+        @Nullable Integer flightPort) {
     public static final Exposure DEFAULT = new Exposure(Set.of(), Set.of(), null);
 
     private static final String HOST = "[a-z0-9_.-]+";
     private static final String ORIGIN = "[a-z][a-z0-9+.-]*://(" + HOST + "|\\[[0-9a-f:.]+])(:\\d{1,5})?";
 
     public Exposure {
+        if (flightPort != null && (flightPort < 0 || flightPort > 0xFFFF)) {
+            throw GraphException.invalidInput(flightPort + " is not a port, which lies between 0 and 65535");
+        }
         origins = origins.stream().map(Exposure::origin).collect(toUnmodifiableSet());
         hosts = hosts.stream().map(Exposure::host).collect(toUnmodifiableSet());
+    }
+
+    public Exposure(Set<String> origins, Set<String> hosts, @Nullable Tls tls) {
+        this(origins, hosts, tls, null);
+    }
+
+    public Exposure withFlightPort(@Nullable Integer port) {
+        return new Exposure(origins, hosts, tls, port);
     }
 
     public String scheme() {

@@ -41,7 +41,7 @@ final class Lifecycle {
         String path = String.valueOf(exchange.request().path());
         if (now != null) {
             now.handle(exchange);
-        } else if (Pipeline.isPublic(path)) {
+        } else if (Pipeline.isPublic(path) && !exchange.isGrpc()) {
             publicRoutes.dispatch(path, exchange);
         } else {
             exchange.refuse(new Problem(ErrorCode.UNAVAILABLE, "the server is still opening its graphs", null));

@@ -32,6 +32,12 @@ final class Listener extends VerticleBase {
     private static final int HEAD_MAX_BYTES = 16 << 10;
     private static final int BODY_PIECE_BYTES = 64 << 10;
 
+    /** What a gRPC upload may send ahead of its reader. Admission reserves twice this for each. */
+    private static final int UPLOAD_WINDOW_BYTES = 1 << 20;
+
+    /** So many can wait with a full window before they hold up the other calls on their connection. */
+    private static final int UPLOADS_OF_A_CONNECTION = 4;
+
     /** Thousands of clients may connect at once. The kernel lowers this to its own limit. */
     private static final int ACCEPT_BACKLOG = 16_384;
 
@@ -52,6 +58,7 @@ final class Listener extends VerticleBase {
     private @Nullable Channel acceptor;
 
     private boolean keepsAlive = true;
+    private boolean isForGrpc;
 
     Listener(
             SocketAddress address, Consumer<Exchange> pipeline, Supplier<Authenticator> authenticators, Engine engine) {
@@ -74,11 +81,23 @@ final class Listener extends VerticleBase {
         return this;
     }
 
+    /** Call it before deploying. It then speaks HTTP/2 even without TLS. */
+    Listener forGrpc() {
+        isForGrpc = true;
+        return this;
+    }
+
     @Override
     public Future<?> start() {
         var loop = new Loop((ContextInternal) context);
         vertx.setPeriodic(SWEEP_MILLIS, _ -> sweep(loop));
-        HttpServerOptions options = tls == null ? options() : secure(options(), tls);
+        HttpServerOptions options = options();
+        if (tls != null || isForGrpc) {
+            allowHttp2(options);
+        }
+        if (tls != null) {
+            options.setSsl(true).setUseAlpn(true).setKeyCertOptions(tls.load(vertx));
+        }
         return vertx.createHttpServer(options)
                 .exceptionHandler(failure -> LOG.debug("A handshake failed", failure))
                 .connectionHandler(http -> accept(http, loop))
@@ -216,10 +235,16 @@ final class Listener extends VerticleBase {
                 .setAcceptBacklog(ACCEPT_BACKLOG);
     }
 
-    private HttpServerOptions secure(HttpServerOptions options, Tls files) {
+    private void allowHttp2(HttpServerOptions options) {
         options.getInitialSettings().setMaxHeaderListSize(HEAD_MAX_BYTES);
         // Vert.x shows us an HTTP/2 connection only after its preface. This times it until Connection takes over.
         options.setWriteIdleTimeout((int) engine.limits().get(Limit.KEEP_ALIVE_SECONDS));
-        return options.setSsl(true).setUseAlpn(true).setKeyCertOptions(files.load(vertx));
+        if (isForGrpc) {
+            options.setHttp2ClearTextEnabled(tls == null)
+                    .setHttp2ConnectionWindowSize(UPLOADS_OF_A_CONNECTION * UPLOAD_WINDOW_BYTES);
+            options.getInitialSettings()
+                    .setInitialWindowSize(UPLOAD_WINDOW_BYTES)
+                    .setMaxFrameSize(BODY_PIECE_BYTES);
+        }
     }
 }

@@ -8,6 +8,7 @@ import omnigraph.admission.Limit;
 import omnigraph.async.LoadData;
 import omnigraph.async.Operations;
 import omnigraph.async.Sender;
+import omnigraph.async.wire.ArrowLoad;
 import omnigraph.async.wire.CsvOptions;
 import omnigraph.async.wire.InlineLoad;
 import omnigraph.async.wire.Load;
@@ -23,7 +24,9 @@ record LoadRoutes(Operations operations, MediaType json) {
                 .add(POST, "/load/ndjson", loads::jsonLines)
                 .add(POST, "/load/ndjson" + Contract.CONDITIONAL, loads::jsonLines)
                 .add(POST, "/load/csv", loads::csv)
-                .add(POST, "/load/csv" + Contract.CONDITIONAL, loads::csv);
+                .add(POST, "/load/csv" + Contract.CONDITIONAL, loads::csv)
+                .add(POST, "/load/arrow", loads::arrow)
+                .add(POST, "/load/arrow" + Contract.CONDITIONAL, loads::arrow);
     }
 
     private void inline(Exchange exchange) {
@@ -43,14 +46,23 @@ record LoadRoutes(Operations operations, MediaType json) {
 
     private void csv(Exchange exchange) {
         var given = exchange.parameters("branch", "from", "mode", "type", "delimiter", "columns", "header");
+        Boolean header = given.containsKey("header") ? QueryString.flag(given, "header") : null;
+        var options = new CsvOptions(type(given, "CSV"), given.get("delimiter"), given.get("columns"), header);
+        streamed(exchange, given, MediaType.CSV, options.format());
+    }
+
+    private void arrow(Exchange exchange) {
+        var given = exchange.parameters("branch", "from", "mode", "type", "rows");
+        streamed(exchange, given, MediaType.ARROW, ArrowLoad.format(type(given, "Arrow data"), given.get("rows")));
+    }
+
+    private static String type(Map<String, String> given, String format) {
         String type = given.get("type");
         if (type == null) {
-            throw GraphException.invalidInput(
-                    "CSV does not say what its rows are; name their node or edge type with the query parameter 'type'");
+            throw GraphException.invalidInput(format
+                    + " does not say what its rows are; name their node or edge type with the query parameter 'type'");
         }
-        Boolean header = given.containsKey("header") ? QueryString.flag(given, "header") : null;
-        var options = new CsvOptions(type, given.get("delimiter"), given.get("columns"), header);
-        streamed(exchange, given, MediaType.CSV, options.format());
+        return type;
     }
 
     private void streamed(Exchange exchange, Map<String, String> given, MediaType type, LoadFormat format) {

@@ -4,6 +4,7 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
 import java.util.Locale;
+import omnigraph.async.wire.ResultFormat;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
 
@@ -23,6 +24,10 @@ record MediaType(List<String> accepted, String curlFlags) {
 
     static final MediaType CSV = new MediaType(
             List.of("text/csv", "text/tab-separated-values"), "-H 'Content-Type: text/csv' --data-binary @FILE");
+
+    static final MediaType ARROW = new MediaType(
+            List.of(ResultFormat.ARROW_MEDIA_TYPE),
+            "-H 'Content-Type: " + ResultFormat.ARROW_MEDIA_TYPE + "' --data-binary @FILE");
 
     void check(MultiMap headers) {
         String type = headers.get(HttpHeaders.CONTENT_TYPE);

@@ -1,10 +1,12 @@
 package omnigraph.dataplane;
 
+import com.google.common.base.Suppliers;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import omnigraph.async.Engine;
 import omnigraph.async.cluster.ClusterOperations;
@@ -28,6 +30,9 @@ final class Pipeline {
     private final Routes serverRoutes = new Routes();
 
     private final Routes mcp;
+
+    /** Made at the first call, so that a server without Flight loads none of it. */
+    private final Supplier<Routes> flight = Suppliers.memoize(() -> new FlightRoutes(this).routes());
 
     private volatile boolean draining;
 
@@ -71,12 +76,17 @@ final class Pipeline {
     void handle(Exchange exchange) {
         String path = String.valueOf(exchange.request().path());
         boolean isAboutAGraph = path.startsWith(GRAPHS) && !path.equals(GraphListRoutes.DISCOVERY);
-        if (isPublic(path)) {
+        if (isPublic(path) && !exchange.isGrpc()) {
             exchange.inTurn(() -> probes.dispatch(path, exchange));
             return;
         }
         exchange.caller().authenticate();
         exchange.trail().sentBy(exchange.actor());
+        if (exchange.isGrpc()) {
+            Contract.checkGrpc(exchange.request().headers(), exchange.actor(), path.equals(FlightRoutes.PUT));
+            dispatch(flight.get(), path, exchange);
+            return;
+        }
         Contract.check(exchange.request(), exchange.actor());
         if (path.equals(McpRoute.PATH)) {
             dispatch(mcp, path, exchange);

@@ -6,6 +6,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import omnigraph.admission.Limit;
 import omnigraph.admission.Permit;
 import omnigraph.async.Chunks;
@@ -28,6 +29,7 @@ final class RequestBody {
     private @Nullable BodyReader reader;
     private @Nullable Permit permit;
     private byte @Nullable [] collected;
+    private @Nullable BodyStart peeked;
     private boolean continued;
     private boolean lingering;
 
@@ -60,21 +62,37 @@ final class RequestBody {
         body.start();
     }
 
+    /** Reads until {@code isEnough} has seen enough. {@code then} asks for the {@link #stream}, which starts at the first byte. */
+    void peek(Predicate<ByteBuffer> isEnough, Runnable then) {
+        var start = new BodyStart(exchange, isEnough, then);
+        reader = start;
+        peeked = start;
+        start.start();
+    }
+
     /** Read only as fast as it is requested. */
     Multi<ByteBuffer> stream() {
+        if (peeked != null && peeked.isWhole()) {
+            return peeked.pieces();
+        }
         var body = new StreamedBody(exchange);
         reader = body;
-        return Multi.createFrom().safePublisher(body);
+        Multi<ByteBuffer> rest = Multi.createFrom().safePublisher(body);
+        return peeked == null ? rest : peeked.pieces().onCompletion().switchTo(rest);
     }
 
     /** Whether the request's route could run once more. */
     boolean canBeAskedForAgain() {
-        return reader == null || collected != null || (reader instanceof StreamedBody body && body.isUntouched());
+        return reader == null
+                || reader instanceof BodyStart
+                || collected != null
+                || (reader instanceof StreamedBody body && body.isUntouched());
     }
 
     /** Frees what was kept for that, once an answer has begun. */
     void forget() {
         collected = null;
+        peeked = null;
     }
 
     /** Tells a client that asked first that its body is wanted. */
@@ -127,7 +145,7 @@ final class RequestBody {
         }
         return () -> {
             HttpServerResponse response = request.response();
-            if (response.ended() || response.closed()) {
+            if (exchange.isAnswered() || response.closed()) {
                 return;
             }
             if (sharesConnection) {
@@ -142,7 +160,7 @@ final class RequestBody {
     }
 
     State state() {
-        if (request.response().ended()) {
+        if (exchange.isAnswered()) {
             return lingering ? State.LINGERING : State.IDLE;
         }
         return reader == null ? State.WORKING : reader.state();

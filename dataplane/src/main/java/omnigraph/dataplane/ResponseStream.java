@@ -50,7 +50,7 @@ final class ResponseStream<T> implements MultiSubscriber<T> {
                 items.cancel();
                 throw failure;
             }
-            if (!response.ended()) {
+            if (!exchange.isAnswered()) {
                 inPieces = true;
                 written.onComplete(_ -> items.request(1), _ -> giveUp());
             }
@@ -66,7 +66,7 @@ final class ResponseStream<T> implements MultiSubscriber<T> {
     public void onCompletion() {
         exchange.onLoop(() -> {
             // A refusal may still be waiting for its turn.
-            if (!failed && !response.ended()) {
+            if (!failed && !exchange.isAnswered()) {
                 response.end();
             }
             // HTTP/1.0 has no chunks, so only closing marks the end.

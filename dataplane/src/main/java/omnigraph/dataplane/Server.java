@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import omnigraph.admission.Deadline;
 import omnigraph.admission.Limit;
@@ -26,7 +27,7 @@ import omnigraph.dataplane.monitor.Subject;
 import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
 
-/** Serves graphs over HTTP, with one event loop for each core. */
+/** Serves graphs over HTTP, and over Arrow Flight if that has a port, with one event loop for each core. */
 public final class Server implements AutoCloseable {
     /** How long an idle connection may bring one last request, after the port has closed. */
     private static final Duration LAST_CALL = Duration.ofSeconds(2);
@@ -37,15 +38,21 @@ public final class Server implements AutoCloseable {
     private final Lifecycle lifecycle;
     private final Monitor monitor = new Monitor();
     private final Entrance entrance;
+    private final List<Listener> http;
+
+    /** Empty unless Flight has a port. */
+    private final List<Listener> flight;
+
     private final List<Listener> listeners;
     private final Vertx vertx;
     private @Nullable Boolean stoppedCleanly;
 
     private Server(ServerConfig config, @Nullable Root root, int graphsToLoad) {
         InetAddress host = resolve(config.host());
-        var address = config.port() == 0
-                ? SocketAddress.sharedRandomPort(1, host.getHostAddress())
-                : SocketAddress.inetSocketAddress(config.port(), host.getHostAddress());
+        Integer flightPort = config.exposure().flightPort();
+        if (flightPort != null && flightPort != 0 && flightPort == config.port()) {
+            throw GraphException.invalidInput("Arrow Flight needs a port of its own, and HTTP has " + flightPort);
+        }
         int cores = Runtime.getRuntime().availableProcessors();
         credentials = config.credentials();
         engine = new Engine(config.limits());
@@ -59,11 +66,16 @@ public final class Server implements AutoCloseable {
                 // Else Vert.x makes a cache folder that a killed process leaves behind.
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         entrance = new Entrance(vertx, config, engine, lifecycle::handle);
-        listeners = Stream.generate(() -> new Listener(address, entrance::handle, entrance::newAuthenticator, engine)
-                        .securedBy(config.exposure().tls())
-                        .watchedBy(monitor))
+        http = listeners(config, address(host, config.port(), 1), entrance::handle)
                 .limit(cores)
                 .toList();
+        flight = flightPort == null
+                ? List.of()
+                : listeners(config, address(host, flightPort, 2), entrance::handleFlight)
+                        .map(Listener::forGrpc)
+                        .limit(cores)
+                        .toList();
+        listeners = Stream.concat(http.stream(), flight.stream()).toList();
     }
 
     /** Returns once the server is serving the configuration's graphs. */
@@ -93,18 +105,17 @@ public final class Server implements AutoCloseable {
         try {
             server.entrance.open();
             server.monitor.open(monitoring, server.subject(), server.vertx);
-            server.listeners.forEach(listener -> join(server.vertx.deployVerticle(listener)));
-            server.listeners.getFirst().watchCertificate();
+            server.bind(server.http, config.host(), config.port());
+            Integer flightPort = config.exposure().flightPort();
+            if (flightPort != null) {
+                server.bind(server.flight, config.host(), flightPort);
+            }
             if (server.store != null) {
                 server.store.start();
             }
             return server;
         } catch (RuntimeException failure) {
             server.release();
-            if (failure instanceof CompletionException && failure.getCause() instanceof IOException refusal) {
-                throw GraphException.invalidInput(
-                        "cannot listen on %s:%d: %s".formatted(config.host(), config.port(), refusal.getMessage()));
-            }
             throw failure;
         }
     }
@@ -115,7 +126,13 @@ public final class Server implements AutoCloseable {
     }
 
     public int port() {
-        return listeners.getFirst().port();
+        return http.getFirst().port();
+    }
+
+    public OptionalInt flightPort() {
+        return flight.isEmpty()
+                ? OptionalInt.empty()
+                : OptionalInt.of(flight.getFirst().port());
     }
 
     public OptionalInt metricsPort() {
@@ -174,6 +191,32 @@ public final class Server implements AutoCloseable {
             stoppedCleanly = clean;
         }
         return stoppedCleanly;
+    }
+
+    private Stream<Listener> listeners(ServerConfig config, SocketAddress address, Consumer<Exchange> handler) {
+        return Stream.generate(() -> new Listener(address, handler, entrance::newAuthenticator, engine)
+                .securedBy(config.exposure().tls())
+                .watchedBy(monitor));
+    }
+
+    /** Listeners that give the same {@code id} with port 0 share one free port. */
+    private static SocketAddress address(InetAddress host, int port, int id) {
+        return port == 0
+                ? SocketAddress.sharedRandomPort(id, host.getHostAddress())
+                : SocketAddress.inetSocketAddress(port, host.getHostAddress());
+    }
+
+    private void bind(List<Listener> ofOnePort, String host, int port) {
+        try {
+            ofOnePort.forEach(listener -> join(vertx.deployVerticle(listener)));
+        } catch (CompletionException failure) {
+            if (failure.getCause() instanceof IOException refusal) {
+                throw GraphException.invalidInput(
+                        "cannot listen on %s:%d: %s".formatted(host, port, refusal.getMessage()));
+            }
+            throw failure;
+        }
+        ofOnePort.getFirst().watchCertificate();
     }
 
     private Subject subject() {

@@ -101,7 +101,7 @@ class EveryBodyTest extends OwnedClusterFixture {
 
     private Client begin(Route route, String framing) throws IOException {
         String path = route.path().replace("{}", commit);
-        String query = path.endsWith("/blob") ? CELL : path.contains("/load/csv") ? "?type=Dock" : "";
+        String query = path.endsWith("/blob") ? CELL : path.matches(".*/load/(csv|arrow).*") ? "?type=Dock" : "";
         List<String> headers = new ArrayList<>(List.of(framing, EXPECT));
         if (path.endsWith(Contract.CONDITIONAL)) {
             headers.add("Omnigraph-If-Graph-Commit: " + commit);

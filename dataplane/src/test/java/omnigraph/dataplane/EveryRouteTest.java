@@ -45,6 +45,7 @@ class EveryRouteTest extends OwnedClusterFixture {
             Map.entry("/schema/plan", "{\"schema_source\": \"node\"}"),
             Map.entry("/schema/apply", "{\"schema_source\": \"node\"}"),
             Map.entry("/load/csv", "?type=Dock"),
+            Map.entry("/load/arrow", "?type=Dock"),
             Map.entry("/branches", "{\"name\": \"new\"}"),
             Map.entry("/branches/merge", "{\"source\": \"side\"}"),
             Map.entry("/branches/merge-base", "?source=side"),

@@ -147,6 +147,8 @@ class OpenApiTest extends OwnedClusterFixture {
         post("load", JsonObject.of("data", dock.replace('\'', '"')).encode());
         postBothWays("load/ndjson", "?mode=merge", dock + "\n{'edge':'Near','from':'a','to':'a'}");
         postBothWays("load/csv", "?type=Dock&header=true", "code\nb\n");
+        loadArrow("load/arrow");
+        loadArrow("load/arrow" + Contract.CONDITIONAL, "Omnigraph-If-Graph-Commit: " + head());
         postBothWays("mutate", "", put("main", 1));
         postBothWays("transaction", "", "{'query':'" + PUT + "','mutations':[{'params':{'c':'d'}}]}");
         postBothWays("queries/put", "", "{'params':{'c':'e'},'expect_mutation':true}");
@@ -277,6 +279,21 @@ class OpenApiTest extends OwnedClusterFixture {
     private void postBothWays(String path, String query, String body) throws IOException {
         post(path + query, body);
         call(200, "POST", path + Contract.CONDITIONAL + query, body, "Omnigraph-If-Graph-Commit: " + head());
+    }
+
+    private void loadArrow(String path, String... headers) throws IOException {
+        String target = "/graphs/bikes/" + path + "?type=Dock&rows=1";
+        byte[] stream = FlightUploadTest.docks("b");
+        String[] all = Stream.concat(Stream.of(headers), Stream.of("Content-Length: " + stream.length))
+                .toArray(String[]::new);
+        try (var client = new Client(server.port(), token)) {
+            checker.check(
+                    "POST",
+                    target,
+                    "binary",
+                    headers,
+                    client.sendHead("POST", target, all).send(stream).reply().ok());
+        }
     }
 
     private Object head() throws IOException {

@@ -78,16 +78,19 @@ public record HostedGraph(Graph graph, Gate gate, Engine engine, Succession succ
                 check(Access.of(actor, Action.READ, branch), blocking);
                 yield graph.snapshot(ReadTarget.branch(branch), blocking);
             }
-            case Target.Pinned(String commitId) -> {
-                // A call that may block could replay history, which a refusal must not cost.
-                if (blocking == Blocking.ALLOWED) {
-                    checkOnCommit(actor, Action.READ, commitId);
-                }
-                Snapshot snapshot = graph.snapshot(ReadTarget.commit(commitId), blocking);
-                checkOrHide(Access.of(actor, Action.READ, snapshot.commit().branch()), commitId, blocking);
-                yield snapshot;
-            }
+            case Target.Pinned(String commitId) -> atCommit(actor, Action.READ, commitId, blocking);
         };
+    }
+
+    /** The snapshot of a commit, if the branch that wrote it allows the action. */
+    public Snapshot atCommit(@Nullable String actor, Action action, String commitId, Blocking blocking) {
+        // A call that may block could replay history, which a refusal must not cost.
+        if (blocking == Blocking.ALLOWED) {
+            checkOnCommit(actor, action, commitId);
+        }
+        Snapshot snapshot = graph.snapshot(ReadTarget.commit(commitId), blocking);
+        checkOrHide(Access.of(actor, action, snapshot.commit().branch()), commitId, blocking);
+        return snapshot;
     }
 
     /** Judges an action by the branch that wrote the commit. One who may not is not told that it exists. Blocks. */

@@ -91,9 +91,6 @@ final class QueryRun {
     }
 
     private final class Pieces implements Chunks.Source<Chunk> {
-        /** The piece being sent, the socket's copy, and the buffer that it was written in. */
-        private static final int COPIES_OF_A_PIECE = 3;
-
         private final QueryControl control;
         private final Permit permit;
         private final Deadline startBy;
@@ -126,7 +123,7 @@ final class QueryRun {
             Chunk piece = result.next();
             if (!piece.last()) {
                 // What a slow client will keep alive. Nothing has been sent, so a refusal is still a clean one.
-                pieceBytes = (long) COPIES_OF_A_PIECE * piece.bytes().length + result.bufferBytes();
+                pieceBytes = result.bytesToSend(piece);
                 permit.resize(result.memoryBytes() + pieceBytes);
             }
             return piece;

@@ -25,9 +25,9 @@ public interface ResultWriter {
     /** What the query holds between pieces. */
     long memoryBytes();
 
-    /** What this writer holds besides, if that can be more than a piece. */
-    default long bufferBytes() {
-        return 0;
+    /** What pieces like this take besides: the one being sent, the socket's copy, and the buffer that it was written in. */
+    default long bytesToSend(Chunk piece) {
+        return 3L * piece.bytes().length;
     }
 
     /** For rows that are in memory anyway. */

@@ -83,12 +83,30 @@ final class AccessOptions {
     @Nullable
     String key;
 
+    @Option(
+            names = "--flight-port",
+            paramLabel = "PORT",
+            defaultValue = "${env:OMNIGRAPH_FLIGHT_PORT}",
+            description =
+                    "Also serve Arrow Flight, on this port of the same host. Default: OMNIGRAPH_FLIGHT_PORT, or not at all.")
+    @Nullable
+    String flightPort;
+
     Credentials credentials() {
         return Credentials.fromEnvironment(System.getenv(), unauthenticated, issuer());
     }
 
     Exposure exposure() {
-        return new Exposure(given(origins), given(hosts), tls());
+        return new Exposure(given(origins), given(hosts), tls(), flightPort());
+    }
+
+    private @Nullable Integer flightPort() {
+        String port = given(flightPort);
+        if (port != null && !port.matches("[0-9]{1,9}")) {
+            throw GraphException.invalidInput(
+                    "--flight-port and OMNIGRAPH_FLIGHT_PORT take a number, not '" + port + "'");
+        }
+        return port == null ? null : Integer.valueOf(port);
     }
 
     private @Nullable Tls tls() {

@@ -112,6 +112,10 @@ public record Service(
                     monitoring.metrics().getHostString(), server.metricsPort().orElseThrow());
             console.print("OMNIGRAPH_METRICS_ADDR=" + metrics);
         }
+        if (server.flightPort().isPresent()) {
+            console.print("OMNIGRAPH_FLIGHT_ADDR="
+                    + address.withPort(server.flightPort().orElseThrow()));
+        }
         Address bound = address.withPort(server.port());
         List<String> lines = opened.greeting.apply(exposure.scheme() + "://" + bound);
         console.print("OMNIGRAPH_LISTEN_ADDR=" + bound);

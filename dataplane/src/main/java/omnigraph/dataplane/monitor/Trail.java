@@ -38,6 +38,7 @@ public final class Trail {
     long nanos;
 
     private long startedAt;
+    private boolean isWhole;
     private @Nullable Problem problem;
 
     Trail(HttpServerRequest request, CharSequence id, List<Observer> observers) {
@@ -69,6 +70,16 @@ public final class Trail {
         isCall = true;
     }
 
+    /** For a gRPC call, whose path names the work and whose body the graph. */
+    public void markGrpc() {
+        isCall = true;
+    }
+
+    /** For a response that is about to end without saying so. */
+    public void markWhole() {
+        isWhole = true;
+    }
+
     public void failed(Problem failure) {
         problem = failure;
     }
@@ -82,7 +93,7 @@ public final class Trail {
         if (problem != null && (isCall || !response.ended())) {
             status = problem.status();
         } else {
-            status = response.ended() ? response.getStatusCode() : CLIENT_LEFT;
+            status = isWhole || response.ended() ? response.getStatusCode() : CLIENT_LEFT;
         }
         nanos = System.nanoTime() - startedAt;
         observers.forEach(observer -> observer.ended(this));
@@ -94,7 +105,7 @@ public final class Trail {
         entry = actor == null ? entry : entry.addKeyValue("actor", actor);
         entry = span == null ? entry : entry.addKeyValue("trace_id", span.traceId());
         entry = entry.addKeyValue("method", request.method().name()).addKeyValue("path", path());
-        entry = isCall ? entry.addKeyValue("route", route) : entry;
+        entry = isCall && route != null ? entry.addKeyValue("route", route) : entry;
         return isCall && graph != null ? entry.addKeyValue("graph", graph) : entry;
     }
 

@@ -41,6 +41,7 @@ components:
     base: {name: from, in: query, schema: *text, description: Creates a missing branch from this one.}
     mode: {name: mode, in: query, schema: &mode {enum: [append, insert, merge, replace, upsert, overwrite], default: merge}}
     rowType: {name: type, in: query, required: true, schema: *text, description: 'NAME, node:NAME or edge:NAME.'}
+    rows: {name: rows, in: query, schema: {type: integer, minimum: 0}, description: The load fails unless it has exactly so many.}
     delimiter: {name: delimiter, in: query, schema: *text, description: One character or the word tab.}
     columns: {name: columns, in: query, schema: *text, description: Names with commas between.}
     header: {name: header, in: query, schema: *flag, description: By default true unless columns is given.}

@@ -127,6 +127,16 @@ paths:
       requestBody: {required: true, content: {text/csv: *stream, text/tab-separated-values: *stream}}
       responses: !answers LoadReceipt
   /graphs/{graph}/load/csv/if-graph-commit: {parameters: *conditional, post: *csv}
+  /graphs/{graph}/load/arrow:
+    parameters: *graph
+    post: &batches
+      operationId: loadArrow
+      errors: [424]
+      summary: Load an Arrow IPC stream
+      parameters: !params [rowType, rows, branch, base, mode, key]
+      requestBody: {required: true, content: {application/vnd.apache.arrow.stream: *arrow}}
+      responses: !answers LoadReceipt
+  /graphs/{graph}/load/arrow/if-graph-commit: {parameters: *conditional, post: *batches}
   /graphs/{graph}/export:
     parameters: *graph
     post:

@@ -2,6 +2,7 @@ package omnigraph.async.arrow;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -80,8 +81,9 @@ public final class ResultArrow implements ResultWriter {
     }
 
     @Override
-    public long bufferBytes() {
-        return joined == null ? 0 : Stream.of(joined).mapToLong(Column::bytes).sum();
+    public long bytesToSend(Chunk piece) {
+        return ResultWriter.super.bytesToSend(piece)
+                + Stream.of(requireNonNull(joined)).mapToLong(Column::bytes).sum();
     }
 
     private Column[] emptyColumns() {

@@ -5,6 +5,7 @@ import java.util.List;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.type.Values;
 import omnigraph.graph.load.LoadFormat;
+import omnigraph.graph.load.TypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,16 +28,10 @@ public record CsvOptions(
         if (!hasHeader && names.isEmpty()) {
             throw GraphException.invalidInput("a file without a header needs its columns listed");
         }
-        LoadFormat.Kind kind = kind();
-        String name = kind == null ? type : type.substring(type.indexOf(':') + 1);
-        return new LoadFormat.Csv(name, kind, delimiter == null ? null : character(delimiter), hasHeader, names);
-    }
 
-    private LoadFormat.@Nullable Kind kind() {
-        if (type.startsWith("node:")) {
-            return LoadFormat.Kind.NODE;
-        }
-        return type.startsWith("edge:") ? LoadFormat.Kind.EDGE : null;
+        TypeName named = TypeName.parse(type);
+        return new LoadFormat.Csv(
+                named.name(), named.kind(), delimiter == null ? null : character(delimiter), hasHeader, names);
     }
 
     /** A tab is hard to type in a shell or a URL. */

@@ -32,6 +32,15 @@ public record Problem(
         return Verdict.of(code).status();
     }
 
+    public GrpcStatus grpcStatus() {
+        return GrpcStatus.of(Verdict.of(code));
+    }
+
+    /** The {@code code} of the error body. */
+    public String word() {
+        return Verdict.of(code).code();
+    }
+
     public int exitCode() {
         return partial ? Verdict.EFFECTS_UNKNOWN : Verdict.of(code).exitCode();
     }

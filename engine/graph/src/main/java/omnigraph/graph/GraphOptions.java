@@ -218,11 +218,11 @@ public final class GraphOptions implements Cloneable {
         return recordMaxBytes;
     }
 
-    ExternalBlobs externalBlobs() {
+    public ExternalBlobs externalBlobs() {
         return new ExternalBlobs(allowedBases, sourceMaxBytes, sourceIdleTimeout);
     }
 
-    WriteLimits writes() {
+    public WriteLimits writes() {
         return new WriteLimits(overlayBytes, writeMaxBytes, mutationTimeout);
     }
 

@@ -33,9 +33,8 @@ record Loads(Writes writes, BlobStore blobs, GraphOptions settings) {
             LoadFormat format,
             InputStream input,
             Function<Write<LoadResult>, LoadResult> commit) {
-        Staging staging = new Staging(
-                writes.latest().head(options.branch()), blobs.newPack(), settings.writes(), settings.embedder());
-        staging.read(input, format, mode, settings.recordMaxBytes(), settings.externalBlobs());
+        Staging staging = new Staging(writes.latest().head(options.branch()), blobs.newPack(), format, settings);
+        staging.read(input, mode);
         return new Load(options, mode, staging, settings.writes(), writes::latest).commit(commit);
     }
 

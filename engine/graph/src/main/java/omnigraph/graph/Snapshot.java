@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import omnigraph.compiler.catalog.Catalog;
+import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.compiler.ir.Query;
 import omnigraph.compiler.ir.Setting;
@@ -24,6 +25,8 @@ import omnigraph.graph.embed.TextVectors;
 import omnigraph.graph.exec.PreparedRead;
 import omnigraph.graph.exec.QueryControl;
 import omnigraph.graph.export.Export;
+import omnigraph.graph.export.TableScan;
+import omnigraph.graph.load.TypeName;
 import omnigraph.graph.maintain.DatasetInfo;
 import omnigraph.graph.reclaim.HeldHead;
 import omnigraph.graph.reclaim.Lease;
@@ -147,6 +150,12 @@ public final class Snapshot {
             lease.close();
             throw failure;
         }
+    }
+
+    /** The entities of one type, in no promised order, with these columns or else all. Pin the snapshot for a long one. */
+    public Rows scan(TypeName name, List<String> columns) {
+        EntityType type = name.in(catalog());
+        return TableScan.of(type, columns, () -> head().table(type, Blocking.ALLOWED));
     }
 
     /** How this {@code .pg} text differs from the schema. It looks at no rows. */

@@ -21,16 +21,39 @@ public final class Programs {
 
     /** Without the program the test is skipped, or fails if the variable {@code CI} is set. */
     public static Path require(String name) {
-        return find(name).orElseGet(() -> {
-            String missing = name + " is not on the PATH; .ci/run installs it";
-            if (!System.getenv().getOrDefault("CI", "").isEmpty()) {
-                throw new AssertionError(missing);
-            }
-            if (REPORTED.add(name)) {
-                report(name);
-            }
-            return abort(missing);
-        });
+        return find(name).orElseGet(() -> missing(name));
+    }
+
+    /** The same for a {@code python3} that can import this module. */
+    public static Path requirePython(String module) {
+        return find("python3")
+                .filter(python -> imports(python, module))
+                .orElseGet(() -> missing("python3 with " + module));
+    }
+
+    private static boolean imports(Path python, String module) {
+        try {
+            return new ProcessBuilder(python.toString(), "-c", "import " + module)
+                            .redirectError(ProcessBuilder.Redirect.DISCARD)
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue()
+                    == 0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Path missing(String name) {
+        String missing = name + " is not on the PATH; .ci/run installs it";
+        if (!System.getenv().getOrDefault("CI", "").isEmpty()) {
+            throw new AssertionError(missing);
+        }
+        if (REPORTED.add(name)) {
+            report(name);
+        }
+        return abort(missing);
     }
 
     /** Leaves the name where bin/test looks when the run is over. */

@@ -7,9 +7,6 @@ import omnigraph.graph.result.RowBatch;
 import omnigraph.graph.result.Rows;
 import omnigraph.planner.Costs;
 import omnigraph.storage.column.Column;
-import omnigraph.storage.column.ObjectColumn;
-import omnigraph.storage.column.TextColumn;
-import omnigraph.storage.column.VectorColumn;
 import org.jspecify.annotations.Nullable;
 
 /** The end of a read: copies the returned values out of the rows that the plan found. */
@@ -75,13 +72,7 @@ final class Projection implements Rows.Source {
     private long bytesOfRow(int row) {
         long bytes = 0;
         for (View view : views) {
-            if (view.column() instanceof TextColumn text) {
-                bytes += text.end(view.at(row)) - text.start(view.at(row));
-            } else if (view.column() instanceof VectorColumn vectors) {
-                bytes += (long) Float.BYTES * vectors.dimension();
-            } else if (view.column() instanceof ObjectColumn) {
-                bytes += ObjectColumn.bytesOf(view.get(row));
-            }
+            bytes += RowBatch.variableBytes(view.column(), view.at(row));
         }
         return bytes;
     }

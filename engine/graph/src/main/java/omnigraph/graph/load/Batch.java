@@ -43,9 +43,9 @@ final class Batch {
     }
 
     /** The records by type. Throws instead if one was refused. */
-    Collection<ParsedRows> rows(long linesBefore) {
+    Collection<ParsedRows> rows(String unit, long linesBefore) {
         if (failure != null) {
-            throw failure.at("line " + (linesBefore + lastLine));
+            throw failure.at(unit + " " + (linesBefore + lastLine));
         }
         return builders.values().stream().map(RowBuilder::rows).toList();
     }

@@ -11,9 +11,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
-import omnigraph.compiler.error.GraphException;
-import omnigraph.compiler.error.Suggestions;
-import omnigraph.compiler.type.Values;
 import omnigraph.graph.state.Head;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +70,7 @@ final class CsvFileReader {
             // A row takes a cell in every column of its type, however few of them the file has.
             int share = Math.ceilDiv(type.columns().size(), 4 * columns.width());
             Input.Chunk chunk = take(Input.CHUNK_BYTES / share);
-            pipeline.parse(chunk, input.isExhausted(), batch -> {
+            pipeline.parse(chunk.length(), input.isExhausted(), batch -> {
                 RowBuilder builder = batch.builder(type);
                 new CsvRows(chunk, separator, recordMaxBytes).readInto(batch, row -> columns.add(row, builder));
             });
@@ -181,22 +178,6 @@ final class CsvFileReader {
     }
 
     private static EntityType type(LoadFormat.Csv format, Catalog catalog) {
-        EntityType node = format.kind() == LoadFormat.Kind.EDGE ? null : catalog.node(format.type());
-        EntityType edge = format.kind() == LoadFormat.Kind.NODE ? null : catalog.edge(format.type());
-        String name = Values.describe(format.type());
-        if (node != null && edge != null && edge.name().equals(node.name())) {
-            throw GraphException.invalidInput(
-                    "%s is both a node type and an edge type; say which kind to load, as in node:%s"
-                            .formatted(name, node.name()));
-        }
-        EntityType type = node == null ? edge : node;
-        if (type == null) {
-            String kind = format.kind() == null ? "" : format.kind() == LoadFormat.Kind.NODE ? "node " : "edge ";
-            String closest = Suggestions.didYouMean(
-                    format.type(), catalog.types().stream().map(EntityType::name));
-            throw GraphException.invalidInput(
-                    "there is no %stype %s%s".formatted(kind, name, closest == null ? "" : "; " + closest));
-        }
-        return type;
+        return new TypeName(format.type(), format.kind()).in(catalog);
     }
 }

@@ -1,9 +1,14 @@
 package omnigraph.graph.load;
 
+import static omnigraph.graph.load.ColumnNames.NOWHERE;
+import static omnigraph.graph.load.ColumnNames.SOURCE;
+import static omnigraph.graph.load.ColumnNames.TARGET;
+import static omnigraph.graph.load.ColumnNames.find;
+import static omnigraph.graph.load.ColumnNames.require;
+
 import com.google.common.base.CharMatcher;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.catalog.EntityType.EdgeType;
@@ -18,17 +23,10 @@ import omnigraph.graph.table.Table;
 
 /** Which column of its type each field of a CSV row goes to. */
 final class CsvLayout {
-    private static final int NOWHERE = -1;
     private static final int SKIPPED = -2;
-
-    /** What a file calls the system columns, in their order. A declared property of the same name comes first. */
-    private static final List<String> SYSTEM_NAMES = List.of("id", "from", "to");
 
     private static final String HEADER_FIRST = "; the first row must be the header, with no title above it";
     private static final String HOW_TO_SKIP = "; to leave a column out, list the columns with _ in its place";
-
-    private static final int SOURCE = 1;
-    private static final int TARGET = 2;
 
     private final EntityType type;
     private final List<String> header;
@@ -44,24 +42,14 @@ final class CsvLayout {
         this.padded = header.size() > 1
                 && !header.getFirst().startsWith(" ")
                 && header.stream().skip(1).allMatch(name -> name.startsWith(" "));
-        boolean[] taken = new boolean[type.columns().size()];
         for (int position : positions) {
-            if (position == NOWHERE || position == SKIPPED) {
-                continue;
-            }
-            Property column = type.columns().get(position);
-            if (taken[position]) {
-                throw GraphException.invalidInput("two columns give '%s'".formatted(name(type, position)));
-            }
-            if (!column.type().isComparable()) {
+            Property column = position < 0 ? null : type.columns().get(position);
+            if (column != null && !column.type().isComparable()) {
                 throw GraphException.invalidInput("CSV cannot hold %s.%s, which is %s; load it as JSONL"
                         .formatted(type.name(), column.name(), column.type()));
             }
-            taken[position] = true;
         }
-        if (type instanceof EdgeType && !(taken[SOURCE] && taken[TARGET])) {
-            throw GraphException.invalidInput("an edge needs the columns from and to");
-        }
+        ColumnNames.checkLoadable(type, positions);
     }
 
     /** {@code header} is empty if the file has none. Its names are not used. */
@@ -177,42 +165,6 @@ final class CsvLayout {
         return CharMatcher.anyOf(CsvFileReader.USUAL_DELIMITERS).matchesAnyOf(unknownName)
                 ? "; check the delimiter, and remove any title above the header"
                 : HEADER_FIRST;
-    }
-
-    private static int require(EntityType type, String name, String advice) {
-        int position = find(type, name);
-        if (position == NOWHERE) {
-            List<String> known = IntStream.range(0, type.columns().size())
-                    .mapToObj(i -> name(type, i))
-                    .toList();
-            throw GraphException.invalidInput("%s has no property %s (it takes %s)%s"
-                    .formatted(type.name(), Values.describe(name), String.join(", ", known), advice));
-        }
-        return position;
-    }
-
-    /** By the exact name, or else by the only one that differs just in case, spaces, hyphens and underscores. */
-    private static int find(EntityType type, String name) {
-        Property exact = type.column(name.strip());
-        if (exact != null) {
-            return type.position(exact);
-        }
-        String wanted = plain(name);
-        int[] alike = IntStream.range(0, type.columns().size())
-                .filter(position -> plain(name(type, position)).equals(wanted))
-                .toArray();
-        return alike.length == 1 ? alike[0] : NOWHERE;
-    }
-
-    private static String name(EntityType type, int position) {
-        Property column = type.columns().get(position);
-        return column.isSystem() && type.column(SYSTEM_NAMES.get(position)) == null
-                ? SYSTEM_NAMES.get(position)
-                : column.name();
-    }
-
-    private static String plain(String name) {
-        return name.replaceAll("[\\h\\v_-]", "").toLowerCase(Locale.ROOT);
     }
 
     private static boolean contains(int[] positions, int wanted) {

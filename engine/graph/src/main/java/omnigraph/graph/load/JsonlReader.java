@@ -28,7 +28,7 @@ record JsonlReader(Catalog catalog, BlobIntake blobs, boolean allowsExternal, lo
             } else if (mayFetch) {
                 pipeline.parseHere(batch -> parse(chunk, batch));
             } else {
-                pipeline.parse(chunk, input.isExhausted(), batch -> parse(chunk, batch));
+                pipeline.parse(chunk.length(), input.isExhausted(), batch -> parse(chunk, batch));
             }
         }
     }

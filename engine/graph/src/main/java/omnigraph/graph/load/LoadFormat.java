@@ -16,6 +16,9 @@ public sealed interface LoadFormat {
     /** Fails if it names a type or a column that the schema does not have. */
     void checkAgainst(Catalog catalog);
 
+    /** What an error counts to say where it is. */
+    String unit();
+
     enum Kind {
         NODE,
         EDGE
@@ -23,6 +26,11 @@ public sealed interface LoadFormat {
 
     /** JSON objects, each of which names its type. */
     record Jsonl() implements LoadFormat {
+        @Override
+        public String unit() {
+            return "line";
+        }
+
         @Override
         public String identity() {
             return "jsonl";
@@ -77,6 +85,11 @@ public sealed interface LoadFormat {
         }
 
         @Override
+        public String unit() {
+            return "line";
+        }
+
+        @Override
         public String identity() {
             return "csv type=%s kind=%s delimiter=%s header=%s columns=%s"
                     .formatted(
@@ -87,6 +100,28 @@ public sealed interface LoadFormat {
                             String.join(
                                     ",",
                                     columns.stream().map(JsonStrings::quote).toList()));
+        }
+    }
+
+    /**
+     * An Arrow IPC stream with the rows of one type, whose columns are matched by name.
+     *
+     * @param rows if not null, the load fails unless it has exactly so many
+     */
+    record Arrow(TypeName type, @Nullable Long rows) implements LoadFormat {
+        @Override
+        public void checkAgainst(Catalog catalog) {
+            type.in(catalog);
+        }
+
+        @Override
+        public String unit() {
+            return "row";
+        }
+
+        @Override
+        public String identity() {
+            return "arrow type=%s kind=%s rows=%s".formatted(JsonStrings.quote(type.name()), type.kind(), rows);
         }
     }
 }

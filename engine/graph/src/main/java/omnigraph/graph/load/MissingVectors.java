@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MissingVectors implements AutoCloseable {
     private final Embedder embedder;
+    private final String unit;
 
     /** Takes records, and the number of lines before their batch. */
     private final ObjIntConsumer<ParsedRows> sink;
@@ -28,7 +29,8 @@ final class MissingVectors implements AutoCloseable {
 
     private record Slice(CompletableFuture<ParsedRows> filled, int linesBefore) {}
 
-    MissingVectors(Embedder embedder, ObjIntConsumer<ParsedRows> sink) {
+    MissingVectors(Embedder embedder, String unit, ObjIntConsumer<ParsedRows> sink) {
+        this.unit = unit;
         this.embedder = embedder;
         this.sink = sink;
     }
@@ -82,7 +84,7 @@ final class MissingVectors implements AutoCloseable {
         } catch (GraphException failure) {
             int first = linesBefore + rows.lines().getInt(0);
             int last = linesBefore + rows.lines().getInt(rows.size() - 1);
-            throw failure.at(first == last ? "line " + first : "lines %d to %d".formatted(first, last));
+            throw failure.at(first == last ? unit + " " + first : "%ss %d to %d".formatted(unit, first, last));
         }
     }
 

@@ -38,15 +38,15 @@ final class Pipeline implements AutoCloseable {
         this.sink = sink;
     }
 
-    /** The last chunk is parsed by the caller, so that a small load needs no other thread. */
-    void parse(Input.Chunk chunk, boolean last, Consumer<Batch> parser) {
-        if (last) {
+    /** A load has one chunk parsed {@code here}, by its own thread, so that a small one needs no other. */
+    void parse(long inputBytes, boolean here, Consumer<Batch> parser) {
+        if (here) {
             parseHere(parser);
             return;
         }
         Batch batch = newBatch();
         // A chunk is short only if its type is wide, and then its batch is as large as any.
-        long bytes = Math.max(chunk.length(), Input.CHUNK_BYTES);
+        long bytes = Math.max(inputBytes, Input.CHUNK_BYTES);
         pending.add(new Parsing(batch, bytes, CompletableFuture.runAsync(() -> parser.accept(batch), PARSERS)));
         readAhead.addAndGet(bytes);
         while (!pending.isEmpty() && (pending.element().done.isDone() || isTooFarAhead(bytes))) {

@@ -43,8 +43,8 @@ final class Placement {
     void checkIdsAreDistinct() {
         int record = joinedWith(records).firstOutside(0, 1);
         if (record != Table.NO_ROW) {
-            throw GraphException.invalidInput("%s %s is also on line %d"
-                            .formatted(type().name(), Values.describe(id(record)), staged.line(record)))
+            throw GraphException.invalidInput("%s %s is also on %s"
+                            .formatted(type().name(), Values.describe(id(record)), staged.place(record)))
                     .at(place(RowRules.twin(records.probe(), Table.BY_ID, record)));
         }
     }
@@ -126,7 +126,7 @@ final class Placement {
     }
 
     private String place(int record) {
-        return "line " + staged.line(record);
+        return staged.place(record);
     }
 
     private GraphException conflict(int record) {

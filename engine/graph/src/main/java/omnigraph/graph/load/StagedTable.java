@@ -9,13 +9,15 @@ import org.roaringbitmap.RoaringBitmap;
 /** The records of one type in a load, numbered from 0 in the order of the input. */
 final class StagedTable {
     private final RowBuffer rows;
+    private final String unit;
     private final LineNumbers lines = new LineNumbers();
     private final RoaringBitmap chosenIds = new RoaringBitmap();
 
     /** By column position. */
     private final RoaringBitmap[] gaveNull;
 
-    StagedTable(RowBuffer rows) {
+    StagedTable(RowBuffer rows, String unit) {
+        this.unit = unit;
         this.rows = rows;
         gaveNull = new RoaringBitmap[rows.type().columns().size()];
         Arrays.setAll(gaveNull, _ -> new RoaringBitmap());
@@ -51,8 +53,9 @@ final class StagedTable {
         return chosenIds;
     }
 
-    int line(int record) {
-        return lines.of(record);
+    /** Where the record is in the input. */
+    String place(int record) {
+        return unit + " " + lines.of(record);
     }
 
     /** In an upsert, whether the record set this column to null rather than leave it out. */

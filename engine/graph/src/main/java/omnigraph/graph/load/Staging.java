@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import omnigraph.compiler.catalog.Catalog;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.graph.GraphOptions;
 import omnigraph.graph.embed.Embedder;
 import omnigraph.graph.external.ExternalBlobs;
 import omnigraph.graph.state.Head;
@@ -28,6 +29,8 @@ public final class Staging {
     private final BlobPack blobs;
     private final WriteLimits limits;
     private final Embedder embedder;
+    private final LoadFormat format;
+    private final GraphOptions settings;
 
     /** By type id. */
     private final Map<Integer, StagedTable> tables = new LinkedHashMap<>();
@@ -38,26 +41,33 @@ public final class Staging {
     /** The one whose file may still be on its way to the store. */
     private @Nullable RowBuffer writing;
 
-    public Staging(Head head, BlobPack blobs, WriteLimits limits, Embedder embedder) {
-        this.embedder = embedder;
+    public Staging(Head head, BlobPack blobs, LoadFormat format, GraphOptions settings) {
+        this.format = format;
+        this.settings = settings;
+        this.embedder = settings.embedder();
         this.head = head;
         this.blobs = blobs;
-        this.limits = limits;
+        this.limits = settings.writes();
     }
 
     /** Leaves nothing behind if it fails. */
-    public void read(InputStream source, LoadFormat format, LoadMode mode, long recordMaxBytes, ExternalBlobs sources) {
+    public void read(InputStream source, LoadMode mode) {
+        ExternalBlobs sources = settings.externalBlobs();
+        long recordMaxBytes = settings.recordMaxBytes();
         var intake =
                 new BlobIntake(blobs, mode == LoadMode.OVERWRITE ? sources::refer : uri -> sources.copy(uri, blobs));
         var omissions = new Omissions(mode == LoadMode.UPSERT, embedder.isConfigured());
-        try (var vectors = new MissingVectors(embedder, this::stage);
+        try (var vectors = new MissingVectors(embedder, format.unit(), this::stage);
                 Pipeline pipeline = new Pipeline(omissions, batch -> add(batch, vectors))) {
             format.checkAgainst(catalog());
-            Input input = new Input(source);
             switch (format) {
                 case LoadFormat.Jsonl _ ->
-                    new JsonlReader(catalog(), intake, sources.areAllowed(), recordMaxBytes).read(input, pipeline);
-                case LoadFormat.Csv csv -> new CsvFileReader(csv, head, recordMaxBytes, input, pipeline).read();
+                    new JsonlReader(catalog(), intake, sources.areAllowed(), recordMaxBytes)
+                            .read(new Input(source), pipeline);
+                case LoadFormat.Csv csv ->
+                    new CsvFileReader(csv, head, recordMaxBytes, new Input(source), pipeline).read();
+                case LoadFormat.Arrow arrow ->
+                    new ArrowBatches(arrow, arrow.type().in(catalog()), source, intake, settings, pipeline).read(mode);
             }
             pipeline.drain();
             vectors.drain();
@@ -100,7 +110,7 @@ public final class Staging {
         if (lastLine > Integer.MAX_VALUE) {
             throw GraphException.limitExceeded("load_max_lines", Integer.MAX_VALUE, lastLine);
         }
-        for (ParsedRows rows : batch.rows(linesBefore)) {
+        for (ParsedRows rows : batch.rows(format.unit(), linesBefore)) {
             if (rows.size() > 0) {
                 vectors.add(rows, (int) linesBefore);
             }
@@ -150,7 +160,7 @@ public final class Staging {
 
     private StagedTable staged(EntityType type) {
         return tables.computeIfAbsent(
-                type.id(), _ -> new StagedTable(new RowBuffer(type, files(), limits.overlayBytes())));
+                type.id(), _ -> new StagedTable(new RowBuffer(type, files(), limits.overlayBytes()), format.unit()));
     }
 
     private long recount() {

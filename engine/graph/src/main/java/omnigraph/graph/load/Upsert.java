@@ -99,7 +99,7 @@ final class Upsert {
                     row[position] = entity.apply(position);
                 } else if (!columns.get(position).nullable()) {
                     throw ValueRules.missing(records.type(), columns.get(position))
-                            .at("line " + staged.line(record));
+                            .at(staged.place(record));
                 }
             }
             if (row[position] == null && !columns.get(position).nullable()) {
@@ -147,6 +147,6 @@ final class Upsert {
         return new GraphException(
                         ErrorCode.CONSTRAINT_VIOLATED,
                         "%s.%s is required, since %s to take it from".formatted(type, column.name(), which))
-                .at("line " + staged.line(record));
+                .at(staged.place(record));
     }
 }
