@@ -160,6 +160,33 @@ class EmbeddingRoutesTest extends ClusterServerFixture {
         }
     }
 
+    @Test
+    void oneActorCannotTakeEveryPlaceToWait() throws IOException, InterruptedException {
+        server = serve(GraphOptions.defaults()
+                .withEmbedders(new Embedders(Map.of(
+                        "OMNIGRAPH_EMBED_ALLOW",
+                        "EMBED_KEY=" + provider.url(),
+                        "OMNIGRAPH_EMBED_WAITING_MAX",
+                        "2",
+                        "EMBED_KEY",
+                        KEY))));
+        provider.stall();
+        List<Client> waiting = new ArrayList<>();
+        for (String actor : List.of("user", "owner")) {
+            waiting.add(as(actor).sendPost(EAST + "query", CLOSEST.formatted("Pier")));
+            waiting.add(as(actor).sendPost(EAST + "queries/add", add(actor)));
+            provider.awaitCalls(2);
+            String problem = "its whole share of embed_waiting_max";
+            as(actor).post(EAST + "query", CLOSEST.formatted("Mill")).refused(429, "too_many_requests", problem);
+            as(actor).post(EAST + "queries/add", add("Mill")).refused(429, "too_many_requests", problem);
+        }
+        provider.resume();
+        for (Client client : waiting) {
+            client.reply().ok();
+        }
+        as("user").post(EAST + "query", CLOSEST.formatted("Mill")).ok();
+    }
+
     private void deploy(String url, String variable) throws IOException {
         write(
                 "cluster.yaml",

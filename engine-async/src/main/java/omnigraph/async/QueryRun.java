@@ -49,7 +49,7 @@ final class QueryRun {
                                 host.engine().admission().reads(),
                                 actor,
                                 request.statement().bytes(),
-                                () -> Uni.createFrom().completionStage(vectors.fetch()))
+                                () -> Uni.createFrom().completionStage(vectors.fetch(actor)))
                         .onItem()
                         .transformToMulti(_ -> rows));
     }

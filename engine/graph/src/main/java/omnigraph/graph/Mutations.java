@@ -66,7 +66,7 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
                 first,
                 batch.vectors()::caused,
                 () -> new Postponed<>(
-                        batch.vectors().fetch(),
+                        batch.vectors().fetch(options.actor()),
                         failure -> failure == null
                                 ? submit(options, batch, begun, shape)
                                 : refuse(options, batch, failure, shape)));

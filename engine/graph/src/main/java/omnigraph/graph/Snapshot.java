@@ -98,7 +98,7 @@ public final class Snapshot {
                 throw failure;
             }
             control.blocking().check();
-            return query(request, control, Background.await(vectors.fetch()));
+            return query(request, control, Background.await(vectors.fetch(null)));
         }
     }
 

@@ -7,7 +7,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import omnigraph.compiler.catalog.Annotation;
@@ -40,14 +39,14 @@ public final class Embedder {
 
     private final @Nullable Provider provider;
     private final Model model;
-    private final Semaphore waitingQueries;
-    private final Semaphore waitingMutations;
+    private final Waiting waitingQueries;
+    private final Waiting waitingMutations;
 
     private Embedder(@Nullable Provider provider, Model model, CallLimits limits) {
         this.provider = provider;
         this.model = model;
-        waitingQueries = new Semaphore(limits.waiting());
-        waitingMutations = new Semaphore(limits.waiting());
+        waitingQueries = new Waiting(limits.waiting());
+        waitingMutations = new Waiting(limits.waiting());
     }
 
     /** {@code key} is null for a server that wants none. */
@@ -124,18 +123,18 @@ public final class Embedder {
     }
 
     /** Runs a request's calls on a virtual thread, or refuses at once if too many wait. Cancelling interrupts them. */
-    <T> CompletableFuture<T> start(Purpose purpose, Supplier<T> calls) {
-        Semaphore places = purpose == Purpose.QUERY ? waitingQueries : waitingMutations;
-        if (!places.tryAcquire()) {
-            return CompletableFuture.failedFuture(new GraphException(
-                    ErrorCode.OVERLOADED,
-                    "embed_waiting_max requests are waiting for the embedding provider; retry shortly"));
+    <T> CompletableFuture<T> start(Purpose purpose, @Nullable String actor, Supplier<T> calls) {
+        Waiting places = purpose == Purpose.QUERY ? waitingQueries : waitingMutations;
+        try {
+            places.enter(actor);
+        } catch (GraphException refusal) {
+            return CompletableFuture.failedFuture(refusal);
         }
         return inBackground(() -> {
             try {
                 return calls.get();
             } finally {
-                places.release();
+                places.leave(actor);
             }
         });
     }

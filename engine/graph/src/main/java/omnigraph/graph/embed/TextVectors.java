@@ -86,11 +86,11 @@ public final class TextVectors {
     }
 
     /** Embeds what is missing. Never blocks, and cancelling the result ends the calls. */
-    public CompletableFuture<TextVectors> fetch() {
+    public CompletableFuture<TextVectors> fetch(@Nullable String actor) {
         Map<Integer, List<Wanted>> byDimension = missing.keySet().stream().collect(groupingBy(Wanted::dimension));
         missing = Map.of();
         missingBytes = 0;
-        return embedder.start(purpose, () -> {
+        return embedder.start(purpose, actor, () -> {
             Map<Wanted, float[]> all = new HashMap<>(known);
             byDimension.forEach((dimension, wanted) -> {
                 var vectors = embedder.embed(wanted.stream().map(Wanted::text).toList(), dimension, purpose)

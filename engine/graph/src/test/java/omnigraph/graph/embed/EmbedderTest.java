@@ -190,12 +190,13 @@ class EmbedderTest {
         Embedder embedder = provider.embedder("openai", narrow);
         provider.stall();
         List<CompletableFuture<List<float[]>>> waiting = IntStream.range(0, 5)
-                .mapToObj(_ -> embedder.start(DOCUMENT, () -> embedder.embed(TWO, 2, DOCUMENT)))
+                .mapToObj(_ -> embedder.start(DOCUMENT, null, () -> embedder.embed(TWO, 2, DOCUMENT)))
                 .toList();
         provider.awaitCalls(2);
-        assertThatThrownBy(embedder.start(DOCUMENT, () -> 0)::join).hasMessageContaining("embed_waiting_max");
+        assertThatThrownBy(embedder.start(DOCUMENT, null, () -> 0)::join).hasMessageContaining("embed_waiting_max");
         provider.answerNext(TestProvider::asDocumented);
-        assertThat(embedder.start(QUERY, () -> embedder.embed(TWO, 2, QUERY)).join())
+        assertThat(embedder.start(QUERY, null, () -> embedder.embed(TWO, 2, QUERY))
+                        .join())
                 .hasSize(2);
         provider.resume();
         waiting.forEach(vectors -> assertThat(vectors.join()).hasSize(2));
