@@ -18,5 +18,12 @@
       <artifactId>omnigraph-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the proxy that delays a store. -->
+    <dependency>
+      <groupId>omnigraph</groupId>
+      <artifactId>omnigraph-storage</artifactId>
+      <type>test-jar</type>
+      <scope>compile</scope>
+    </dependency>
   </dependencies>
 </project>

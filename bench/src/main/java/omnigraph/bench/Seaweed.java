@@ -96,14 +96,18 @@ public record Seaweed(Child process, int port) implements AutoCloseable {
         Collections.replaceAll(command.command(), local.toString(), root);
         Map<String, String> environment = command.environment();
         environment.keySet().removeIf(name -> name.startsWith("AWS_"));
-        environment.putAll(Map.of(
+        environment.putAll(environment());
+        environment.put("OMNIGRAPH_CACHE_DIR", folder.resolve("cache").toString());
+    }
+
+    public Map<String, String> environment() {
+        return Map.of(
                 "AWS_ENDPOINT_URL_S3", "http://127.0.0.1:" + port,
                 "AWS_ALLOW_HTTP", "true",
                 "AWS_REGION", "us-east-1",
                 "AWS_ACCESS_KEY_ID", "bench",
                 "AWS_SECRET_ACCESS_KEY", "bench",
-                "AWS_EC2_METADATA_DISABLED", "true",
-                "OMNIGRAPH_CACHE_DIR", folder.resolve("cache").toString()));
+                "AWS_EC2_METADATA_DISABLED", "true");
     }
 
     @Override

@@ -9,11 +9,15 @@ import omnigraph.bench.Seaweed;
 import omnigraph.bench.Settings;
 import omnigraph.bench.Workspace;
 import omnigraph.bench.blobs.RemoteBlobRows;
+import omnigraph.bench.writes.DistantRows;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "replicas", description = "Servers on SeaweedFS: Blobs, cached and cold, beside its own GET and PUT.")
+@Command(
+        name = "replicas",
+        description =
+                "Servers on SeaweedFS: commits and reads with 30 ms added to the store; and Blobs, cached and cold, beside its own GET and PUT.")
 public final class ReplicasBench implements Callable<Integer> {
     private static final String FOLDER = "replicas-store";
 
@@ -35,6 +39,7 @@ public final class ReplicasBench implements Callable<Integer> {
         var scoreboard = new Scoreboard(settings);
         List<String> memory;
         try (Seaweed store = Seaweed.start(Workspace.fresh(FOLDER))) {
+            new DistantRows(settings, scoreboard, store).run();
             memory = new RemoteBlobRows(store, settings, Duration.ofSeconds(burnInSeconds)).measure(scoreboard);
         }
         scoreboard.print();

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
         name = "writes",
         description = {
             "Small commits to a graph of 100,000 nodes and 1M edges. Needs wrk; fetches Neo4j.",
-            "Rows are named like 'http queued 64', 'http keyed 1', 'distant 64', 'larger update 1',",
+            "Rows are named like 'http queued 64', 'http keyed 1', 'larger update 1',",
             "'sustained keyed', 'beside 1-hop' and 'transaction'."
         })
 public final class Writes implements Callable<Integer> {
@@ -52,7 +52,6 @@ public final class Writes implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         var stores = new Stores(LinkGraph.atScale(settings.scale()));
         new CommitRows(settings, scoreboard, stores).run(Duration.ofSeconds(burnInSeconds));
-        new DistantRows(settings, scoreboard, stores).run();
         new GrowthRows(settings, scoreboard, stores).run(Duration.ofSeconds(sustainSeconds));
         readsBesideAWriter(stores);
         transactions(stores);
