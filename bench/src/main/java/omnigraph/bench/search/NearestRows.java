@@ -3,6 +3,7 @@ package omnigraph.bench.search;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +25,7 @@ final class NearestRows {
     private static final int QUERIES = 2000;
     private static final int CONNECTIONS = 16;
     private static final int MOST_EFFORT = 1000;
+    private static final Duration TRIAL = Duration.ofMillis(400);
 
     private final Embeddings data;
     private final Settings settings;
@@ -31,6 +33,8 @@ final class NearestRows {
     private final float[][] queries;
     private final List<LanceVectors> peers = new ArrayList<>();
     private final StringJoiner recalls = new StringJoiner("; ");
+
+    private record Tuned(int effort, double recall) {}
 
     private record Peer(String name, IntFunction<int[]> search, double recall, double perSecond) {}
 
@@ -104,7 +108,7 @@ final class NearestRows {
 
     private void compare(String label, int threads, IntFunction<int[]> ours, Peer peer, Filter filter, Truth truth)
             throws IOException, InterruptedException {
-        recalls.add("%s %.3f / %.3f".formatted(label, truth.recall(filter, ours), peer.recall));
+        recalls.add("%s %.3f / %.3f".formatted(label, truth.recall(filter, ours, 0), peer.recall));
         scoreboard.compare(row(label), loop(threads, ours), peer.name, loop(threads, peer.search), TARGET);
     }
 
@@ -125,36 +129,33 @@ final class NearestRows {
     private Peer tuned(Filter filter, Truth truth) throws IOException {
         List<Peer> tuned = new ArrayList<>();
         for (LanceVectors lance : peers) {
-            int effort = leastEffort(lance, filter, truth);
-            if (effort <= MOST_EFFORT) {
-                tuned.add(trial(lance, filter, effort, truth));
+            Tuned least = leastEffort(lance, filter, truth);
+            if (least.recall >= RECALL) {
+                IntFunction<int[]> search = query -> lance.search(queries[query], filter, least.effort);
+                double perSecond = loop(1, search).measure(TRIAL).perSecond();
+                tuned.add(new Peer(lance.kind() + " " + least.effort, search, least.recall, perSecond));
             }
         }
         return tuned.stream().max(Comparator.comparingDouble(Peer::perSecond)).orElseThrow();
     }
 
     /** Finding it is slow, so it is kept beside the index. */
-    private int leastEffort(LanceVectors lance, Filter filter, Truth truth) throws IOException {
+    private Tuned leastEffort(LanceVectors lance, Filter filter, Truth truth) throws IOException {
         Path kept = Workspace.WORK.resolve(folderName(lance.kind())).resolve(filter + ".txt");
-        if (!Files.exists(kept)) {
-            int effort = lance.kind().leastEffort();
-            while (effort <= MOST_EFFORT && trial(lance, filter, effort, truth).recall < RECALL) {
-                effort += Math.max(1, effort / 3);
+        for (int next = lance.kind().leastEffort(); !Files.exists(kept); ) {
+            int effort = next;
+            double recall = truth.recall(filter, query -> lance.search(queries[query], filter, effort), RECALL);
+            next += Math.max(1, effort / 3);
+            if (recall >= RECALL || next > MOST_EFFORT) {
+                Files.writeString(kept, effort + " " + recall);
             }
-            Files.writeString(kept, Integer.toString(effort));
         }
-        return Integer.parseInt(Files.readString(kept));
+        String[] words = Files.readString(kept).split(" ", -1);
+        return new Tuned(Integer.parseInt(words[0]), Double.parseDouble(words[1]));
     }
 
     private String folderName(LanceVectors.Kind kind) {
         return data.name() + "-" + kind;
-    }
-
-    private Peer trial(LanceVectors lance, Filter filter, int effort, Truth truth) {
-        IntFunction<int[]> search = query -> lance.search(queries[query], filter, effort);
-        long start = System.nanoTime();
-        double recall = truth.recall(filter, search);
-        return new Peer(lance.kind() + " " + effort, search, recall, Truth.QUERIES * 1e9 / (System.nanoTime() - start));
     }
 
     private IntFunction<int[]> search(OurVectors ours, Filter filter, boolean exact) {

@@ -39,12 +39,12 @@ final class Truth {
         }
     }
 
-    /** What share of the right documents a search gives, which takes a query's number. */
-    double recall(Filter filter, IntFunction<int[]> search) {
+    /** What share of the right documents a search gives, which takes a query's number. It stops once that must be under {@code least}. */
+    double recall(Filter filter, IntFunction<int[]> search, double least) {
         NeighborQueue[] right = Objects.requireNonNull(closest.get(filter));
         long found = 0;
         long wanted = 0;
-        for (int query = 0; query < QUERIES; query++) {
+        for (int query = 0; query < QUERIES && (double) (wanted - found) <= (1 - least) * QUERIES * TOP; query++) {
             int[] expected = right[query].nodes();
             found += IntStream.of(search.apply(query))
                     .distinct()

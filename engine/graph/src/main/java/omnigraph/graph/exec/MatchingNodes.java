@@ -32,9 +32,11 @@ final class MatchingNodes implements Matches {
     private boolean isListed;
     private long listingWork;
     private long testingWork;
+    private long tested;
+    private long passed;
     private long heldBytes;
 
-    private record Plans(Pipeline test, Pipeline list, double listCost) {}
+    private record Plans(Pipeline test, Pipeline list, double listCost, double listRows) {}
 
     private record Tester(Start start, Operator last) {}
 
@@ -52,7 +54,8 @@ final class MatchingNodes implements Matches {
                 : new Plans(
                         new Pipeline(restriction.test()),
                         new Pipeline(restriction.list()),
-                        restriction.list().cost());
+                        restriction.list().cost(),
+                        restriction.list().rows());
         return execution -> new MatchingNodes(execution, choice, plans);
     }
 
@@ -76,6 +79,8 @@ final class MatchingNodes implements Matches {
         long before = execution.workDone();
         int kept = test(plans, rows, live);
         testingWork += execution.workDone() - before;
+        tested += live;
+        passed += kept;
         var _ = list(testingWork);
         return kept;
     }
@@ -85,11 +90,19 @@ final class MatchingNodes implements Matches {
         if (!isListed && plans == null) {
             listed.or(table.live());
             isListed = true;
-        } else if (!isListed && plans != null && plans.listCost / HOPELESS <= (double) budget) {
+        } else if (!isListed && plans != null && listCost(plans) / HOPELESS <= (double) budget) {
             lister = lister == null ? plans.list.open(execution) : lister;
             listMore(lister, budget);
         }
         return isListed ? listed : null;
+    }
+
+    /** The planner saw no parameters. If tests show that fewer rows match than it guessed, an index lists them for less. */
+    private double listCost(Plans restricted) {
+        double matching = table.liveRows() * (passed + 1.0) / (tested + 1.0);
+        return matching < restricted.listRows
+                ? restricted.listCost * matching / restricted.listRows
+                : restricted.listCost;
     }
 
     private void listMore(Operator nodes, long budget) {

@@ -5,8 +5,10 @@ import java.io.UncheckedIOException;
 import omnigraph.storage.column.VectorColumn;
 import org.apache.lucene.search.AbstractKnnCollector;
 import org.apache.lucene.search.TopDocs;
+import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.hnsw.FloatHeap;
 import org.apache.lucene.util.hnsw.HnswGraphSearcher;
+import org.apache.lucene.util.hnsw.NeighborQueue;
 
 /**
  * One run of Lucene's searcher over one file, and the rule for when it stops.
@@ -45,7 +47,9 @@ final class Walk extends AbstractKnnCollector {
     boolean through(Links links, RowLists twinsOfNodes) {
         twins = twinsOfNodes;
         try {
-            HnswGraphSearcher.search(scorer, this, links.cursor(), null);
+            // Left to itself Lucene marks visits in a sparse set, which is slower.
+            new HnswGraphSearcher(new NeighborQueue(k(), true), new FixedBitSet(scorer.maxOrd()))
+                    .search(this, scorer, links.cursor(), null);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
