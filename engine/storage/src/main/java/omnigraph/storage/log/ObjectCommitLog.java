@@ -78,7 +78,8 @@ final class ObjectCommitLog implements CommitLog {
             throw CommitLog.writerBusy();
         }
         Slot.Kind kind = heartbeat.isStarted() ? Slot.Kind.FENCED_ENTRY : Slot.Kind.ENTRY;
-        var slot = new Slot(sequence, self, kind, turns.wantsNext(), turns.turn(), payload);
+        Duration turn = payload.length == 0 ? turns.patience() : turns.turn();
+        var slot = new Slot(sequence, self, kind, turns.wantsNext(), turn, payload);
         long began = System.nanoTime();
         Outcome outcome = sequence <= end.sequence ? Outcome.LOST : take(slot);
         long took = System.nanoTime() - began;

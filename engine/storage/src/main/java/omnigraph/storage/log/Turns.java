@@ -1,15 +1,18 @@
 package omnigraph.storage.log;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 
 /**
  * Decides when one handle goes for the next slot. The winner of a slot hears of it a round trip before anyone else, so
  * in a free race it would win for ever. Instead, all writers derive the same line from the log: whoever publishes and
- * wants more goes to its back, as does whoever asks for a turn, and whoever lets a turn pass drops out.
+ * wants more goes to its back, as does whoever asks for a turn, and whoever lets a turn pass drops out. A writer that
+ * is not in the line goes at once, unless someone has had to ask.
  *
  * <p>This is courtesy only. The slot goes to the first PUT, whatever the line says.
  */
@@ -32,9 +35,13 @@ final class Turns {
     /** With the time that each has asked for. */
     private final SequencedMap<UUID, Duration> line = new LinkedHashMap<>();
 
+    /** Those in the line who have asked for their place. */
+    private final Set<UUID> askers = new HashSet<>();
+
     private long roundTrip;
     private long movedAt;
     private long sawEndAt;
+    private long wentAt;
     private long wonAt;
     private long wantedAt;
     private boolean isWanting;
@@ -49,18 +56,26 @@ final class Turns {
         this.self = self;
         this.clock = clock;
         sawEndAt = clock.getAsLong();
+        wentAt = sawEndAt;
     }
 
     /** Takes each new slot, in order. */
     synchronized void follow(Slot slot) {
-        movedAt = clock.getAsLong();
+        boolean wasInLine = line.containsKey(slot.writer());
+        // Entries from outside must not restart the wait, or it might never end for a writer that has gone.
+        if (wasInLine || slot.wantsNext()) {
+            movedAt = clock.getAsLong();
+        }
         if (slot.kind() == Slot.Kind.TURN_REQUEST) {
             line.put(slot.writer(), slot.turn());
+            askers.add(slot.writer());
             return;
         }
         while (line.containsKey(slot.writer())) {
             line.pollFirstEntry();
         }
+        // A writer from outside has waited them out.
+        askers.removeIf(asker -> !wasInLine || !line.containsKey(asker));
         if (slot.wantsNext()) {
             line.put(slot.writer(), slot.turn());
         }
@@ -82,14 +97,11 @@ final class Turns {
             // Where writers alternate, a look is cheaper than a lost slot and then a look.
             return false;
         }
-        if (!line.containsKey(self)) {
-            return true;
+        if (now - movedAt < turnsAhead()) {
+            return false;
         }
-        long ahead = line.entrySet().stream()
-                .takeWhile(waiting -> !waiting.getKey().equals(self))
-                .mapToLong(waiting -> waiting.getValue().toNanos() + roundTrip)
-                .sum();
-        return now - movedAt >= ahead;
+        wentAt = now;
+        return true;
     }
 
     /** Whether the coming entry follows so closely on our last that there will probably be another. */
@@ -98,9 +110,9 @@ final class Turns {
         return hasWon && wantedAt - wonAt < patience().toNanos();
     }
 
-    /** How long others should wait for us. Whatever we did since we saw the log's end, we may have to do again. */
+    /** How long others should wait for us. Whatever we did since our turn came, we may have to do again. */
     synchronized Duration turn() {
-        long work = losses > 0 || followedARival ? clock.getAsLong() - sawEndAt : 0;
+        long work = losses > 0 || followedARival ? clock.getAsLong() - wentAt : 0;
         return patience().plusNanos(Math.min(2 * work, MAX_WORK_NANOS));
     }
 
@@ -136,6 +148,17 @@ final class Turns {
     /** How long this handle's turn lasts, if its entry is ready. */
     synchronized Duration patience() {
         return Duration.ofNanos(ROUND_TRIPS_IN_A_TURN * roundTrip + SLACK_NANOS);
+    }
+
+    /** How long those may take who go before us. */
+    private long turnsAhead() {
+        if (!line.containsKey(self) && askers.isEmpty()) {
+            return 0;
+        }
+        return line.entrySet().stream()
+                .takeWhile(waiting -> !waiting.getKey().equals(self))
+                .mapToLong(waiting -> waiting.getValue().toNanos() + roundTrip)
+                .sum();
     }
 
     private long want() {

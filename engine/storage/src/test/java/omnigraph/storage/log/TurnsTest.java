@@ -57,7 +57,7 @@ class TurnsTest {
 
     @Test
     void aSlowWriterGetsTheTimeThatItAsksFor() {
-        turns.follow(new Slot(0, B, Kind.TURN_REQUEST, true, Duration.ofSeconds(2), new byte[0]));
+        turns.follow(slowRequestOf(B));
         win();
 
         look(Duration.ofSeconds(2));
@@ -76,6 +76,55 @@ class TurnsTest {
         assertThat(turns.isOurs()).isFalse();
         look(ROUND_TRIP);
         assertThat(turns.isOurs()).isTrue();
+    }
+
+    @Test
+    void anOccasionalWriterDoesNotProlongTheTurnOfOneThatHasGone() {
+        turns.follow(slowRequestOf(B));
+        win();
+
+        for (int i = 0; i < 5; i++) {
+            look(Duration.ofMillis(500));
+            see(C, Kind.ENTRY, false);
+        }
+
+        assertThat(turns.isOurs()).isTrue();
+    }
+
+    @Test
+    void anOccasionalWriterWaitsOnlyForOneThatHasAsked() {
+        see(C, Kind.ENTRY, true);
+        assertThat(turns.isOurs()).isTrue();
+
+        turns.follow(slowRequestOf(B));
+        look(Duration.ofSeconds(1));
+        assertThat(turns.isOurs()).isFalse();
+
+        see(B, Kind.ENTRY, true);
+        assertThat(turns.isOurs()).isTrue();
+    }
+
+    @Test
+    void anOccasionalWriterGoesOnceTheTurnThatWasAskedForIsOver() {
+        turns.follow(slowRequestOf(B));
+
+        look(Duration.ofMillis(2100));
+
+        assertThat(turns.isOurs()).isTrue();
+    }
+
+    @Test
+    void readsBesideASlowWriteDoNotShortenTheTurnThatItAsksFor() {
+        var _ = turns.lost(ROUND_TRIP.toNanos());
+        assertThat(turns.isOurs()).isTrue();
+
+        look(Duration.ofSeconds(1));
+
+        assertThat(turns.turn()).isGreaterThan(Duration.ofSeconds(2));
+    }
+
+    private static Slot slowRequestOf(UUID writer) {
+        return new Slot(0, writer, Kind.TURN_REQUEST, true, Duration.ofSeconds(2), new byte[0]);
     }
 
     private void win() {
