@@ -72,13 +72,18 @@ final class Transport {
     private Answer retry(Call call, Predicate<Answer> worthRetrying) {
         long lastStart = System.nanoTime() + timeout.toNanos() * 3 / 2;
         Answer answer = attempt(call);
+        boolean wasReceived = false;
         for (int attempts = 1; attempts < MAX_ATTEMPTS && worthRetrying.test(answer); attempts++) {
             long longest = (timeout.toNanos() / PAUSES_PER_TIMEOUT) << (attempts - 1);
             long pause = ThreadLocalRandom.current().nextLong(longest / 2, longest);
             if (System.nanoTime() + pause - lastStart > 0 || !sleep(pause)) {
                 break;
             }
-            answer = answer.doubted() ? attempt(call).afterDoubt() : attempt(call);
+            wasReceived |= answer.status() != 0;
+            Answer next = attempt(call);
+            // An answer such as "slow down" is no promise that the request did nothing.
+            boolean mayHaveMetItself = wasReceived && next.failure() == FailureClass.PRECONDITION;
+            answer = answer.doubted() || mayHaveMetItself ? next.afterDoubt() : next;
         }
         return answer;
     }

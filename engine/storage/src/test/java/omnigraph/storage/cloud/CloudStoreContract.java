@@ -106,6 +106,8 @@ abstract class CloudStoreContract extends ObjectStoreContract {
                 new Fault.Reply(500, "InternalError", true),
                 new Fault.Reply(504, "", true),
                 new Fault.Reply(503, "SlowDown", false),
+                new Fault.Reply(503, "SlowDown", true),
+                new Fault.Reply(408, "", true),
                 new Fault.Reply(409, "ConditionalRequestConflict", false));
     }
 
