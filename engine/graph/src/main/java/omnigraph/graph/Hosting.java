@@ -11,6 +11,7 @@ import omnigraph.graph.cache.Blocking;
 import omnigraph.graph.cache.WouldBlockException;
 import omnigraph.graph.load.LoadFormat;
 import omnigraph.graph.reclaim.Lease;
+import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.GraphState;
 import omnigraph.graph.write.Submission;
 import omnigraph.graph.write.WriteOptions;
@@ -75,9 +76,13 @@ public final class Hosting {
 
     /** Whether a snapshot that is taken now might lack this commit, though it has been acknowledged. Never blocks. */
     public boolean mayLack(String commit) {
+        if (front.options.maxStaleness().isZero()) {
+            return false;
+        }
         try {
-            return front.options.maxStaleness().isPositive()
-                    && parts.coordinator.current().ledger().commit(commit, Blocking.FORBIDDEN) == null;
+            Commit known = parts.coordinator.current().ledger().commit(commit, Blocking.FORBIDDEN);
+            // A commit keeps its id when it is published.
+            return known == null || known.kind() == Commit.Kind.UNPUBLISHED;
         } catch (WouldBlockException _) {
             return true;
         }

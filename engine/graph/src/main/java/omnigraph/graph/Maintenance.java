@@ -71,6 +71,8 @@ public final class Maintenance {
     /** Removes old history and deletes the files that nothing needs, or previews that. It waits out the grace period. */
     public CleanupResult cleanup(CleanupOptions options) {
         writes.authorize(Access.of(options.actor(), Action.RECLAIM, null), Blocking.ALLOWED);
+        // Its entries pass no guard, so the release whose policy allowed it is checked here.
+        var _ = writes.latest();
         if (options.confirm()) {
             writes.guard().checkNotFencedOut();
         }

@@ -231,8 +231,15 @@ record Mutations(Writes writes, QueryCache queries, BlobStore blobs, LongWrites 
             GraphState known = blocking == Blocking.ALLOWED
                     ? writes.coordinator().likelyFresh()
                     : writes.coordinator().current();
-            if (known.hasBranch(options.branch(), blocking)) {
-                boundFor(known, known.head(options.branch(), blocking), blocking);
+            try {
+                if (known.hasBranch(options.branch(), blocking)) {
+                    boundFor(known, known.head(options.branch(), blocking), blocking);
+                }
+            } catch (GraphException failure) {
+                // A cleanup that this handle has not heard of may have swept that state. Real damage shows in its turn.
+                if (failure.code() != ErrorCode.CORRUPT) {
+                    throw failure;
+                }
             }
         }
 

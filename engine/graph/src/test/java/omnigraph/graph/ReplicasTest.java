@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.graph.reclaim.CleanupOptions;
@@ -18,6 +19,7 @@ import omnigraph.graph.write.WriteMode;
 import omnigraph.graph.write.WriteOptions;
 import omnigraph.storage.Rivals;
 import omnigraph.storage.cloud.FaultProxy.Fault;
+import omnigraph.storage.log.CommitLog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -59,6 +61,20 @@ class ReplicasTest extends ReplicaFixture {
         assertThat(names(stale.graph.snapshot(ReadTarget.commit(commit)))).containsExactly("a");
         writer.graph.branches().create(WriteOptions.DEFAULT, "draft").await();
         assertThat(names(stale.graph.snapshot(ReadTarget.branch("draft")))).containsExactly("a");
+    }
+
+    @Test
+    void aStaleReplicaThatKnowsACommitAsUnpublishedMayLackItsPublishing() {
+        Replica writer = replica();
+        QueryRequest aside = QueryRequest.of("query m() as commit { insert Item { name: \"a\" } }");
+        String commit =
+                writer.graph.mutate(WriteOptions.DEFAULT, aside).commit().id();
+        Replica stale = replica(GraphOptions.defaults().withMaxStaleness(Duration.ofSeconds(10)));
+        writer.graph.commits().publish(WriteOptions.DEFAULT, commit);
+
+        assertThat(stale.graph.hosting().mayLack(commit)).isTrue();
+        stale.graph.hosting().probe().join();
+        assertThat(stale.graph.hosting().mayLack(commit)).isFalse();
     }
 
     @Test
@@ -135,6 +151,58 @@ class ReplicasTest extends ReplicaFixture {
         insert(sleeper, "after");
 
         assertThat(names(replica())).containsExactly("a", "after", "b", "before");
+    }
+
+    @Test
+    void aReplicaThatSleptThroughACleanupWritesToABranchThatItHadNotRead() {
+        Replica active = replica();
+        WriteOptions draft = WriteOptions.DEFAULT.withBranch("draft");
+        active.graph.branches().create(WriteOptions.DEFAULT, "draft").await();
+        String manyBlocks = IntStream.range(0, 200)
+                .mapToObj(i -> "insert Item { name: \"%d%s\" }".formatted(i, "x".repeat(3000)))
+                .collect(Collectors.joining(" "));
+        active.graph.mutate(draft, request(manyBlocks));
+        active.graph.maintenance().cleanup(AT_ONCE);
+        Replica sleeper = replica();
+        active.graph.maintenance().cleanup(AT_ONCE);
+
+        sleeper.graph.mutate(draft, request("insert Item { name: \"after\" }"));
+
+        assertThat(names(active.graph.snapshot(ReadTarget.branch("draft")))).hasSize(201);
+    }
+
+    @Test
+    void aHandleOnAReplacedGraphNeitherSweepsNorCheckpointsItsSuccessor() {
+        Replica cleaner = replica(), folder = replica();
+        for (int i = 0; i < 3; i++) {
+            insert(folder, "old" + i);
+        }
+        CommitLog.end(root.objects());
+        root.objects().sweep(root.objects().inventory(""));
+        try (Graph successor = Graph.create(root, SCHEMA, GraphOptions.defaults())) {
+            mutate(successor, "insert Item { name: \"new\" }");
+            successor.fold();
+        }
+
+        assertFails(ErrorCode.NOT_FOUND, () -> cleaner.graph.maintenance().cleanup(AT_ONCE));
+        assertFails(ErrorCode.NOT_FOUND, folder.graph::fold);
+
+        assertThat(names(replica())).containsExactly("new");
+    }
+
+    @Test
+    void aReplacedReleaseNeitherRecallsAReceiptNorCleansUp() {
+        Replica deployer = replica();
+        deployer.graph.releases().activate(null, null, "first", SCHEMA, DataLoss.REFUSED);
+        Graph lagging = replica().graph.under(GraphOptions.defaults().withRelease("first"));
+        WriteOptions keyed = WriteOptions.DEFAULT.withIdempotencyKey("k");
+        QueryRequest write = request("insert Item { name: \"once\" }");
+        lagging.mutate(keyed, write);
+
+        deployer.graph.releases().activate(null, "first", "second", SCHEMA, DataLoss.REFUSED);
+
+        assertFails(ErrorCode.REDEPLOYED, () -> lagging.mutate(keyed, write));
+        assertFails(ErrorCode.REDEPLOYED, () -> lagging.maintenance().cleanup(AT_ONCE));
     }
 
     @Test

@@ -76,6 +76,8 @@ public record Cleanup(
         }
 
         CleanupResult run() {
+            // If another graph has taken this one's place, it is that one's files that were listed.
+            coordinator.requireWritable();
             Retention retention = new Retention(start, options);
             GraphState pruned = checkpoints.prune(start, retention.floor());
             // Marking from the new pages also shows that each run of commits can be read from them.

@@ -88,6 +88,7 @@ public final class Upkeep implements AutoCloseable {
 
     /** Folds every overlay of every branch that has commits, and saves a checkpoint, now. */
     public synchronized void runAll() {
+        coordinator.requireWritable();
         GraphState state = coordinator.fresh(Blocking.ALLOWED);
         try (Lease lease = leases.take(state)) {
             for (Branch branch : state.ledger().branches("")) {

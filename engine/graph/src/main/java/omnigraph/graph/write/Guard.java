@@ -131,6 +131,8 @@ public final class Guard {
         String key = key(options);
         String content = content(options, kind);
         return state -> {
+            // The policy that let a repeat in may have been replaced.
+            checkRelease(state);
             Receipt first = receipts.find(state, key);
             if (first != null) {
                 return new Write.Attempt<>(null, recall(first, content, kind));
