@@ -1,14 +1,11 @@
 package omnigraph.cluster;
 
-import com.google.common.base.Throwables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -24,6 +21,7 @@ import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.GraphOptions;
 import omnigraph.policy.Gate;
 import omnigraph.storage.Root;
+import omnigraph.storage.store.Concurrently;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -169,12 +167,7 @@ public final class Fleet implements AutoCloseable {
 
     /** Waits for {@link #catchUp()}. */
     public Serving refresh() {
-        try {
-            catchUp().join();
-        } catch (CompletionException e) {
-            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
-            throw e;
-        }
+        var _ = Concurrently.await(catchUp());
         return serving;
     }
 

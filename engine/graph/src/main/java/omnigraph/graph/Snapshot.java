@@ -34,8 +34,8 @@ import omnigraph.graph.result.Rows;
 import omnigraph.graph.schema.SchemaChange;
 import omnigraph.graph.state.Commit;
 import omnigraph.graph.state.Head;
-import omnigraph.graph.table.Background;
 import omnigraph.storage.blob.BlobStore;
+import omnigraph.storage.store.Concurrently;
 
 /**
  * The graph as one commit left it. It never changes, holds no lock, and needs no closing. It can be read for as long as
@@ -98,7 +98,7 @@ public final class Snapshot {
                 throw failure;
             }
             control.blocking().check();
-            return query(request, control, Background.await(vectors.fetch(null)));
+            return query(request, control, Concurrently.await(vectors.fetch(null)));
         }
     }
 

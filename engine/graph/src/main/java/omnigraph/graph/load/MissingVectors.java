@@ -10,8 +10,8 @@ import java.util.function.ObjIntConsumer;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.graph.embed.EmbeddedProperty;
 import omnigraph.graph.embed.Embedder;
-import omnigraph.graph.table.Background;
 import omnigraph.storage.column.Column;
+import omnigraph.storage.store.Concurrently;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +65,7 @@ final class MissingVectors implements AutoCloseable {
 
     private void passOldest() {
         Slice oldest = pending.remove();
-        sink.accept(Background.await(oldest.filled), oldest.linesBefore);
+        sink.accept(Concurrently.await(oldest.filled), oldest.linesBefore);
     }
 
     private static int endOfSlice(ParsedRows rows, int from, List<EmbeddedProperty> properties) {

@@ -9,8 +9,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import omnigraph.graph.table.Background;
 import omnigraph.graph.write.NewIds;
+import omnigraph.storage.store.Concurrently;
 
 /**
  * Fills batches on all cores, and hands them on in the order of the input, on the load's own thread. So the failure
@@ -85,7 +85,7 @@ final class Pipeline implements AutoCloseable {
 
     private void passOldest() {
         Parsing oldest = removeOldest();
-        Background.await(oldest.done);
+        Concurrently.await(oldest.done);
         sink.accept(oldest.batch);
     }
 

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import omnigraph.compiler.catalog.EntityType;
 import omnigraph.storage.column.Column;
 import omnigraph.storage.lance.DataFile;
+import omnigraph.storage.store.Concurrently;
 import org.jspecify.annotations.Nullable;
 
 /** Collects rows in columns, and writes a data file whenever they fill one. */
@@ -88,7 +89,7 @@ public final class FileBuilder {
         CompletableFuture<SharedFile> started = writing;
         writing = null;
         if (started != null) {
-            written.add(Background.await(started));
+            written.add(Concurrently.await(started));
         }
     }
 

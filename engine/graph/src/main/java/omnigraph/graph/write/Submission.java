@@ -3,14 +3,14 @@ package omnigraph.graph.write;
 import java.util.concurrent.CompletableFuture;
 import omnigraph.compiler.error.ErrorCode;
 import omnigraph.compiler.error.GraphException;
-import omnigraph.graph.table.Background;
+import omnigraph.storage.store.Concurrently;
 
 /** A write that the graph has been handed. It runs to its end whether or not anyone waits for it. */
 public interface Submission<R> {
 
     /** Waits until the outcome is durable, however often the thread is interrupted. Throws the write's failure. */
     default R await() {
-        return Background.await(outcome());
+        return Concurrently.await(outcome());
     }
 
     /** May complete on the thread that commits, so attach nothing that blocks. Cancelling it does not touch the write. */

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import omnigraph.storage.store.Concurrently;
 import omnigraph.storage.store.FailureClass;
 import omnigraph.storage.store.ObjectStore;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +58,7 @@ final class PartedWriter implements ObjectStore.Writer {
             }
             Dialect.Upload begun = upload;
             sendPart();
-            List<String> names = parts.stream().map(SharedAttempt::await).toList();
+            List<String> names = parts.stream().map(Concurrently::await).toList();
             boolean created = client.creations().create(begun.completion(names), mark);
             if (created) {
                 upload = null;
@@ -94,7 +95,7 @@ final class PartedWriter implements ObjectStore.Writer {
             upload = client.dialect().begin(key, mark);
         }
         if (parts.size() >= PARALLEL_PARTS) {
-            SharedAttempt.await(parts.get(parts.size() - PARALLEL_PARTS));
+            Concurrently.await(parts.get(parts.size() - PARALLEL_PARTS));
         }
         Dialect.Upload begun = upload;
         Spool full = filling;

@@ -3,6 +3,7 @@ package omnigraph.storage.log;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import omnigraph.storage.store.Concurrently;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ final class SlotReader {
         if (asked.isEmpty() && nextToAsk <= last) {
             ask();
         }
-        Slot slot = asked.isEmpty() ? null : Slots.result(asked.remove());
+        Slot slot = asked.isEmpty() ? null : Concurrently.await(asked.remove());
         if (slot != null) {
             largestBytes = Math.max(largestBytes, slot.payload().length);
         }

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
 import omnigraph.compiler.error.GraphException;
+import omnigraph.storage.store.Concurrently;
 import omnigraph.storage.store.Failures;
 import omnigraph.storage.store.Format;
 import omnigraph.storage.store.ObjectStore;
@@ -92,16 +92,7 @@ final class Slots {
                 return false;
             }
         }
-        return result(taken);
-    }
-
-    /** Waits for a request, and fails as it did. */
-    static <T extends @Nullable Object> T result(CompletableFuture<T> request) {
-        try {
-            return request.join();
-        } catch (CompletionException wrapped) {
-            throw wrapped.getCause() instanceof RuntimeException cause ? cause : wrapped;
-        }
+        return Concurrently.await(taken);
     }
 
     /** Null if the slot is not taken, and CORRUPT if it has been freed. */
