@@ -9,8 +9,8 @@ final class LeadingOptions {
 
     static String[] movedBehindCommand(String... args) {
         int count = 0;
-        while (count < args.length && args[count].matches("(?s)--(yes|quiet|(as|operator-config)(=.*)?)")) {
-            count += args[count].matches("--(as|operator-config)") ? 2 : 1;
+        while (count < args.length && args[count].matches("(?s)--(yes|quiet|as(=.*)?)")) {
+            count += args[count].equals("--as") ? 2 : 1;
         }
         if (count >= args.length) {
             return args;

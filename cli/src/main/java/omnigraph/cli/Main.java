@@ -6,6 +6,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Map;
 import omnigraph.cli.command.AccessCommand;
 import omnigraph.cli.command.BlobCommand;
@@ -48,7 +49,10 @@ import picocli.CommandLine.ScopeType;
         name = "omnigraph",
         description = "A typed property graph with Blobs, on Lance.",
         versionProvider = VersionCommand.class,
-        subcommands = {
+        footerHeading = "%nExamples:%n",
+        footer = {"  omnigraph demo", "  omnigraph query --help"})
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
             LoadCommand.class,
@@ -78,11 +82,8 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             McpCommand.class,
             SkillCommand.class,
-            VersionCommand.class
-        },
-        footerHeading = "%nExamples:%n",
-        footer = {"  omnigraph demo", "  omnigraph query --help"})
-public final class Main {
+            VersionCommand.class);
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -106,13 +107,24 @@ public final class Main {
 
     static int run(String... args) {
         LogProvider.choose();
-        return new CommandLine(new Main())
+        String[] words = LeadingOptions.movedBehindCommand(args);
+        return withCommands(words.length == 0 ? "" : words[0])
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setUsageHelpWidth(100)
                 // An argument that starts with @ is the user's text, not the name of a file of arguments.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(new UsageErrors())
-                .execute(LeadingOptions.movedBehindCommand(args));
+                .execute(words);
+    }
+
+    /** Only the named one, if there is such: reading the options of all takes longer than most commands do. */
+    private static CommandLine withCommands(String name) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> command.getAnnotation(Command.class).name().equals(name))
+                .toList();
+        var main = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(command -> main.addSubcommand(new CommandLine(command)));
+        return main;
     }
 }

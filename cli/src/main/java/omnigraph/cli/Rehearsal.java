@@ -1,12 +1,19 @@
 package omnigraph.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import omnigraph.cli.demo.DemoGraph;
+import omnigraph.dataplane.Release;
 
 /** Runs the common commands once, while the launcher's build records which classes to load ahead of time. */
 public final class Rehearsal {
@@ -27,6 +34,35 @@ public final class Rehearsal {
         run("query", "playlist", "--target", graph, "--query", queries);
         run("query", "by_third", "--target", graph, "--query", queries, "--json");
         loadInBulk(graph, folder);
+        askAServer(queries);
+    }
+
+    /** A real server would add its own classes to the cache, and every command would pay for loading them. */
+    private static void askAServer(Path queries) throws IOException {
+        try (var listener = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+            Thread.ofPlatform().daemon().start(() -> answerOnce(listener));
+            run(
+                    "query",
+                    "playlist",
+                    "--target",
+                    "http://127.0.0.1:" + listener.getLocalPort(),
+                    "--graph",
+                    "modes",
+                    "--query",
+                    queries);
+        }
+    }
+
+    private static void answerOnce(ServerSocket listener) {
+        String rows = "{\"columns\":[\"n\"],\"rows\":[{\"n\":1}]}";
+        String answer = "HTTP/1.1 200 OK\r\nOmnigraph-Http-Api: %s\r\nContent-Length: %d\r\n\r\n%s"
+                .formatted(Release.HTTP_CONTRACT, rows.length(), rows);
+        try (Socket client = listener.accept()) {
+            client.getOutputStream().write(answer.getBytes(UTF_8));
+            client.getInputStream().transferTo(OutputStream.nullOutputStream());
+        } catch (IOException closedByTheCommand) {
+            // Had it lacked its answer, the command would fail.
+        }
     }
 
     /** Lance's writer and the key trees are many classes, which only a large load uses. */

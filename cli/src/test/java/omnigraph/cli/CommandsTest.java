@@ -201,7 +201,7 @@ class CommandsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                    64 | needs the graph | query --server http://127.0.0.1:1 -e q
+                    64 | with --graph | query --server http://127.0.0.1:1 -e q
                     64 | --mode              | load --target g.omni --data x
                     64 | --snapshot          | mutate --target g.omni -e q --snapshot x
                     64 | not both            | query --target g.omni -e q --format csv

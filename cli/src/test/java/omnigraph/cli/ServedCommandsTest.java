@@ -3,6 +3,7 @@ package omnigraph.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -11,10 +12,14 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import omnigraph.cli.http.Endpoint;
+import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.Ports;
 import omnigraph.storage.Programs;
 import omnigraph.storage.cloud.FaultProxy;
@@ -28,6 +33,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only a command that speaks to a server can meet. */
 class ServedCommandsTest extends HallFixture {
@@ -319,6 +325,60 @@ class ServedCommandsTest extends HallFixture {
                             .ok())
                     .contains("annex: deleted");
         }
+    }
+
+    @Test
+    void speaksTlsOnlyToATrustedServerOfThatName() throws Exception {
+        var process = new Omnigraph(folder);
+        String request =
+                "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=hall -addext subjectAltName=IP:127.0.0.1";
+        process.exec(List.of((Programs.require("openssl") + " " + request).split(" ", -1)))
+                .finish()
+                .ok();
+        var trusted = KeyStore.getInstance("PKCS12");
+        trusted.load(null, null);
+        try (var pem = Files.newInputStream(folder.resolve("cert.pem"));
+                var out = Files.newOutputStream(folder.resolve("trusted.p12"))) {
+            trusted.setCertificateEntry(
+                    "hall", CertificateFactory.getInstance("X.509").generateCertificate(pem));
+            trusted.store(out, "dummy".toCharArray());
+        }
+        cli.run("init", folder.resolve("safe.omni"), "--schema", config.resolve("hall.pg"))
+                .ok();
+        try (var secure =
+                process.serve("safe.omni", "--unauthenticated", "--tls-cert", "cert.pem", "--tls-key", "key.pem")) {
+            String url = "https://" + secure.address();
+            assertRefused(cli.run("snapshot", "--target", url, "--graph", "safe", "--json"), 1, "bad_request");
+
+            process.jvmOptions("-Djavax.net.ssl.trustStore=trusted.p12", "-Djavax.net.ssl.trustStorePassword=dummy");
+            Files.writeString(folder.resolve("one.csv"), "code\na\n");
+            assertThat(process.run(
+                                    "load",
+                                    "--target",
+                                    url,
+                                    "--graph",
+                                    "safe",
+                                    "--data",
+                                    "one.csv",
+                                    "--type",
+                                    "Seat",
+                                    "--mode",
+                                    "append")
+                            .ok())
+                    .contains("loaded 1 node");
+            assertThat(process.run("snapshot", "--target", url.replace("127.0.0.1", "localhost"), "--graph", "safe")
+                            .err())
+                    .contains("cannot connect", "localhost")
+                    .containsPattern("match|alternative");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"http://graphs.example", "http://127.0.0.1.example", "https://ann:secret@graphs.example"})
+    void anUnsafeUrlIsRefusedAsItIsRead(String url) {
+        assertThatThrownBy(() -> Endpoint.parse(url))
+                .isInstanceOf(GraphException.class)
+                .hasMessageNotContaining("secret");
     }
 
     @Test

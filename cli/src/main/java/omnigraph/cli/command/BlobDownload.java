@@ -3,10 +3,14 @@ package omnigraph.cli.command;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 import omnigraph.cli.client.BlobFacts;
 import omnigraph.cli.client.BlobStream;
@@ -20,7 +24,7 @@ import omnigraph.compiler.error.GraphException;
 
 /** Takes a Blob to standard output or to a file. Whole values are checked against their digest. */
 record BlobDownload(Function<BlobStream.Range, BlobStream> source, Console console) {
-    private static final int PIECE_BYTES = 256 << 10;
+    private static final int PIECE_BYTES = 1 << 20;
 
     void print(BlobStream.Range range) throws IOException {
         try (BlobStream blob = source.apply(range);
@@ -92,12 +96,33 @@ record BlobDownload(Function<BlobStream.Range, BlobStream> source, Console conso
         }
     }
 
+    /** Hashing takes as long as receiving and writing, so another thread hashes one piece while the next arrives. */
     private static void copy(InputStream from, MessageDigest digest, OutputStream to) throws IOException {
-        byte[] piece = new byte[PIECE_BYTES];
-        for (int count = from.read(piece); count >= 0; count = from.read(piece)) {
-            digest.update(piece, 0, count);
-            to.write(piece, 0, count);
+        byte[][] pieces = new byte[2][PIECE_BYTES];
+        CompletableFuture<?> hashed = CompletableFuture.completedFuture(null);
+        try (ExecutorService hasher = Executors.newSingleThreadExecutor()) {
+            for (int turn = 0, filled = PIECE_BYTES; filled == PIECE_BYTES; turn ^= 1) {
+                filled = relay(from, pieces[turn], to);
+                var piece = ByteBuffer.wrap(pieces[turn], 0, filled);
+                hashed.join();
+                hashed = CompletableFuture.runAsync(() -> digest.update(piece), hasher);
+            }
+            hashed.join();
         }
+    }
+
+    /** Fills the piece unless the input ends, and passes each byte on as it comes. Returns how many there were. */
+    private static int relay(InputStream from, byte[] piece, OutputStream to) throws IOException {
+        int filled = 0;
+        while (filled < piece.length) {
+            int count = from.read(piece, filled, piece.length - filled);
+            if (count < 0) {
+                break;
+            }
+            to.write(piece, filled, count);
+            filled += count;
+        }
+        return filled;
     }
 
     private static boolean matches(MessageDigest digest, BlobStream blob) {

@@ -53,7 +53,7 @@ public final class LintCommand extends ReportingCommand {
             refuseIf(target.target != null || target.graph != null, "give --schema or --target, not both");
             return InputFiles.source(schemaFile);
         }
-        refuseIf(target.placeIfAny() == null, "give --schema FILE, or a graph with --target");
+        refuseIf(target.target == null, "give --schema FILE, or a graph with --target");
         try (var graph = target.open(console)) {
             return new SourceText("<schema>", graph.schema(null).text("schema_source"));
         }

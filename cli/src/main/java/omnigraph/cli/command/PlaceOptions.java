@@ -20,14 +20,9 @@ class PlaceOptions {
     String graph;
 
     final Place place() {
-        Place place = placeIfAny();
-        if (place == null) {
+        if (target == null) {
             throw new Misuse("name a graph, a cluster or a server with --target");
         }
-        return place;
-    }
-
-    final @Nullable Place placeIfAny() {
         try {
             return Targets.resolve(target, graph);
         } catch (GraphException e) {

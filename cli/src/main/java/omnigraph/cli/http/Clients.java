@@ -2,8 +2,6 @@ package omnigraph.cli.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.net.URI;
-import javax.net.ssl.SSLContext;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.impl.ChainElement;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
@@ -12,14 +10,12 @@ import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
-import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.CharCodingConfig;
 import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
 import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
-import org.jspecify.annotations.Nullable;
 
 /** Sets up Apache HttpClient. The JDK's client repeats a request whose connection closed, and is slower to start. */
 final class Clients {
@@ -32,11 +28,10 @@ final class Clients {
 
     private Clients() {}
 
-    static CloseableHttpClient to(Endpoint endpoint) {
-        URI proxy = endpoint.transport().proxy();
+    static CloseableHttpClient create() {
         return HttpClients.custom()
                 .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
-                        .setTlsSocketStrategy(tlsWhenNeeded(endpoint.transport().tls()))
+                        .setTlsSocketStrategy(tlsWhenNeeded())
                         .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
                                 .responseOutOfOrderStrategy(new EarlyAnswers())
                                 .charCodingConfig(CharCodingConfig.custom()
@@ -54,7 +49,6 @@ final class Clients {
                                 .setValidateAfterInactivity(TimeValue.ofSeconds(1))
                                 .build())
                         .build())
-                .setProxy(proxy == null ? null : new HttpHost(proxy.getScheme(), proxy.getHost(), proxy.getPort()))
                 .addExecInterceptorAfter(ChainElement.CONNECT.name(), CONNECTED, (request, scope, chain) -> {
                     scope.clientContext.setAttribute(CONNECTED, true);
                     return chain.proceed(request, scope);
@@ -78,10 +72,8 @@ final class Clients {
     }
 
     /** Reading the JDK's authorities takes longer than a request over plain HTTP. */
-    private static TlsSocketStrategy tlsWhenNeeded(@Nullable SSLContext trust) {
-        return (socket, host, port, attachment, context) -> (trust == null
-                        ? DefaultClientTlsStrategy.createDefault()
-                        : new DefaultClientTlsStrategy(trust))
-                .upgrade(socket, host, port, attachment, context);
+    private static TlsSocketStrategy tlsWhenNeeded() {
+        return (socket, host, port, attachment, context) ->
+                DefaultClientTlsStrategy.createDefault().upgrade(socket, host, port, attachment, context);
     }
 }

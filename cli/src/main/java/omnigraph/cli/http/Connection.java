@@ -31,7 +31,7 @@ public final class Connection implements AutoCloseable {
     /** Connects only when it first sends. */
     public Connection(Endpoint endpoint) {
         this.endpoint = endpoint;
-        this.client = Clients.to(endpoint);
+        this.client = Clients.create();
     }
 
     /** For a route of the HTTP contract. An error that the server sends is thrown as a {@link Refusal}. */

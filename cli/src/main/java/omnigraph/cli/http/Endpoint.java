@@ -8,9 +8,9 @@ import omnigraph.compiler.error.GraphException;
 import org.jspecify.annotations.Nullable;
 
 /** A server. {@code url} has no final slash. {@code token} is asked before each request, and gives null for none. */
-public record Endpoint(URI url, Supplier<@Nullable String> token, Transport transport) {
-    public static Endpoint of(String url, Supplier<@Nullable String> token, Transport transport) {
-        return new Endpoint(parse(url), token, transport);
+public record Endpoint(URI url, Supplier<@Nullable String> token) {
+    public static Endpoint of(String url, Supplier<@Nullable String> token) {
+        return new Endpoint(parse(url), token);
     }
 
     /** Refuses all but HTTPS, and HTTP on loopback. The text may hold a secret, so no message repeats it. */

@@ -3,7 +3,6 @@ package omnigraph.cli.place;
 import java.nio.file.Path;
 import omnigraph.cli.Environment;
 import omnigraph.cli.http.Endpoint;
-import omnigraph.cli.http.Transport;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.Root;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +13,10 @@ public final class Targets {
 
     private Targets() {}
 
-    /** Null if no target is given. Throws if the text is not one. */
-    public static @Nullable Place resolve(@Nullable String target, @Nullable String graph) {
-        if (target == null) {
-            return null;
-        }
+    /** Throws if the text is not a target. */
+    public static Place resolve(String target, @Nullable String graph) {
         return isUrl(target)
-                ? new Place.Served(Endpoint.of(target, () -> Environment.get(TOKEN_VARIABLE), Transport.DIRECT), graph)
+                ? new Place.Served(Endpoint.of(target, () -> Environment.get(TOKEN_VARIABLE)), graph)
                 : new Place.Direct(root(target), graph);
     }
 
