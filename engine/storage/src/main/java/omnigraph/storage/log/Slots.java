@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -13,6 +14,7 @@ import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
 import omnigraph.compiler.error.GraphException;
 import omnigraph.storage.store.Concurrently;
+import omnigraph.storage.store.FailureClass;
 import omnigraph.storage.store.Failures;
 import omnigraph.storage.store.Format;
 import omnigraph.storage.store.ObjectStore;
@@ -76,9 +78,18 @@ final class Slots {
         return store.size(key(sequence)).isPresent();
     }
 
-    /** False if the slot is taken. */
+    /** False if another entry has the slot. A proxy may have sent our PUT twice, so a refusal alone does not show that. */
     boolean take(Slot slot) {
-        return store.putIfAbsent(key(slot.sequence()), slot.encode());
+        String key = key(slot.sequence());
+        byte[] ours = slot.encode();
+        if (store.putIfAbsent(key, ours)) {
+            return true;
+        }
+        try {
+            return Arrays.equals(store.get(key), ours);
+        } catch (GraphException failure) {
+            throw FailureClass.UNKNOWN.failure("cannot tell who wrote " + place(slot.sequence()), failure);
+        }
     }
 
     /**

@@ -140,6 +140,18 @@ class ObjectCommitLogTest {
         }
 
         @Test
+        void anEntryThatAProxySentTwiceIsNotTakenForARivals() {
+            try (FaultProxy proxy = store.proxy();
+                    CommitLog log = through(proxy)) {
+                publish(log, 1, "a");
+                proxy.inject(
+                        1, request -> request.method().equals("PUT"), new Fault.Reply(412, "PreconditionFailed", true));
+
+                assertThat(publish(log, 2, "b")).isEqualTo(Outcome.WON);
+            }
+        }
+
+        @Test
         void anEntryThatWasFreedBeforeItCouldBeReadBackIsUnknown() {
             try (FaultProxy proxy = store.proxy();
                     CommitLog log = through(proxy)) {
