@@ -39,8 +39,11 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Arrow needs the first flag; the others silence warnings about Lance's, Cedar's and Netty's native code. -->
     <jvm.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jvm.flags>
-    <!-- Set by the module that tests vector search. The others test it without SIMD. -->
-    <simd.flag/>
+    <!-- Tests run most code too briefly to repay the optimizing compiler. Those of vector search need it, for SIMD. -->
+    <jit.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=192m</jit.flags>
+    <!-- One test stores 6 GiB, and some need a real disk; /tmp may be in memory. -->
+    <!-- Lucene asserts that no distance overflows, which a search allows for. -->
+    <test.flags>${jvm.flags} -XX:+UseSerialGC -ea -da:org.apache.lucene.util.VectorUtil -Xmx2g "-Djava.io.tmpdir=${project.build.directory}"</test.flags>
     <!-- Set it to false to see every warning at once: a strict build stops at the first file that has one. -->
     <checks.strict>true</checks.strict>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.flags>
@@ -276,9 +279,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- One test stores 6 GiB, and some need a real disk; /tmp may be in memory. -->
-          <!-- Lucene asserts that no distance overflows, which a search allows for. -->
-          <argLine>${jvm.flags} ${simd.flag} -ea -da:org.apache.lucene.util.VectorUtil -Xmx2g "-Djava.io.tmpdir=${project.build.directory}"</argLine>
+          <argLine>${test.flags} ${jit.flags}</argLine>
           <!-- Many tests mostly wait, for a server or a deadline. -->
           <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

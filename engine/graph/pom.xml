@@ -12,10 +12,6 @@
 
   <artifactId>omnigraph-graph</artifactId>
 
-  <properties>
-    <simd.flag>--add-modules=jdk.incubator.vector</simd.flag>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>omnigraph</groupId>
@@ -97,6 +93,28 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>simd</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>simd</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>simd</groups>
+              <forkCount>1</forkCount>
+              <argLine>${test.flags} --add-modules=jdk.incubator.vector</argLine>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- The simulated disk, for the tests of other modules. -->
         <artifactId>maven-jar-plugin</artifactId>

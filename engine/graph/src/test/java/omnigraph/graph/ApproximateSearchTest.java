@@ -13,11 +13,13 @@ import java.util.stream.Stream;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.schema.DataLoss;
 import omnigraph.graph.write.WriteOptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** {@code nearest} on a property that is large enough for its {@code @index} to be used. */
 @Timeout(300)
+@Tag("simd")
 class ApproximateSearchTest extends VectorFixture {
     private static final double RECALL = 0.95;
     private static final int QUERIES = 40;

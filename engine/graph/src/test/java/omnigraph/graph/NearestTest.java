@@ -11,9 +11,11 @@ import java.util.stream.Stream;
 import omnigraph.graph.load.LoadMode;
 import omnigraph.graph.result.ResultRanking;
 import omnigraph.graph.result.Rows;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Exact vector search. */
+@Tag("simd")
 class NearestTest extends VectorFixture {
     @Test
     void agreesWithBruteForceOverFilesOverlayDeletesAndNulls() {

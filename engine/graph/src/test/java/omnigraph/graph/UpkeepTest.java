@@ -14,7 +14,7 @@ import omnigraph.storage.lance.TableStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class UpkeepTest extends CleanupFixture {
     /** More than a state keeps at hand. */
     private static final int BRANCHES = 40;
