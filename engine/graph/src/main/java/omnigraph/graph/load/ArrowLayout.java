@@ -41,7 +41,7 @@ final class ArrowLayout {
 
     /** Adds these rows, up to the first that is refused. */
     void read(List<ArrowArray> columns, int from, int to, Batch batch) {
-        RowBuilder builder = batch.builder(type);
+        RowBuilder builder = batch.builder(type, to - from);
         int line = 1;
         try {
             for (int row = from; row < to; row++, line++) {
@@ -88,6 +88,10 @@ final class ArrowLayout {
 
     /** As a parameter, not as a record: Arrow has types for dates, and an integer does not say what it counts. */
     private @Nullable Object stored(Object raw, ValueType wanted) {
+        // Text that was decoded from UTF-8 has no half characters to look for.
+        if (raw instanceof String && wanted.isText()) {
+            return raw;
+        }
         return blobs.store(Values.fromJson(respelled(raw, wanted), wanted));
     }
 

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a stretch of input. Its lines count from 1, since what came before may not be parsed yet. */
 final class Batch {
+    private static final int FEW_ROWS = 16;
+
     private final Omissions omissions;
     private final Supplier<String> newIds;
 
@@ -25,7 +27,11 @@ final class Batch {
     }
 
     RowBuilder builder(EntityType type) {
-        return builders.computeIfAbsent(type.id(), _ -> new RowBuilder(type, omissions, newIds));
+        return builder(type, FEW_ROWS);
+    }
+
+    RowBuilder builder(EntityType type, int expectedRows) {
+        return builders.computeIfAbsent(type.id(), _ -> new RowBuilder(type, omissions, newIds, expectedRows));
     }
 
     /** The next batch starts on this line. */

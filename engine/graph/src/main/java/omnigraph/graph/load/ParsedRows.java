@@ -16,15 +16,13 @@ import omnigraph.storage.column.Column;
  * @param givenNulls in an upsert, pairs of a record and the position of a column that it sets to null
  */
 record ParsedRows(EntityType type, List<Column> columns, IntList lines, BitSet generatedIds, IntList givenNulls) {
-    private static final int INITIAL_ROWS = 16;
-
-    ParsedRows(EntityType type) {
+    ParsedRows(EntityType type, int capacity) {
         this(
                 type,
                 type.columns().stream()
-                        .map(column -> Column.of(column.type(), INITIAL_ROWS))
+                        .map(column -> Column.of(column.type(), capacity))
                         .toList(),
-                new IntArrayList(),
+                new IntArrayList(capacity),
                 new BitSet(),
                 new IntArrayList());
     }

@@ -36,12 +36,12 @@ final class RowBuilder {
     private final boolean[] given;
     private final IntPredicate mustHaveValue;
 
-    RowBuilder(EntityType type, Omissions omissions, Supplier<String> newIds) {
+    RowBuilder(EntityType type, Omissions omissions, Supplier<String> newIds, int expectedRows) {
         this.type = type;
         this.partial = omissions.stored();
         this.embedded = omissions.embedded() ? EmbeddedProperty.of(type) : List.of();
         this.newIds = newIds;
-        rows = new ParsedRows(type);
+        rows = new ParsedRows(type, expectedRows);
         row = new Object[type.columns().size()];
         given = new boolean[row.length];
         mustHaveValue = position -> (!partial || given[position]) && !willBeEmbedded(position);
