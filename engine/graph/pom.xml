@@ -116,7 +116,7 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- The simulated disk, for the tests of other modules. -->
+        <!-- The simulated disk and embedding provider, for the tests of other modules. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
@@ -125,6 +125,7 @@
             </goals>
             <configuration>
               <includes>
+                <include>omnigraph/graph/embed/TestProvider*</include>
                 <include>omnigraph/graph/disk/**</include>
               </includes>
             </configuration>
