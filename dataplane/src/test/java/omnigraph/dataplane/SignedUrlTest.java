@@ -205,7 +205,7 @@ class SignedUrlTest extends BlobFixture {
         }
 
         assertThat(log.toString(UTF_8))
-                .contains("/blob/signed failed")
+                .contains("/blob/signed A request failed")
                 .doesNotContain(url.substring(url.lastIndexOf('=') + 1));
     }
 

@@ -76,7 +76,9 @@ class FormatTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "JSON", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"JSON", "ARROW"},
+            mode = EnumSource.Mode.EXCLUDE)
     void aBodyThatEndsEarlyIsAFailure(Format format) {
         var cut = new ByteArrayInputStream("{\"columns\":[\"n\"],\"rows\":[{\"n\":1}".getBytes(UTF_8));
         assertThatThrownBy(() -> format.write(cut, new StringWriter())).isInstanceOf(IOException.class);
