@@ -85,7 +85,7 @@ class Server:
         return json.loads(self.post(f"load/{route}?mode=append&from=main&branch={branch}{kind}", body))["total_entities"]
 
     def flight_load(self, table, branch):
-        command = {"graph": "bench", "type": "Reading", "mode": "append", "from": "main", "branch": branch}
+        command = {"graph": "bench", "type": "Reading", "mode": "append", "from": "main", "branch": branch, "rows": len(table)}
         descriptor = flight.FlightDescriptor.for_command(json.dumps(command))
         writer, receipts = self.flight.do_put(descriptor, table.schema, self.options)
         with writer:

@@ -12,7 +12,7 @@ client = flight.connect(os.environ["FLIGHT_URL"])
 
 
 def load(*batches, **command):
-    descriptor = flight.FlightDescriptor.for_command(json.dumps({"graph": "bikes", "type": "Specimen", **command}))
+    descriptor = flight.FlightDescriptor.for_command(json.dumps({"graph": "bikes", "type": "Specimen", "rows": "unknown", **command}))
     options = flight.FlightCallOptions(write_options=write_options)
     writer, _ = client.do_put(descriptor, batches[0].schema, options)
     with writer:

@@ -215,6 +215,11 @@ class FlightTest extends ServerFixture {
                         .finish());
         assertRefused(
                 INVALID_ARGUMENT,
+                "a load needs 'rows'",
+                () -> writer.put(TestServer.with(DOCKS, "'rows': null"), "code", "slots")
+                        .finish());
+        assertRefused(
+                INVALID_ARGUMENT,
                 "3 rows were announced, but 2 came",
                 () -> writer.put(TestServer.with(DOCKS, "'rows': 3"), "code", "slots")
                         .send("a", 2, _ -> 1)

@@ -124,7 +124,8 @@ final class Pilot implements AutoCloseable {
                             .toString();
                 }
             };
-            call = client.startPut(FlightDescriptor.command(json(command)), root, receipts, options(headers));
+            String counted = command.contains("'rows'") ? command : TestServer.with(command, "'rows': 'unknown'");
+            call = client.startPut(FlightDescriptor.command(json(counted)), root, receipts, options(headers));
         }
 
         /** One batch, whose texts are the prefix and the row's index. */

@@ -13,13 +13,18 @@ public record ArrowLoad(String graph, LoadRequest request) {
     public static ArrowLoad parse(byte[] json) {
         Fields command = Fields.of(Json.parseObject(json, "the command"), "the command", KEYS);
         Object rows = command.values().get("rows");
+        if (rows == null) {
+            // pyarrow ends a call normally even after an exception, so the end alone does not show that all has come.
+            throw GraphException.invalidInput(
+                    "a load needs 'rows': how many will be sent, or \"unknown\" to commit whatever has come when the call ends");
+        }
         return new ArrowLoad(
                 command.requiredText("graph"),
                 LoadRequest.of(
                         command.text("branch"),
                         command.text("from"),
                         command.text("mode"),
-                        format(command.requiredText("type"), rows == null ? null : rows.toString())));
+                        format(command.requiredText("type"), rows.equals("unknown") ? null : rows.toString())));
     }
 
     public static LoadFormat format(String type, @Nullable String rows) {
